@@ -1,0 +1,60 @@
+package backend
+
+import (
+	"math"
+
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A Calibration is a flat-field correction for frames of one size and layout. It never changes once made.
+type Calibration struct {
+	Width, Height int
+	Layout        pixel.Layout
+	// Dark and Gain hold a value for each sample of a frame, in the frame's order, with no padding.
+	// A nil Dark is all zeros and a nil Gain all ones; if both are nil, frames may have any size.
+	Dark, Gain []float32
+	Offset     float32
+	// Defects are the samples to repair.
+	Defects []Defect
+}
+
+// A Defect is a bad sample and its good neighbours. The CUDA kernels read this struct as it is.
+type Defect struct {
+	X, Y int32 // X counts samples, not pixels
+	// Near lists the neighbours' distances {dx, dy}, again in samples, up to the first {0, 0}.
+	Near [8][2]int8
+}
+
+// A Corrector is a calibration kept on a device.
+type Corrector interface {
+	// Correct computes (src − dark) × gain + offset for each colour sample, rounding each step to float32.
+	//
+	// dst has src's layout, and either its type or Float32. An integer dst takes Narrow of the result, or src's white
+	// level where src is at or above that; a float dst takes Canonical of it. A fourth sample keeps its value.
+	//
+	// Then each defect in dst takes the median of its neighbours in dst that are not NaN, if there are any. The median
+	// of an even number is float32(a×0.5) + float32(b×0.5) of the middle two, stored like any other result; −0 sorts
+	// below +0.
+	Correct(dst, src Surface) error
+	Close() error
+}
+
+// Narrow makes an integer sample: v is clamped to 0 and white, and rounded half to even. NaN gives 0.
+func Narrow(v, white float32) uint16 {
+	if !(v > 0) {
+		return 0
+	}
+	if v > white {
+		v = white
+	}
+	// Floats from 2^23 on are whole, so the addition does the rounding.
+	return uint16(math.Float32bits(v + 1<<23))
+}
+
+// Canonical makes a float sample. Processors disagree on the bits of a NaN, so all become the same one.
+func Canonical(v float32) float32 {
+	if math.IsNaN(float64(v)) {
+		return math.Float32frombits(0x7FC00000)
+	}
+	return v
+}

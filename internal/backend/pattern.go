@@ -1,0 +1,56 @@
+package backend
+
+import "github.com/pixlane/pixlane/pixel"
+
+// A Method is a way to score a window against a pattern. The CUDA kernels use the same numbers.
+type Method int32
+
+// The methods.
+const (
+	ZNCC Method = iota
+	NCC
+	SqDiff
+)
+
+// A Pattern is what a matcher looks for, made ready for frames of one sample type that are all grey or all colour.
+// It never changes once made.
+type Pattern struct {
+	Width, Height int
+	Method        Method
+	Frames        pixel.Type
+	// Mask is 1 for each pixel that counts and 0 for the others, row by row. Count is the number of ones.
+	Mask  []uint8
+	Count int64
+	// Planes holds the samples of each channel (grey, or red, green and blue), and 0 where the mask is.
+	// For integer frames they are whole numbers, perhaps negative, whose squares sum to less than 2^67.
+	// For float frames under ZNCC, each plane's mean has been taken off.
+	Planes [][]float64
+
+	// Sums holds the sum of each plane, for integer frames.
+	Sums [3]int64
+	// Squares is the sum of the squares of all planes, for integer frames under SqDiff.
+	Squares int64
+	// Spread is the pattern's part of a normalised score's denominator, for integer frames.
+	Spread float32
+	// Energy is the sum of the squares of all planes, for float frames.
+	Energy float64
+}
+
+// A Matcher is a pattern kept on a device.
+type Matcher interface {
+	// Score fills a gray32f surface with the score of each position of the pattern in frame, which has as many colours
+	// as the pattern has planes, in any layout. Integer frames give the bits of Pattern.Score; float frames give
+	// Pattern.FloatScore within 2e-5 (relative for SqDiff), with the same bits on every run.
+	//
+	// If search is not nil it is then carried out on the scores, which saves a GPU one wait.
+	Score(scores, frame Surface, search *Search) error
+	Close() error
+}
+
+// IntegerLuma returns BT.601 luma, rounded half up.
+func IntegerLuma(r, g, b uint32) uint32 { return (299*r + 587*g + 114*b + 500) / 1000 }
+
+// FloatLuma returns BT.601 luma. The conversions keep the products from being fused with the sums.
+func FloatLuma(r, g, b float32) float32 {
+	return float32(float64(0.299*float64(r)) + float64(0.587*float64(g)) + float64(0.114*float64(b)))
+}
