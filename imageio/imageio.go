@@ -1,0 +1,72 @@
+// Package imageio reads and writes image files and stacks, a frame at a time and with their values unchanged.
+//
+// It reads TIFF, PNG, JPEG, BMP, PNM, NumPy's .npy and headerless frames, and writes all of those but PNM.
+// Errors from reading name the file and, in a stack, the frame.
+package imageio
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/pixlane/pixlane/internal/raster"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+var (
+	// ErrFormat is wrapped by errors about content that is in no known image format.
+	ErrFormat = raster.ErrFormat
+	// ErrUnsupported is wrapped by errors about a feature of a known format that cannot be read, such as CMYK,
+	// and about a frame that the output's format cannot hold.
+	ErrUnsupported = raster.ErrUnsupported
+	// ErrCorrupt is wrapped by errors about input that is damaged or cut off.
+	ErrCorrupt = raster.ErrCorrupt
+)
+
+// ReadFile returns the first frame of an image file.
+func ReadFile(path string) (pixel.Image, error) {
+	r, err := Open(path)
+	if err != nil {
+		return pixel.Image{}, err
+	}
+	defer r.Close()
+	page, err := r.Next()
+	if err != nil {
+		return pixel.Image{}, err
+	}
+	return page.Image()
+}
+
+// WriteFile writes an image in the kind of file that the path's ending names.
+// The file appears whole, replacing any that was there, or not at all.
+func WriteFile(path string, img pixel.Image) error {
+	if err := writeFile(path, img); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+func writeFile(path string, img pixel.Image) error {
+	kind, ok := KindOf(path)
+	if !ok {
+		return raster.Unsupportedf("the ending %q; use .tif, .png, .jpg, .bmp, .npy or .raw", filepath.Ext(path))
+	}
+	f, err := os.Create(filepath.Join(filepath.Dir(path), ".pixlane-"+rand.Text()))
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	w, err := NewWriter(f, kind)
+	if err == nil {
+		err = w.Write(img, nil)
+	}
+	if err == nil {
+		err = w.Close()
+	}
+	if err := errors.Join(err, f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}

@@ -1,0 +1,66 @@
+package imageio
+
+import (
+	"fmt"
+	"io/fs"
+
+	"github.com/pixlane/pixlane/internal/tiff"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A Page is a frame that has been found but not yet decoded.
+type Page struct {
+	Width, Height int
+	Format        pixel.Format
+	// White is the white level that the file declares. Zero stands for the type's maximum.
+	White float64
+	// Channels is the number of channels that an ImageJ or OME stack keeps as pages of their own, and 1 for other files.
+	// Channel is the one that this page belongs to, from 0.
+	Channel, Channels int
+	// Notes tell the user what they might not expect, such as a loss of precision. Pages may share the slice.
+	Notes []string
+	// Meta is nil unless the page comes from a TIFF file.
+	Meta *Metadata
+
+	reader *Reader
+	index  int
+	decode func(dst pixel.Image) error
+}
+
+// Metadata is what is carried from TIFF to TIFF: a page's pixel size, and its place on a stack's ImageJ or OME axes.
+// Give each page's own to [Writer.Write]. It stays valid after its reader is closed.
+type Metadata struct{ tiff tiff.Meta }
+
+// Decode reads the pixels into dst, which has the page's size and format and any stride.
+//
+// Pages may be decoded in any order and at the same time, until their reader is closed.
+// A page of a stream can be decoded only once.
+func (p *Page) Decode(dst pixel.Image) error {
+	return p.reader.frameError(p.index, p.decodeChecked(dst))
+}
+
+func (p *Page) decodeChecked(dst pixel.Image) error {
+	if p.reader.closed.Load() {
+		return fs.ErrClosed
+	}
+	if err := dst.Check(); err != nil {
+		return err
+	}
+	if dst.Width != p.Width || dst.Height != p.Height || dst.Format != p.Format {
+		return fmt.Errorf("%w: cannot decode %dx%d %v into %v", pixel.ErrInvalid, p.Width, p.Height, p.Format, dst)
+	}
+	return p.decode(dst)
+}
+
+// Image decodes the page into a new image, which has its white level.
+func (p *Page) Image() (pixel.Image, error) {
+	img, err := pixel.New(p.Width, p.Height, p.Format)
+	if err != nil {
+		return pixel.Image{}, err
+	}
+	img.White = p.White
+	if err := p.Decode(img); err != nil {
+		return pixel.Image{}, err
+	}
+	return img, nil
+}

@@ -1,0 +1,138 @@
+package imageio
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"sync/atomic"
+
+	"github.com/pixlane/pixlane/internal/bmp"
+	"github.com/pixlane/pixlane/internal/npy"
+	"github.com/pixlane/pixlane/internal/pnm"
+	"github.com/pixlane/pixlane/internal/raster"
+	"github.com/pixlane/pixlane/internal/stdcodec"
+	"github.com/pixlane/pixlane/internal/tiff"
+)
+
+// A Reader yields the frames of a file or a stream, in order. Only one goroutine may call Next at a time.
+type Reader struct {
+	name   string
+	file   *os.File // nil if the caller owns the source
+	stack  raster.Stack
+	meta   func() tiff.Meta // of the latest frame; nil for other formats
+	next   int
+	err    error
+	closed atomic.Bool
+}
+
+// Open opens an image file, whose format it tells from the content. The file has at least one frame.
+func Open(path string) (*Reader, error) {
+	// Look before opening, because opening a named pipe waits for its writer.
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: %w: it is a folder, a pipe or a device", path, ErrFormat)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{name: path, file: f}
+	if err := r.open(raster.NewFile(f, info.Size())); err != nil {
+		f.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return r, nil
+}
+
+func (r *Reader) open(f raster.File) (err error) {
+	start := make([]byte, min(f.Size(), 512))
+	if err := f.Fill(start, 0); err != nil {
+		return err
+	}
+	switch head := string(start); {
+	case tiff.Detect(head):
+		var t *tiff.Reader
+		if t, err = tiff.Open(f); err == nil {
+			r.stack, r.meta = t.Stack(), t.Meta
+		}
+	case strings.HasPrefix(head, stdcodec.PNGMagic):
+		r.stack, err = stdcodec.OpenPNG(f)
+	case strings.HasPrefix(head, stdcodec.JPEGMagic):
+		r.stack, err = stdcodec.OpenJPEG(f)
+	case strings.HasPrefix(head, npy.Magic):
+		r.stack, err = npy.Open(f)
+	case bmp.Detect(head):
+		r.stack, err = bmp.Open(f)
+	case pnm.Detect(head):
+		r.stack, err = pnm.Open(f)
+	case namedAsImage(r.name) && (len(head) < bmp.DetectSize || strings.Trim(head, "\x00") == ""):
+		// An interrupted save leaves this. To pass over it as a stray file would lose a frame in silence.
+		err = raster.Corruptf("the file is empty or was never finished (%d bytes)", f.Size())
+	default:
+		err = fmt.Errorf("%w: the content is not TIFF, PNG, JPEG, BMP, PNM or NumPy", ErrFormat)
+	}
+	return err
+}
+
+func namedAsImage(name string) bool {
+	kind, ok := KindOf(name)
+	return ok && kind != Raw || pnm.HasEnding(name)
+}
+
+// Len returns the number of frames, or -1 for a stream, whose length is not known.
+func (r *Reader) Len() int { return r.stack.Len }
+
+// Next returns the next frame, or [io.EOF] after the last. There is no need to decode it.
+// After an error, it keeps returning that error.
+func (r *Reader) Next() (*Page, error) {
+	switch {
+	case r.closed.Load():
+		return nil, r.frameError(r.next, fs.ErrClosed)
+	case r.err != nil:
+		return nil, r.err
+	case r.next == r.stack.Len:
+		return nil, io.EOF
+	}
+	f, err := r.stack.Frame(r.next)
+	if err != nil {
+		r.err = r.frameError(r.next, err)
+		return nil, r.err
+	}
+	page := &Page{
+		Width: f.Width, Height: f.Height, Format: f.Format, White: f.White, Channels: 1, Notes: f.Notes,
+		reader: r, index: r.next, decode: f.Decode,
+	}
+	if r.meta != nil {
+		page.Meta = &Metadata{r.meta()}
+		page.Channel, page.Channels = page.Meta.tiff.Channel()
+	}
+	r.next++
+	return page, nil
+}
+
+// Close releases the file. It leaves open the stream given to [NewRawReader].
+func (r *Reader) Close() error {
+	if r.closed.Swap(true) || r.file == nil {
+		return nil
+	}
+	return r.file.Close()
+}
+
+// frameError says where an error happened.
+func (r *Reader) frameError(index int, err error) error {
+	if err == nil || err == io.EOF { //nolint:errorlint // only the bare io.EOF is the end
+		return err
+	}
+	if r.stack.Len != 1 {
+		err = fmt.Errorf("frame %d: %w", index, err)
+	}
+	if r.name != "" {
+		err = fmt.Errorf("%s: %w", r.name, err)
+	}
+	return err
+}

@@ -1,0 +1,88 @@
+// Package raster holds what the image file formats share: their errors, the description of a frame that is yet to be
+// decoded, and the ways in which rows of samples are stored.
+package raster
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// The kinds of error. Package imageio exports and documents them.
+var (
+	ErrFormat      = errors.New("not an image file")
+	ErrUnsupported = errors.New("unsupported")
+	ErrCorrupt     = errors.New("damaged or cut off")
+)
+
+// Unsupportedf returns an error that wraps [ErrUnsupported].
+func Unsupportedf(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrUnsupported, fmt.Sprintf(format, args...))
+}
+
+// Corruptf returns an error that wraps [ErrCorrupt].
+func Corruptf(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrCorrupt, fmt.Sprintf(format, args...))
+}
+
+// Damaged blames a decoder's error on the data, unless it is nil, has a kind already or comes from the file system.
+func Damaged(err error) error {
+	_, fromSystem := errors.AsType[*fs.PathError](err)
+	switch {
+	case err == nil, fromSystem, errors.Is(err, ErrCorrupt), errors.Is(err, ErrUnsupported):
+		return err
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return Corruptf("the data ends early")
+	}
+	return Corruptf("%v", err)
+}
+
+// DeflateRatio is the most bytes that one byte of deflated data can stand for.
+const DeflateRatio = 1032
+
+// A File is the content of an image file, which many goroutines may read at once.
+type File struct{ *io.SectionReader }
+
+// NewFile returns the first size bytes of r.
+func NewFile(r io.ReaderAt, size int64) File { return File{io.NewSectionReader(r, 0, size)} }
+
+// Holds reports whether the file has n bytes at offset.
+func (f File) Holds(offset, n int64) bool {
+	return offset >= 0 && n >= 0 && offset <= f.Size() && n <= f.Size()-offset
+}
+
+// Fill reads len(b) bytes at offset.
+func (f File) Fill(b []byte, offset int64) error {
+	if n, err := f.ReadAt(b, offset); n < len(b) {
+		return Damaged(err)
+	}
+	return nil
+}
+
+// From returns a reader of the rest of the file.
+func (f File) From(offset int64) io.Reader { return io.NewSectionReader(f, offset, f.Size()-offset) }
+
+// A Frame describes an image in a file. Its size has been checked against the limits and against the file's size.
+type Frame struct {
+	Width, Height int
+	Format        pixel.Format
+	White         float64
+	Notes         []string
+	// Decode fills a valid image of the frame's size and format.
+	Decode func(dst pixel.Image) error
+}
+
+// A Stack is the frames of a file.
+type Stack struct {
+	Len int
+	// Frame is called once for each index, in order.
+	Frame func(index int) (Frame, error)
+}
+
+// Single returns the stack of one frame.
+func Single(f Frame) Stack {
+	return Stack{Len: 1, Frame: func(int) (Frame, error) { return f, nil }}
+}
