@@ -12,8 +12,9 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// The kinds of failure that a back end reports.
+// The kinds of failure that the back ends, and the maths above them, report.
 var (
+	ErrMismatch    = errors.New("mismatch")
 	ErrUnavailable = errors.New("device unavailable")
 	ErrOutOfMemory = errors.New("out of device memory")
 	ErrDeviceLost  = errors.New("device lost")

@@ -1,0 +1,72 @@
+package pixlane
+
+import (
+	"image"
+
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A frameBuffer keeps a frame for as long as the same size and format are asked of it.
+type frameBuffer struct {
+	device  *Device
+	current *Frame
+}
+
+func (b *frameBuffer) frame(size image.Point, format pixel.Format) (_ *Frame, err error) {
+	if b.current == nil || b.current.Bounds().Size() != size || b.current.Format() != format {
+		b.free()
+		b.current, err = b.device.NewFrame(size.X, size.Y, format)
+	}
+	return b.current, err
+}
+
+func (b *frameBuffer) free() {
+	if b.current != nil {
+		_ = b.current.Close() // only a lost device fails here, and the next call reports that
+		b.current = nil
+	}
+}
+
+// A hostBuffer keeps host memory, pinned if it has a device, and grows it when needed.
+type hostBuffer struct {
+	device *Device
+	memory []byte
+	pin    *Pin
+}
+
+func (b *hostBuffer) image(width, height int, format pixel.Format) (pixel.Image, error) {
+	if err := pixel.CheckSize(width, height, format); err != nil {
+		return pixel.Image{}, err
+	}
+	stride := width * format.Size()
+	if stride*height > len(b.memory) {
+		b.free()
+		b.memory = make([]byte, stride*height)
+		if b.device != nil {
+			// Memory that cannot be pinned is slower, but works.
+			b.pin, _ = b.device.Pin(b.memory)
+		}
+	}
+	return pixel.Image{Pix: b.memory[:stride*height], Width: width, Height: height, Stride: stride, Format: format}, nil
+}
+
+// show returns a frame's pixels on the host: themselves if they are there already, or else a copy in the buffer.
+func (b *hostBuffer) show(f *Frame) (pixel.Image, error) {
+	s := f.core().Surface()
+	if s.Pix != nil {
+		return s.Image, nil
+	}
+	img, err := b.image(s.Width, s.Height, s.Format)
+	if err != nil {
+		return pixel.Image{}, err
+	}
+	img.White = s.White
+	return img, f.Download(img)
+}
+
+func (b *hostBuffer) free() {
+	if b.pin != nil {
+		_ = b.pin.Close() // as in frameBuffer.free
+	}
+	b.memory, b.pin = nil, nil
+}

@@ -1,0 +1,35 @@
+package pixlane
+
+import (
+	"fmt"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// The kinds of error, to be told apart with [errors.Is].
+var (
+	// ErrInvalid is an argument that makes no sense by itself.
+	ErrInvalid = pixel.ErrInvalid
+	// ErrMismatch is two things that do not go together, by size, format or device.
+	ErrMismatch = backend.ErrMismatch
+	// ErrTooLarge is a size past one of the limits.
+	ErrTooLarge = pixel.ErrTooLarge
+	// ErrClosed is the use of something after its Close.
+	ErrClosed = core.ErrClosed
+	// ErrUnavailable is a device, or a variant of the kernels, that this machine does not have.
+	ErrUnavailable = backend.ErrUnavailable
+	// ErrOutOfMemory is a device with no room left. It stays usable.
+	ErrOutOfMemory = backend.ErrOutOfMemory
+	// ErrDeviceLost is a fault after which nothing on the device works. Close it.
+	ErrDeviceLost = backend.ErrDeviceLost
+)
+
+func invalid(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
+}
+
+func mismatch(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrMismatch, fmt.Sprintf(format, args...))
+}

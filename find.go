@@ -1,0 +1,83 @@
+package pixlane
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/match"
+)
+
+// FindOptions say which positions count as matches.
+// The first two are pointers because zero is a useful value for them: write, say, Threshold: new(0.9).
+type FindOptions struct {
+	// Threshold is the worst score that counts. The default is 0.8; SqDiff without one gives only the best position.
+	Threshold *float64
+	// MaxOverlap is how much of a better match's area a match may cover, from 0 to 1. The default is 0.25.
+	MaxOverlap *float64
+	// MaxMatches is how many are returned at most. The default is 100.
+	MaxMatches int
+}
+
+// A Match is a place where a pattern was found.
+type Match struct {
+	// X and Y are the position of the pattern's top-left pixel.
+	X, Y int
+	// CX and CY are its centre, X + (width−1)/2 and Y + (height−1)/2, refined to a fraction of a pixel
+	// unless the match is perfect or touches the frame's edge.
+	CX, CY float64
+	Score  float32
+}
+
+// Find returns the positions in src that score no worse than their eight neighbours, pass the threshold and do not
+// overlap a better one too much. They come best first, with ties by Y and then X. more reports whether MaxMatches cut
+// the list. The scores stay on the device.
+func (p *Pattern) Find(src *Frame, opts FindOptions) (matches []Match, more bool, err error) {
+	return p.find(nil, src, opts)
+}
+
+// find leaves the score map in dst, if there is one.
+func (p *Pattern) find(dst, src *Frame, opts FindOptions) (matches []Match, more bool, err error) {
+	err = p.compare(dst, src, func(m backend.Matcher, scores, frame backend.Surface) error {
+		selection, err := opts.selection(p.template)
+		if err != nil {
+			return err
+		}
+		selection.Map = scores.Bounds().Size()
+		var found []match.Match
+		found, more, err = selection.Select(
+			func(s *backend.Search) error { return m.Score(scores, frame, s) },
+			func(s *backend.Search) error { return p.device.Backend.FindPeaks(scores, s) })
+		origin := src.Bounds().Min
+		for _, f := range found {
+			matches = append(matches, Match{
+				X: f.X + origin.X, Y: f.Y + origin.Y, CX: f.CX + float64(origin.X), CY: f.CY + float64(origin.Y), Score: f.Score,
+			})
+		}
+		return err
+	})
+	return matches, more, err
+}
+
+func (o FindOptions) selection(t *match.Template) (match.Selection, error) {
+	s := match.Selection{Template: t, Threshold: 0.8, MaxOverlap: 0.25, MaxMatches: cmp.Or(o.MaxMatches, 100)}
+	switch {
+	case o.Threshold != nil:
+		// Rounded as the scores are, so that a score printed as 0.7 passes a threshold of 0.7.
+		s.Threshold = float32(*o.Threshold)
+	case t.Method == backend.SqDiff:
+		s.Threshold, s.BestOnly = math.MaxFloat32, true
+	}
+	if o.MaxOverlap != nil {
+		s.MaxOverlap = *o.MaxOverlap
+	}
+	switch {
+	case math.IsNaN(float64(s.Threshold)):
+		return s, invalid("the threshold is not a number")
+	case !(s.MaxOverlap >= 0 && s.MaxOverlap <= 1):
+		return s, invalid("the largest overlap is %v; it must be from 0 to 1", s.MaxOverlap)
+	case s.MaxMatches < 0:
+		return s, invalid("the largest number of matches is %d", s.MaxMatches)
+	}
+	return s, nil
+}

@@ -1,0 +1,144 @@
+package pixlane
+
+import (
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/calibrate"
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A FlatField is a calibration, worked out once and kept on a device.
+type FlatField struct {
+	device       *core.Device
+	life         *core.Life
+	model        *calibrate.Model
+	transmission bool
+	correctors   core.Cache[pixel.Layout, backend.Corrector]
+}
+
+// NewFlatField works out a calibration. It keeps no reference to c's images.
+// With none at all it fits frames of any size, and only adds the offset or converts to float32.
+func (d *Device) NewFlatField(c Calibration) (*FlatField, error) {
+	model, err := c.model()
+	if err != nil {
+		return nil, err
+	}
+	ff := &FlatField{device: d.core, model: model, transmission: c.Transmission}
+	ff.life, err = d.core.Adopt("the flat field", func() (_ func() error, err error) {
+		// Colour waits for the first frame, which tells the order of the channels.
+		if model.Shape.Colors == 1 {
+			_, err = ff.corrector(pixel.Gray)
+		}
+		return ff.correctors.Close, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ff, nil
+}
+
+// BadSamples returns the number of bad samples. Each channel of a colour pixel counts by itself.
+func (ff *FlatField) BadSamples() int { return ff.model.Bad }
+
+// Close frees the calibration.
+func (ff *FlatField) Close() error { return ff.life.Close() }
+
+// Correct corrects src into dst, which has src's size and layout. A fourth sample passes through.
+//
+// If dst has src's integer type, results are rounded half to even and clamped to 0 and the white level, and a
+// saturated sample stays at the white level. If dst is float32, it takes the bare formula, negatives included.
+func (ff *FlatField) Correct(dst, src *Frame) error {
+	if err := ff.life.Enter(); err != nil {
+		return err
+	}
+	defer ff.life.Leave()
+	return transform(dst, src, true, func(out, in backend.Surface) error {
+		if err := src.on(ff.device, "the flat field"); err != nil {
+			return err
+		}
+		corrector, err := ff.correctorFor(out.Image, in.Image)
+		if err != nil {
+			return err
+		}
+		out.White = in.White
+		if out.Format != in.Format {
+			out.White = in.WhiteLevel()
+		}
+		if ff.transmission {
+			out.White = 0
+		}
+		dst.core().SetWhite(out.White)
+		return corrector.Correct(out, in)
+	})
+}
+
+// CorrectImage is [FlatField.Correct] from host memory to host memory.
+// If both images are pinned (see [Device.Pin]), the transfers to and from a GPU run at the same time.
+func (ff *FlatField) CorrectImage(dst, src pixel.Image) error {
+	if err := ff.life.Enter(); err != nil {
+		return err
+	}
+	defer ff.life.Leave()
+	for _, m := range []pixel.Image{src, dst} {
+		if err := m.Check(); err != nil {
+			return err
+		}
+	}
+	if err := checkDestination(dst, src, true); err != nil {
+		return err
+	}
+	if core.Overlap(dst, src) {
+		return errOverlap
+	}
+	corrector, err := ff.correctorFor(dst, src)
+	if err != nil {
+		return err
+	}
+	dst.White = src.White
+	if src.Format.Type() != pixel.Int16 {
+		if done, err := ff.device.InPlace(dst, src, corrector.Correct); done {
+			return err
+		}
+	}
+	return ff.correctOnDevice(corrector, dst, src)
+}
+
+func (ff *FlatField) correctOnDevice(corrector backend.Corrector, dst, src pixel.Image) error {
+	d := ff.device
+	in, err := d.Scratch(src.Width, src.Height, deviceFormat(src.Format))
+	if err != nil {
+		return err
+	}
+	defer d.Recycle(in)
+	out := in
+	if dst.Format != in.Format {
+		if out, err = d.Scratch(dst.Width, dst.Height, dst.Format); err != nil {
+			return err
+		}
+		defer d.Recycle(out)
+	}
+	in.White, out.White = src.White, src.White
+	if err := d.Upload(in, src); err != nil {
+		return err
+	}
+	if err := corrector.Correct(out, in); err != nil {
+		return err
+	}
+	return d.Download(dst, out)
+}
+
+func (ff *FlatField) correctorFor(dst, src pixel.Image) (backend.Corrector, error) {
+	if err := ff.model.Fit(src); err != nil {
+		return nil, err
+	}
+	if ff.transmission && dst.Format.Type() != pixel.Float32 {
+		return nil, mismatch("transmission needs a float32 destination, not %v", dst.Format)
+	}
+	return ff.corrector(src.Format.Layout())
+}
+
+func (ff *FlatField) corrector(layout pixel.Layout) (backend.Corrector, error) {
+	return ff.correctors.Get(layout, func() (backend.Corrector, error) {
+		return ff.device.Backend.NewCorrector(ff.model.For(layout))
+	})
+}

@@ -1,0 +1,159 @@
+package pixlane
+
+import (
+	"image"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A Frame is an image in a device's memory.
+type Frame core.Frame
+
+func (f *Frame) core() *core.Frame { return (*core.Frame)(f) }
+
+// NewFrame allocates a frame of zeros. A format with Int16 samples gives a Float32 frame that can be uploaded to from it.
+func (d *Device) NewFrame(width, height int, format pixel.Format) (*Frame, error) {
+	if err := pixel.CheckSize(width, height, format); err != nil {
+		return nil, err
+	}
+	f, err := d.core.NewFrame(width, height, deviceFormat(format))
+	return (*Frame)(f), err
+}
+
+// deviceFormat returns the format that host pixels have once they are on a device.
+func deviceFormat(host pixel.Format) pixel.Format {
+	if host.Type() == pixel.Int16 {
+		return host.Layout().With(pixel.Float32)
+	}
+	return host
+}
+
+// Upload returns a new frame with a copy of src. For an [image.Image], see [pixel.FromImage].
+func (d *Device) Upload(src pixel.Image) (*Frame, error) {
+	if err := src.Check(); err != nil {
+		return nil, err
+	}
+	f, err := d.NewFrame(src.Width, src.Height, src.Format)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.Upload(src); err != nil {
+		_ = f.Close() // the upload's error says more
+		return nil, err
+	}
+	return f, nil
+}
+
+// Bounds returns the frame's rectangle, which starts at (0, 0) unless the frame is a [Frame.Region].
+func (f *Frame) Bounds() image.Rectangle { return f.core().Bounds() }
+
+// Format returns the format of the frame's pixels.
+func (f *Frame) Format() pixel.Format { return f.core().Surface().Format }
+
+// WhiteLevel returns the level at which samples saturate, which is +Inf for a float frame that has none.
+// It comes with the pixels: from the image uploaded, or from the source of the stage that wrote them.
+func (f *Frame) WhiteLevel() float64 { return f.core().Surface().WhiteLevel() }
+
+// String returns the frame's size and format, as in "640x540 gray16".
+func (f *Frame) String() string { return f.core().Surface().String() }
+
+// Close frees the frame. Closing a region leaves the whole frame open.
+func (f *Frame) Close() error { return f.core().Life().Close() }
+
+// Region returns the part of the frame inside r, sharing its pixels and white level. The region keeps the frame's
+// coordinates, so matches found in it are placed in the whole frame. It needs no Close, and ends with the frame.
+func (f *Frame) Region(r image.Rectangle) (*Frame, error) {
+	if _, err := f.enter(); err != nil {
+		return nil, err
+	}
+	defer f.leave()
+	if r.Empty() || !r.In(f.Bounds()) {
+		return nil, mismatch("the region of %dx%d at (%d,%d) does not lie inside the frame, which is %v",
+			r.Dx(), r.Dy(), r.Min.X, r.Min.Y, f)
+	}
+	return (*Frame)(f.core().View(r, "the region")), nil
+}
+
+// Upload copies src, and its white level, into the frame. The two have the same size and format,
+// except that Int16 samples go into a Float32 frame.
+func (f *Frame) Upload(src pixel.Image) error {
+	dst, err := f.enter()
+	if err != nil {
+		return err
+	}
+	defer f.leave()
+	if err := src.Check(); err != nil {
+		return err
+	}
+	if src.Bounds() != dst.Bounds() || deviceFormat(src.Format) != dst.Format {
+		return mismatch("the image is %v, but the frame it is uploaded to is %v", src, f)
+	}
+	f.core().SetWhite(src.White)
+	return f.device().Upload(dst, src)
+}
+
+// Download copies the frame into dst, which has the same size and format. Its padding is left alone.
+func (f *Frame) Download(dst pixel.Image) error {
+	src, err := f.enter()
+	if err != nil {
+		return err
+	}
+	defer f.leave()
+	if err := dst.Check(); err != nil {
+		return err
+	}
+	if dst.Bounds() != src.Bounds() || dst.Format != src.Format {
+		return mismatch("the frame is %v, but the image it is downloaded to is %v", f, dst)
+	}
+	return f.device().Download(dst, src)
+}
+
+// Image returns a copy of the frame in host memory. For an [image.Image], see [pixel.Image.ToImage].
+func (f *Frame) Image() (pixel.Image, error) {
+	src, err := f.enter()
+	if err != nil {
+		return pixel.Image{}, err
+	}
+	defer f.leave()
+	dst, err := pixel.New(src.Width, src.Height, src.Format)
+	if err != nil {
+		return pixel.Image{}, err
+	}
+	dst.White = src.White
+	return dst, f.device().Download(dst, src)
+}
+
+// Copy copies src, and its white level, to dst, which has the same size and format.
+func Copy(dst, src *Frame) error {
+	return transform(dst, src, false, func(out, in backend.Surface) error {
+		dst.core().SetWhite(in.White)
+		if dst.core().Shares(src.core()) {
+			return nil
+		}
+		return src.device().Backend.Copy(out, in)
+	})
+}
+
+// Memory is a frame's pixels, lent to code that works on them directly.
+type Memory struct {
+	// Image has the frame's size, format, stride and white level. Its Pix is set only on the CPU.
+	pixel.Image
+	// Pointer is the CUdeviceptr of the top-left pixel, Context the CUcontext that is current during the loan, and
+	// Stream the CUstream to queue work on. All three are zero on the CPU.
+	Pointer, Context, Stream uintptr
+}
+
+// Borrow lends the frame's memory to use, which may read and write it until it returns.
+// Borrow then waits for the work queued on the stream.
+func (f *Frame) Borrow(use func(Memory) error) error {
+	s, err := f.enter()
+	if err != nil {
+		return err
+	}
+	defer f.leave()
+	return f.device().Backend.Lend(func(context, stream uintptr) error {
+		return use(Memory{s.Image, uintptr(s.Addr), context, stream})
+	})
+}

@@ -1,0 +1,166 @@
+package pixlane
+
+import (
+	"image"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/match"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A Method is a way to score a part of a frame against a pattern. The scores are OpenCV's, for a binary mask.
+type Method string
+
+// The methods. ZNCC and NCC accept frames of any sample type, and score 0 where their denominator is zero.
+const (
+	// ZNCC is TM_CCOEFF_NORMED, from −1 to 1. It ignores brightness and contrast.
+	ZNCC Method = "zncc"
+	// NCC is TM_CCORR_NORMED, from −1 to 1. It ignores contrast.
+	NCC Method = "ncc"
+	// SqDiff is TM_SQDIFF, the sum of squared differences, where lower is better. Frames have the pattern's sample type.
+	SqDiff Method = "sqdiff"
+)
+
+// PatternOptions say which pixels of a pattern count, and how they are compared.
+type PatternOptions struct {
+	// Mask has the pattern's size. A pixel counts where the mask is not black and is at least half opaque.
+	// Without a mask, it counts where the pattern is at least half opaque.
+	Mask pixel.Image
+	// Method is ZNCC by default.
+	Method Method
+	// Gray compares BT.601 luma even if the pattern and the frame are both in colour, which is faster.
+	Gray bool
+}
+
+// A Pattern is something to look for in frames, kept on a device.
+type Pattern struct {
+	device   *core.Device
+	life     *core.Life
+	template *match.Template
+	matchers core.Cache[matcherKind, backend.Matcher]
+}
+
+type matcherKind struct {
+	sample pixel.Type
+	colors int
+}
+
+// NewPattern copies a pattern of at most 4096 pixels a side.
+func (d *Device) NewPattern(img pixel.Image, opts PatternOptions) (*Pattern, error) {
+	method, ok := map[Method]backend.Method{"": backend.ZNCC, ZNCC: backend.ZNCC, NCC: backend.NCC, SqDiff: backend.SqDiff}[opts.Method]
+	if !ok {
+		return nil, invalid("unknown method %q: use zncc, ncc or sqdiff", string(opts.Method))
+	}
+	template, err := match.NewTemplate(img, opts.Mask, method, opts.Gray)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pattern{device: d.core, template: template}
+	p.life, err = d.core.Adopt("the pattern", func() (func() error, error) { return p.matchers.Close, nil })
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Size returns the pattern's width and height.
+func (p *Pattern) Size() image.Point { return image.Pt(p.template.Width, p.template.Height) }
+
+// Close frees the pattern.
+func (p *Pattern) Close() error { return p.life.Close() }
+
+// Scores fills dst with the score of each position of the pattern's top-left pixel in src.
+// For a src of W×H and a pattern of w×h, dst is a gray32f frame of (W−w+1) × (H−h+1).
+func (p *Pattern) Scores(dst, src *Frame) error {
+	if dst == nil {
+		return invalid("the frame for the scores is nil")
+	}
+	return p.compare(dst, src, func(m backend.Matcher, scores, frame backend.Surface) error {
+		return m.Score(scores, frame, nil)
+	})
+}
+
+// mapSize returns the size of the score map of src.
+func (p *Pattern) mapSize(src *Frame) (image.Point, error) {
+	size := src.Bounds().Size().Sub(p.Size()).Add(image.Pt(1, 1))
+	if size.X < 1 || size.Y < 1 {
+		return size, mismatch("the pattern, %dx%d, is larger than the frame, %v", p.template.Width, p.template.Height, src)
+	}
+	return size, nil
+}
+
+// compare checks src and dst, and holds all that work needs while it runs. Without a dst the scores go to scratch memory.
+func (p *Pattern) compare(dst, src *Frame, work func(m backend.Matcher, scores, frame backend.Surface) error) error {
+	if err := p.life.Enter(); err != nil {
+		return err
+	}
+	defer p.life.Leave()
+	frame, err := src.enter()
+	if err != nil {
+		return err
+	}
+	defer src.leave()
+	if err := src.on(p.device, "the pattern"); err != nil {
+		return err
+	}
+	size, err := p.mapSize(src)
+	if err != nil {
+		return err
+	}
+	kind := matcherKind{frame.Format.Type(), p.template.Colors(frame.Format.Layout().Colors())}
+	matcher, err := p.matcher(kind)
+	if err != nil {
+		return err
+	}
+
+	var scores backend.Surface
+	if dst == nil {
+		if scores, err = p.device.Scratch(size.X, size.Y, pixel.Gray32F); err != nil {
+			return err
+		}
+		defer p.device.Recycle(scores)
+	} else {
+		if scores, err = dst.enter(); err != nil {
+			return err
+		}
+		defer dst.leave()
+		if err := p.checkMap(dst, src, size); err != nil {
+			return err
+		}
+		dst.core().SetWhite(0)
+	}
+
+	if kind.colors < frame.Format.Layout().Colors() {
+		luma, err := p.device.Scratch(frame.Width, frame.Height, pixel.Gray.With(kind.sample))
+		if err != nil {
+			return err
+		}
+		defer p.device.Recycle(luma)
+		if err := p.device.Backend.Luma(luma, frame); err != nil {
+			return err
+		}
+		frame = luma
+	}
+	return work(matcher, scores, frame)
+}
+
+func (p *Pattern) matcher(kind matcherKind) (backend.Matcher, error) {
+	return p.matchers.Get(kind, func() (backend.Matcher, error) {
+		prepared, err := p.template.For(kind.sample, kind.colors)
+		if err != nil {
+			return nil, err
+		}
+		return p.device.Backend.NewMatcher(prepared)
+	})
+}
+
+func (p *Pattern) checkMap(dst, src *Frame, size image.Point) error {
+	switch {
+	case dst.Bounds().Size() != size || dst.Format() != pixel.Gray32F:
+		return mismatch("the score map is %dx%d gray32f, but the frame for it is %v", size.X, size.Y, dst)
+	case dst.core().Shares(src.core()):
+		return invalid("the score map cannot be written over the frame that is searched")
+	}
+	return dst.on(p.device, "the pattern")
+}

@@ -1,0 +1,207 @@
+package pixlane
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A Pipeline runs stages over a stream of frames, in the order of its fields: correct, balance, the user's own stages,
+// measure, match, download. Those left at their zero value are skipped.
+//
+// Several frames are in flight at once, so that reading, transfers, kernels and writing overlap.
+// Results come in the frames' order, and memory does not grow with their number.
+type Pipeline struct {
+	Device *Device
+
+	FlatField *FlatField
+	// Float converts frames to float32 as they are corrected. A calibration for transmission implies it.
+	Float   bool
+	Balance *BalanceOptions
+	Stages  []Stage
+
+	// Region, unless it is zero, is the part of the frame that is measured and searched.
+	Region    image.Rectangle
+	Stats     bool
+	Histogram *HistogramOptions
+	Pattern   *Pattern
+	Find      FindOptions
+
+	// Download brings each finished frame to the host, and Scores its score map.
+	Download, Scores bool
+
+	// Depth is the number of frames in flight. The default is 4. With 1 nothing overlaps, which saves memory.
+	Depth int
+}
+
+// A Stage is a step of the user's own. It may change the pixels of r.Frame, say through [Frame.Borrow], and r.Tag.
+// It sees the frames one at a time and in order, so it can keep state.
+type Stage func(ctx context.Context, r *Result) error
+
+// A Result is what a [Pipeline] made of one frame. It is valid until the function that it was given to returns,
+// as are its Frame and its images; the other fields may be kept.
+type Result struct {
+	// Index counts frames from 0. Name, Time and Tag come from the [Input].
+	Index int
+	Name  string
+	Time  time.Duration
+	Tag   any
+
+	// Frame is the whole frame on the device, and Image is the same on the host if the pipeline downloads.
+	// Except in a Stage they may be the source's own pixels, so they are only to be read.
+	Frame *Frame
+	Image pixel.Image
+
+	Gains     []float64 // from [Balance]
+	Stats     []Stats
+	Histogram Histogram
+	// Matches and More come from [Pattern.Find], and Scores is the map of [Pattern.Scores].
+	Matches []Match
+	More    bool
+	Scores  pixel.Image
+}
+
+// A FrameError is a pipeline's failure to process one frame.
+type FrameError struct {
+	Index int
+	Name  string
+	Err   error
+}
+
+func (e *FrameError) Error() string {
+	if e.Name == "" {
+		return fmt.Sprintf("frame %d: %v", e.Index, e.Err)
+	}
+	return fmt.Sprintf("%s (frame %d): %v", e.Name, e.Index, e.Err)
+}
+
+// Unwrap returns the cause.
+func (e *FrameError) Unwrap() error { return e.Err }
+
+// Run processes src's frames and calls emit with each result, one at a time and in order, until src ends, something
+// fails or ctx ends. All frames before one that fails are emitted.
+//
+// The errors of src and emit are returned as they are, those of a stage as a [FrameError], and the end of ctx as its
+// [context.Cause]. Nothing is left running when Run returns, and a callback's panic goes on in Run's caller.
+func (p Pipeline) Run(ctx context.Context, src Source, emit func(*Result) error) error {
+	if err := p.check(src, emit); err != nil {
+		return err
+	}
+	if p.Float && p.FlatField == nil {
+		var err error
+		if p.FlatField, err = p.Device.NewFlatField(Calibration{}); err != nil {
+			return err
+		}
+		defer p.FlatField.Close()
+	}
+	p.Depth = cmp.Or(p.Depth, 4)
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	r := &run{Pipeline: p, src: src, emit: emit, reading: newTurns(p.Depth), emitting: newTurns(p.Depth)}
+	for range p.Stages {
+		r.staging = append(r.staging, newTurns(p.Depth))
+	}
+	var slots sync.WaitGroup
+	var first sync.Once
+	var outcome error
+	var panicked any
+	for i := range p.Depth {
+		slots.Go(func() {
+			err := errors.New("a pipeline callback ended its goroutine")
+			defer func() {
+				// A slot ends only in its turn to emit, or once ctx has, so the first to end knows the outcome.
+				recovered := recover()
+				first.Do(func() { outcome, panicked = err, recovered })
+				stop()
+			}()
+			err = r.work(ctx, i)
+		})
+	}
+	slots.Wait()
+	if panicked != nil {
+		panic(panicked)
+	}
+	return outcome
+}
+
+func (p Pipeline) check(src Source, emit func(*Result) error) error {
+	switch {
+	case p.Device == nil || src == nil || emit == nil:
+		return invalid("a pipeline needs a device, a source and a function for its results")
+	case p.Depth < 0 || p.Depth > 1024:
+		return invalid("the pipeline's depth is %d; it must be from 1 to 1024", p.Depth)
+	case p.Scores && p.Pattern == nil:
+		return invalid("a pipeline needs a pattern to make scores")
+	}
+	return nil
+}
+
+// A run is the state that the slots of one Run share.
+type run struct {
+	Pipeline
+	src               Source
+	emit              func(*Result) error
+	reading, emitting turns
+	staging           []turns
+}
+
+// work takes every Depth-th frame from the source to its result. It returns nil at the source's end.
+func (r *run) work(ctx context.Context, first int) error {
+	s := newSlot(r)
+	defer s.close()
+	for index := first; ; index += r.Depth {
+		if err := r.reading.wait(ctx, index); err != nil {
+			return err
+		}
+		err := r.src.Next(ctx, s.begin())
+		ended := err == io.EOF //nolint:errorlint // a wrapped EOF is a source that was cut off
+		if err == nil {
+			r.reading.pass(index)
+			err = s.process(ctx, index)
+		}
+		if err := r.emitting.wait(ctx, index); err != nil {
+			return err
+		}
+		if ended {
+			return nil
+		}
+		if err == nil {
+			err = r.emit(&s.result)
+		}
+		if err != nil {
+			return err
+		}
+		s.finish()
+		r.emitting.pass(index)
+	}
+}
+
+// turns lets the frames through one step in order. Each slot has a channel, and one token goes round them.
+type turns []chan struct{}
+
+func newTurns(slots int) turns {
+	t := make(turns, slots)
+	for i := range t {
+		t[i] = make(chan struct{}, 1)
+	}
+	t[0] <- struct{}{}
+	return t
+}
+
+func (t turns) wait(ctx context.Context, index int) error {
+	select {
+	case <-t[index%len(t)]:
+	case <-ctx.Done():
+	}
+	return context.Cause(ctx)
+}
+
+func (t turns) pass(index int) { t[(index+1)%len(t)] <- struct{}{} }
