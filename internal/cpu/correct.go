@@ -1,0 +1,81 @@
+package cpu
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+type corrector struct {
+	*device
+	dark, gain pixel.Image
+	offset     float32
+	defects    []backend.Defect
+}
+
+func (d *device) NewCorrector(c *backend.Calibration) (backend.Corrector, error) {
+	wrap := func(samples []float32) pixel.Image {
+		if samples == nil {
+			return pixel.Image{}
+		}
+		return pixel.Wrap(samples, c.Width, c.Height, c.Layout)
+	}
+	return &corrector{d, wrap(c.Dark), wrap(c.Gain), c.Offset, c.Defects}, nil
+}
+
+// defectsPerTask is about as much work as a band.
+const defectsPerTask = 256
+
+func (c *corrector) Correct(dst, src backend.Surface) error {
+	c.eachBand(src.Image, func(_ int, b band) {
+		b.joined = packed(dst.Image, src.Image)
+		c.kernels.Correct(b.of(dst.Image), b.of(src.Image), b.of(c.dark), b.of(c.gain), c.offset)
+	})
+	if len(c.defects) == 0 {
+		return nil
+	}
+	// As a grey image, dst has a pixel for each sample, which is how defects count.
+	samples := dst.Image
+	samples.Width *= dst.Format.Layout().Samples()
+	samples.Format, samples.White = pixel.Gray.With(dst.Format.Type()), src.WhiteLevel()
+	// A neighbour is never a defect, so the order of repairs is free.
+	c.crew.Run((len(c.defects)-1)/defectsPerTask+1, func(_, task int) {
+		for _, defect := range c.defects[task*defectsPerTask : min((task+1)*defectsPerTask, len(c.defects))] {
+			repair(samples, defect)
+		}
+	})
+	return nil
+}
+
+func (*corrector) Close() error { return nil }
+
+func repair(m pixel.Image, defect backend.Defect) {
+	x, y := int(defect.X), int(defect.Y)
+	near := make([]float64, 0, len(defect.Near))
+	for _, d := range defect.Near {
+		if d == [2]int8{} {
+			break
+		}
+		if v := m.At(x+int(d[0]), y+int(d[1]), 0); !math.IsNaN(v) {
+			near = append(near, v)
+		}
+	}
+	if len(near) == 0 {
+		return
+	}
+	slices.SortFunc(near, func(a, b float64) int {
+		return cmp.Or(cmp.Compare(a, b), cmp.Compare(math.Copysign(1, a), math.Copysign(1, b)))
+	})
+	median := float32(near[len(near)/2])
+	if len(near)%2 == 0 {
+		median = float32(float32(near[len(near)/2-1])*0.5) + float32(median*0.5)
+	}
+	if m.Format == pixel.Gray32F {
+		pixel.Samples[float32](m.Row(y))[x] = backend.Canonical(median)
+	} else {
+		m.Set(x, y, 0, float64(backend.Narrow(median, float32(m.White))))
+	}
+}

@@ -1,0 +1,92 @@
+// Package cpu is the back end that runs on the host's processors. It cuts frames into bands of rows, and shares them
+// among threads that run the kernels of package kernel.
+package cpu
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cpu/crew"
+	"github.com/pixlane/pixlane/internal/cpu/kernel"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// Variants returns the kernel variants that this processor can run, slowest first.
+func Variants() []string {
+	var names []string
+	for _, set := range kernel.Sets() {
+		names = append(names, set.Name())
+	}
+	return names
+}
+
+// Open returns a device that runs the named variant, or the best for "", on so many threads, or GOMAXPROCS for 0.
+func Open(variant string, threads int) (backend.Device, error) {
+	variants := Variants()
+	if variant == "" {
+		variant = variants[len(variants)-1]
+	}
+	i := slices.Index(variants, variant)
+	if i < 0 {
+		return nil, fmt.Errorf("%w: this processor cannot run the kernels %q; choose from %s",
+			backend.ErrUnavailable, variant, strings.Join(variants, ", "))
+	}
+	if threads <= 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	return &device{kernels: kernel.Sets()[i], crew: crew.New(threads)}, nil
+}
+
+type device struct {
+	kernels kernel.Set
+	crew    *crew.Crew
+}
+
+func (d *device) Info() backend.Info {
+	model := fmt.Sprintf("%s processor, %d threads", runtime.GOARCH, d.crew.Size())
+	if d.crew.Size() == 1 {
+		model = strings.TrimSuffix(model, "s")
+	}
+	return backend.Info{Name: "cpu", Model: model, Kernels: d.kernels.Name()}
+}
+
+func (*device) Close() error { return nil }
+
+// Alloc leaves no padding, since the kernels gain more from one long run than from aligned rows.
+func (*device) Alloc(width, height int, format pixel.Format) (backend.Surface, error) {
+	stride := width * format.Size()
+	m := pixel.Image{Pix: crew.Aligned[byte](stride * height), Width: width, Height: height, Stride: stride, Format: format}
+	return backend.Surface{Image: m}, nil
+}
+
+func (*device) Free(backend.Surface) error { return nil }
+
+func (*device) Pin([]byte) (func() error, error) { return func() error { return nil }, nil }
+
+func (*device) Map(host pixel.Image) (backend.Surface, bool) {
+	return backend.Surface{Image: host}, true
+}
+
+func (d *device) Upload(dst backend.Surface, src pixel.Image) error {
+	return d.Copy(dst, backend.Surface{Image: src})
+}
+
+func (d *device) Download(dst pixel.Image, src backend.Surface) error {
+	return d.Copy(backend.Surface{Image: dst}, src)
+}
+
+func (d *device) Copy(dst, src backend.Surface) error {
+	d.eachBand(src.Image, func(_ int, b band) {
+		b.joined = packed(dst.Image, src.Image)
+		to, from := b.of(dst.Image), b.of(src.Image)
+		for y := range from.Height {
+			copy(to.Row(y), from.Row(y))
+		}
+	})
+	return nil
+}
+
+func (*device) Lend(use func(context, stream uintptr) error) error { return use(0, 0) }

@@ -1,0 +1,158 @@
+package kernel
+
+import (
+	"iter"
+	"math"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// NoTotals returns the totals of no samples.
+func NoTotals() backend.Totals {
+	none := backend.Total{Min: math.Inf(1), Max: math.Inf(-1)}
+	return backend.Totals{none, none, none, none}
+}
+
+// Merge makes t the total of its own samples and those of part.
+func Merge(t *backend.Total, part backend.Total) {
+	t.Sum += part.Sum
+	t.Squares += part.Squares
+	t.Deviations += part.Deviations
+	t.Min, t.Max = min(t.Min, part.Min), max(t.Max, part.Max)
+	t.Saturated += part.Saturated
+	t.NonFinite += part.NonFinite
+	t.Count += part.Count
+}
+
+// runPixels is the most pixels that are summed before their sum joins a larger one, which bounds its rounding error.
+const runPixels = 1024
+
+// runs yields src in pieces of at most runPixels, each with the number of its row.
+func runs[T sample](src pixel.Image) iter.Seq2[int, []T] {
+	return func(yield func(int, []T) bool) {
+		srcs, most := rowsOf(src), runPixels*src.Format.Layout().Samples()
+		for y := range src.Height {
+			row := pixel.Samples[T](srcs.at(y))
+			for i := 0; i < len(row); i += most {
+				if !yield(y, row[i:min(i+most, len(row))]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func finite[T sample](v T) bool { return !isFloat[T]() || math.Abs(float64(v)) <= math.MaxFloat32 }
+
+func (portable) Sums(totals *backend.Totals, src pixel.Image) {
+	byType(src, sums[uint8, int64], sums[uint16, int64], sums[float32, float64])(totals, src)
+}
+
+func sums[T sample, Sum int64 | float64](totals *backend.Totals, src pixel.Image) {
+	samples := src.Format.Layout().Samples()
+	for _, run := range runs[T](src) {
+		for lane := range samples {
+			var sum Sum
+			for i := lane; i < len(run); i += samples {
+				if finite(run[i]) {
+					sum += Sum(run[i])
+				} else {
+					totals[lane].NonFinite++
+				}
+			}
+			totals[lane].Sum += float64(sum)
+		}
+	}
+}
+
+func (portable) Moments(totals *backend.Totals, src pixel.Image, center [4]float64) {
+	if src.Format.Type() == pixel.Float32 {
+		floatMoments(totals, src, center)
+		return
+	}
+	byType(src, integerMoments[uint8], integerMoments[uint16], nil)(totals, src)
+}
+
+func integerMoments[T uint8 | uint16](totals *backend.Totals, src pixel.Image) {
+	white, samples := uint64(src.WhiteLevel()), src.Format.Layout().Samples()
+	for _, run := range runs[T](src) {
+		for lane := range samples {
+			var sum, squares, high, saturated uint64
+			low := uint64(run[lane])
+			for i := lane; i < len(run); i += samples {
+				v := uint64(run[i])
+				sum, squares, low, high = sum+v, squares+v*v, min(low, v), max(high, v)
+				saturated += (white - 1 - v) >> 63
+			}
+			Merge(&totals[lane], backend.Total{
+				Sum: float64(sum), Squares: squares, Min: float64(low), Max: float64(high), Saturated: int64(saturated),
+			})
+		}
+	}
+}
+
+func floatMoments(totals *backend.Totals, src pixel.Image, center [4]float64) {
+	white, samples := float32(src.WhiteLevel()), src.Format.Layout().Samples()
+	for _, run := range runs[float32](src) {
+		for lane := range samples {
+			t := backend.Total{Min: math.Inf(1), Max: math.Inf(-1)}
+			for i := lane; i < len(run); i += samples {
+				if !finite(run[i]) {
+					t.NonFinite++
+					continue
+				}
+				v := float64(run[i])
+				t.Sum += v
+				t.Deviations += (v - center[lane]) * (v - center[lane])
+				if v < t.Min {
+					t.Min = v
+				}
+				if v > t.Max {
+					t.Max = v
+				}
+				if run[i] >= white {
+					t.Saturated++
+				}
+			}
+			Merge(&totals[lane], t)
+		}
+	}
+}
+
+func (portable) Unsaturated(totals *backend.Totals, src pixel.Image) {
+	byType(src, unsaturated[uint8], unsaturated[uint16], unsaturated[float32])(totals, src)
+}
+
+func unsaturated[T sample](totals *backend.Totals, src pixel.Image) {
+	white, samples := T(src.WhiteLevel()), src.Format.Layout().Samples()
+	usable := func(v T) bool { return v < white && finite(v) }
+	for y, run := range runs[T](src) {
+		var sums [3]float64
+		var counts [3]int64
+		lanes := totals[:3]
+		if samples == 1 {
+			lanes = totals[y&1*2:][:2]
+			for x, v := range run {
+				if usable(v) {
+					sums[x&1] += float64(v)
+					counts[x&1]++
+				}
+			}
+		} else {
+			for i := 0; i < len(run); i += samples {
+				if a, b, c := run[i], run[i+1], run[i+2]; usable(a) && usable(b) && usable(c) {
+					sums[0] += float64(a)
+					sums[1] += float64(b)
+					sums[2] += float64(c)
+					counts[0]++
+				}
+			}
+			counts[1], counts[2] = counts[0], counts[0]
+		}
+		for lane := range lanes {
+			lanes[lane].Sum += sums[lane]
+			lanes[lane].Count += counts[lane]
+		}
+	}
+}

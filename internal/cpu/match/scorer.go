@@ -1,0 +1,125 @@
+// Package match makes score maps by Fourier correlation of overlapping tiles, as package fftplan lays out.
+//
+// A pair of tiles passes through three sweeps, each working on strips that fit the first-level cache. The first loads
+// columns and transforms them. The second turns rows into strips, transforms them, multiplies them by the spectra of the
+// pattern and the mask, and transforms them back. The third transforms the columns back and scores them.
+package match
+
+import (
+	"image"
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cpu/crew"
+	"github.com/pixlane/pixlane/internal/cpu/kernel"
+	"github.com/pixlane/pixlane/internal/fftplan"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A Scorer scores one pattern in frames of any size. It is safe for concurrent use.
+type Scorer struct {
+	pattern *backend.Pattern
+	kernels kernel.Strips
+	crew    *crew.Crew
+
+	mu    sync.Mutex
+	plans []*plan // the most recently used last
+}
+
+// keptPlans bounds the spectra that a scorer holds on to when frames keep changing size.
+const keptPlans = 3
+
+// NewScorer returns a scorer that runs the kernels on the crew's threads.
+func NewScorer(p *backend.Pattern, kernels kernel.Strips, c *crew.Crew) *Scorer {
+	return &Scorer{pattern: p, kernels: kernels, crew: c}
+}
+
+// Score does what backend.Matcher's does, without the search.
+func (s *Scorer) Score(scores, frame pixel.Image) {
+	size := scores.Bounds().Size()
+	grid := fftplan.Cover(s.pattern, size.X, size.Y, lanes, func(g fftplan.Grid) float64 { return cost(align(g, size)) })
+	s.scoreGrid(scores, frame, align(grid, size))
+}
+
+// align makes tiles yield whole strips, where they yield more than one and there is a tile to their right.
+func align(g fftplan.Grid, size image.Point) fftplan.Grid {
+	if g.Columns > 1 && g.StepX > lanes {
+		g.StepX -= g.StepX % lanes
+		g.Columns = ceilDiv(size.X, g.StepX)
+	}
+	return g
+}
+
+// cost estimates a grid's time in passes over one point. It leaves the threads out, so that float scores, whose last
+// bits depend on the grid, are the same for any number of them.
+func cost(g fftplan.Grid) float64 {
+	const (
+		fixedPasses  = 4       // loading, transposing and multiplying
+		cachedPoints = 1 << 14 // larger planes spill from one cache after another
+		spillPasses  = 0.7     // for each doubling past that
+		stripPoints  = 100     // calling the kernels for a strip
+	)
+	passes := func(n int) int { return bits.Len(uint(n)) / 2 }
+	points := float64(g.Width * g.Height)
+	perPoint := float64(passes(g.Width)+passes(g.Height)+fixedPasses) + spillPasses*max(0, math.Log2(points/cachedPoints))
+	return float64(g.Pairs()) * perPoint * (points + stripPoints*float64(g.Width+g.Height)/lanes)
+}
+
+const (
+	// maxScratch bounds the bytes of all threads' planes together, unless a single pair of tiles needs more.
+	maxScratch = 64 << 20
+	// sharedPoints is the size from which a tile has enough work in each sweep to share among threads.
+	sharedPoints = 1 << 16
+)
+
+var alone = crew.New(1)
+
+func (s *Scorer) scoreGrid(scores, frame pixel.Image, grid fftplan.Grid) {
+	p := s.planFor(grid.Tile)
+	// Threads take a pair each, unless pairs are so large or so few that it is better to share each one.
+	across, within := s.crew, alone
+	threads := s.crew.Size()
+	if threads*p.planeBytes() > maxScratch || grid.Width*grid.Height >= sharedPoints && grid.Pairs() < 4*threads {
+		across, within = alone, s.crew
+	}
+	pairs := make([]*pair, across.Size())
+	across.Run(grid.Pairs(), func(worker, i int) {
+		if pairs[worker] == nil {
+			pairs[worker] = p.takePair(within)
+		}
+		var tiles [2]tile
+		for part := range tiles {
+			n := 2*i + part
+			corner := image.Pt(n%grid.Columns*grid.StepX, n/grid.Columns*grid.StepY)
+			yield := image.Rect(0, 0, grid.StepX, grid.StepY).Add(corner).Intersect(scores.Bounds())
+			if !yield.Empty() {
+				tiles[part].scores = scores.Region(yield)
+				tiles[part].frame = frame.Region(image.Rectangle{corner, corner.Add(image.Pt(grid.Width, grid.Height))})
+			}
+		}
+		pairs[worker].score(tiles)
+	})
+	for _, used := range pairs {
+		if used != nil {
+			p.putPair(used)
+		}
+	}
+}
+
+func (s *Scorer) planFor(t fftplan.Tile) *plan {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var p *plan
+	if i := slices.IndexFunc(s.plans, func(p *plan) bool { return p.Tile == t }); i >= 0 {
+		p = s.plans[i]
+		s.plans = slices.Delete(s.plans, i, i+1)
+	} else {
+		p = newPlan(s.pattern, t, s.kernels, s.crew)
+		s.plans = slices.Delete(s.plans, 0, max(0, len(s.plans)+1-keptPlans))
+	}
+	s.plans = append(s.plans, p)
+	return p
+}

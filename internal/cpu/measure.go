@@ -1,0 +1,66 @@
+package cpu
+
+import (
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cpu/crew"
+	"github.com/pixlane/pixlane/internal/cpu/kernel"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+var (
+	totalsPool crew.Pool[backend.Totals]
+	countsPool crew.Pool[uint32]
+)
+
+// reduce totals each band, and then the bands in order. join says that add cares nothing for where rows end.
+func (d *device) reduce(src pixel.Image, join bool, start backend.Totals, add func(*backend.Totals, pixel.Image)) backend.Totals {
+	parts := totalsPool.Get(bandCount(src))
+	defer totalsPool.Put(parts)
+	d.eachBand(src, func(_ int, b band) {
+		b.joined = join && packed(src)
+		(*parts)[b.index] = start
+		add(&(*parts)[b.index], b.of(src))
+	})
+	totals := start
+	for i := range *parts {
+		for lane := range totals {
+			kernel.Merge(&totals[lane], (*parts)[i][lane])
+		}
+	}
+	return totals
+}
+
+func (d *device) Sums(src backend.Surface) (backend.Totals, error) {
+	return d.reduce(src.Image, true, backend.Totals{}, d.kernels.Sums), nil
+}
+
+func (d *device) Moments(src backend.Surface, center [4]float64) (backend.Totals, error) {
+	return d.reduce(src.Image, true, kernel.NoTotals(), func(totals *backend.Totals, part pixel.Image) {
+		d.kernels.Moments(totals, part, center)
+	}), nil
+}
+
+func (d *device) Histogram(counts []uint32, src backend.Surface, bins backend.Bins) error {
+	// Each helper counts on its own, from its first band on.
+	parts := make([]*[]uint32, d.crew.Size())
+	parts[0] = &counts
+	clear(counts)
+	d.eachBand(src.Image, func(worker int, b band) {
+		if parts[worker] == nil {
+			parts[worker] = countsPool.Get(len(counts))
+			clear(*parts[worker])
+		}
+		b.joined = packed(src.Image)
+		d.kernels.Histogram(*parts[worker], b.of(src.Image), bins)
+	})
+	for _, part := range parts[1:] {
+		if part == nil {
+			continue
+		}
+		for i, n := range *part {
+			counts[i] += n
+		}
+		countsPool.Put(part)
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package cpu
+
+import (
+	"container/heap"
+	"math"
+	"sync"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cpu/crew"
+	"github.com/pixlane/pixlane/internal/cpu/match"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+type matcher struct {
+	*device
+	scorer *match.Scorer
+}
+
+func (d *device) NewMatcher(p *backend.Pattern) (backend.Matcher, error) {
+	return &matcher{d, match.NewScorer(p, d.kernels, d.crew)}, nil
+}
+
+func (m *matcher) Score(scores, frame backend.Surface, search *backend.Search) error {
+	m.scorer.Score(scores.Image, frame.Image)
+	if search == nil {
+		return nil
+	}
+	return m.FindPeaks(scores, search)
+}
+
+func (*matcher) Close() error { return nil }
+
+var columnsPool crew.Pool[int32]
+
+// FindPeaks keeps the best peaks when they don't all fit.
+func (d *device) FindPeaks(scores backend.Surface, search *backend.Search) error {
+	sign, floor := float32(1), floorOf(uint32(search.Last>>32))
+	if search.LowerIsBetter {
+		sign = -1
+	}
+	best := podium{peaks: search.Peaks[:0:len(search.Peaks)], last: search.Last}
+	d.eachBand(scores.Image, func(_ int, b band) {
+		columns := columnsPool.Get(scores.Width)
+		defer columnsPool.Put(columns)
+		// At the border a row stands in for its missing neighbour.
+		rowAt := func(y int) []float32 { return pixel.Samples[float32](scores.Row(max(0, min(y, scores.Height-1)))) }
+		found, last := 0, best.count(0)
+		for y := b.top; y < b.bottom; y++ {
+			above, row, below := rowAt(y-1), rowAt(y), rowAt(y+1)
+			for _, column := range d.kernels.Peaks((*columns)[:0], above, row, below, sign, floor) {
+				x := int(column)
+				rank := backend.Rank(backend.Grade(row[x], search.LowerIsBetter))<<32 | backend.Rank(y*len(row)+x)
+				if rank < search.First || rank > search.Last {
+					continue
+				}
+				found++
+				if rank <= last {
+					last = best.offer(backend.Peak{
+						Rank: rank, Score: row[x],
+						Left: row[max(x-1, 0)], Right: row[min(x+1, len(row)-1)], Above: above[x], Below: below[x],
+					})
+				}
+			}
+		}
+		best.count(found)
+	})
+	search.Found = best.found
+	return nil
+}
+
+// floorOf returns the lowest score whose grade is at most the given one, where higher is better.
+func floorOf(grade uint32) float32 {
+	worst := float32(math.Inf(-1))
+	switch {
+	case grade >= backend.Grade(worst, false):
+		return worst
+	case int32(grade) < 0:
+		return math.Float32frombits(grade)
+	}
+	return -math.Float32frombits(^grade)
+}
+
+// A podium keeps the best of the peaks that threads offer it. Once full, it is a heap with the worst on top.
+type podium struct {
+	mu    sync.Mutex
+	peaks worstFirst
+	last  backend.Rank // no worse rank can get a place
+	found int
+}
+
+// count adds to the number found. Like offer, it returns the worst rank that is still worth offering.
+func (p *podium) count(found int) backend.Rank {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.found += found
+	return p.last
+}
+
+func (p *podium) offer(peak backend.Peak) backend.Rank {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case len(p.peaks) < cap(p.peaks):
+		p.peaks = append(p.peaks, peak)
+		if len(p.peaks) == cap(p.peaks) {
+			heap.Init(&p.peaks)
+			p.last = p.peaks[0].Rank
+		}
+	case len(p.peaks) == 0:
+		p.last = 0
+	case peak.Rank < p.last:
+		p.peaks[0] = peak
+		heap.Fix(&p.peaks, 0)
+		p.last = p.peaks[0].Rank
+	}
+	return p.last
+}
+
+type worstFirst []backend.Peak
+
+func (h worstFirst) Len() int           { return len(h) }
+func (h worstFirst) Less(i, j int) bool { return h[i].Rank > h[j].Rank }
+func (h worstFirst) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *worstFirst) Push(peak any)     { *h = append(*h, peak.(backend.Peak)) }
+
+func (h *worstFirst) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}
