@@ -1,0 +1,116 @@
+package tiff
+
+import (
+	"encoding/json"
+	"math"
+	"strings"
+
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// Meta is a page's pixel size and its place in its stack. The zero Meta says nothing.
+type Meta struct {
+	resolution resolution
+	axes       *axes // shared by the pages of a file
+	index      int
+}
+
+// Channel returns the channel that the page belongs to, and how many the stack declares.
+func (m Meta) Channel() (channel, channels int) {
+	switch a := m.axes; {
+	case a == nil:
+	case a.places != nil:
+		return a.places[m.index].channel, a.places[m.index].channels
+	case a.grid.order != "":
+		return a.grid.position(m.index, 'C'), a.grid.size('C')
+	}
+	return 0, 1
+}
+
+type rational [2]uint32
+
+// A resolution counts the pixels in a unit of length. Its unit is 0 if it is not known.
+type resolution struct {
+	x, y rational
+	unit uint16
+}
+
+// axes is what an ImageJ or OME description says about a stack.
+type axes struct {
+	// grid is zero unless the file's pages fill one, in order.
+	grid grid
+	// describe returns the description of frames like this one that fill g.
+	describe func(g grid, frame pixel.Image) string
+	// units is the part of an ImageJ description that gives the resolution tags their meaning.
+	units string
+	// resolution is the pixel size in an OME description.
+	resolution resolution
+	// places has an entry for each page of an OME file whose pages fill no grid.
+	places []place
+}
+
+type place struct{ channel, channels int }
+
+// A grid arranges pages by channel, depth and time.
+type grid struct {
+	order string // the letters C, Z and T, the one that varies fastest first
+	sizes [3]int // in that order
+}
+
+// newGrid returns the zero grid if the order or the sizes make no sense.
+func newGrid(order string, channels, depth, times int) grid {
+	g := grid{order: order}
+	for i, size := range [...]int{channels, depth, times} {
+		at := strings.IndexByte(order, "CZT"[i])
+		if len(order) != 3 || at < 0 || size < 1 {
+			return grid{}
+		}
+		g.sizes[at] = size
+	}
+	if float64(channels)*float64(depth)*float64(times) > math.MaxInt32 {
+		return grid{}
+	}
+	return g
+}
+
+func (g grid) pages() int { return g.sizes[0] * g.sizes[1] * g.sizes[2] }
+
+func (g grid) size(axis byte) int { return g.sizes[strings.IndexByte(g.order, axis)] }
+
+// step returns the number of pages from one position on an axis to the next.
+func (g grid) step(axis byte) int {
+	return [...]int{1, g.sizes[0], g.sizes[0] * g.sizes[1]}[strings.IndexByte(g.order, axis)]
+}
+
+func (g grid) position(page int, axis byte) int { return page / g.step(axis) % g.size(axis) }
+
+// slice returns the grid that n pages from the first one fill. There is one if they are whole steps along the
+// slowest axis, unless that would take some of the channels, whose names and colours would then be wrong.
+func (g grid) slice(first, n int) (grid, bool) {
+	if n == g.pages() {
+		return g, true
+	}
+	for i := len(g.order) - 1; i >= 0; i-- {
+		if step := g.step(g.order[i]); g.sizes[i] > 1 {
+			g.sizes[i] = n / step
+			return g, g.order[i] != 'C' && first%step == 0 && n%step == 0
+		}
+	}
+	return g, false
+}
+
+// tifffileSamples returns the size of an array that tifffile has saved with one directory for all frames, else 0.
+func tifffileSamples(description string) int {
+	var array struct {
+		Shape     []float64
+		Truncated bool
+	}
+	if json.Unmarshal([]byte(description), &array) != nil || !array.Truncated {
+		return 0
+	}
+	samples := 1.0
+	for _, n := range array.Shape {
+		samples = min(samples*max(n, 0), 1<<53)
+	}
+	return int(samples)
+}

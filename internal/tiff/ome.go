@@ -1,0 +1,174 @@
+package tiff
+
+import (
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pixlane/pixlane/pixel"
+)
+
+const omeNamespace = "http://www.openmicroscopy.org/Schemas/OME/2016-06"
+
+// These types are the parts of OME-XML that are carried over. The rest refers to planes and instruments by number.
+type (
+	omeDocument struct {
+		XMLName xml.Name
+		UUID    string     `xml:",attr,omitempty"`
+		Images  []omeImage `xml:"Image"`
+	}
+	omeImage struct {
+		ID     string `xml:",attr"`
+		Name   string `xml:",attr,omitempty"`
+		Pixels omePixels
+	}
+	omePixels struct {
+		ID             string       `xml:",attr"`
+		DimensionOrder string       `xml:",attr"`
+		Type           string       `xml:",attr"`
+		SizeX          int          `xml:",attr"`
+		SizeY          int          `xml:",attr"`
+		SizeC          int          `xml:",attr"`
+		SizeZ          int          `xml:",attr"`
+		SizeT          int          `xml:",attr"`
+		Others         []xml.Attr   `xml:",any,attr"`
+		Channels       []omeChannel `xml:"Channel"`
+		Blocks         []omeBlock   `xml:"TiffData"`
+	}
+	omeChannel struct {
+		ID              string     `xml:",attr"`
+		SamplesPerPixel int        `xml:",attr"`
+		Others          []xml.Attr `xml:",any,attr"`
+	}
+	// An omeBlock puts a run of pages on the axes. A UUID other than the document's means that they are in another file.
+	omeBlock struct {
+		IFD        *int   `xml:",attr"`
+		PlaneCount *int   `xml:",attr"`
+		FirstC     int    `xml:",attr,omitempty"`
+		FirstZ     int    `xml:",attr,omitempty"`
+		FirstT     int    `xml:",attr,omitempty"`
+		UUID       string `xml:",omitempty"`
+	}
+)
+
+func isOME(description string) bool {
+	return strings.HasSuffix(strings.TrimSpace(description), "OME>")
+}
+
+// parseOME returns what is still true of the stack even when it fails.
+func parseOME(description string, pages int) (*axes, error) {
+	var doc omeDocument
+	if err := xml.Unmarshal([]byte(description), &doc); err != nil {
+		return nil, fmt.Errorf("the OME description cannot be read (%w)", err)
+	}
+	var here []omeImage
+	places, placed, inOrder := make([]place, pages), 0, true
+	for _, image := range doc.Images {
+		g, before := image.Pixels.grid(), placed
+		for _, b := range image.Pixels.Blocks {
+			if id := strings.TrimSpace(b.UUID); id != "" && doc.UUID != "" && id != doc.UUID {
+				continue
+			}
+			page, plane, n := b.span(g, pages)
+			if page < 0 || plane < 0 || n < 0 || n > pages-max(page, placed) || n > g.pages()-plane {
+				return nil, fmt.Errorf("the OME description does not fit the file's %d pages", pages)
+			}
+			for i := range n {
+				places[page+i] = place{g.position(plane+i, 'C'), g.size('C')}
+			}
+			placed, inOrder = placed+n, inOrder && page == plane
+		}
+		if placed > before {
+			here = append(here, image)
+		}
+	}
+	if slices.Contains(places, place{}) {
+		return nil, errors.New("the OME description leaves out some of the file's pages")
+	}
+	a, image := &axes{places: places}, here[0]
+	if len(here) == 1 {
+		a.resolution = image.Pixels.resolution()
+	}
+	if g := image.Pixels.grid(); len(here) == 1 && inOrder && g.pages() == pages {
+		a.grid, a.describe, a.places = g, image.describe, nil
+	}
+	return a, nil
+}
+
+// grid counts a colour page as one channel, where OME counts its samples.
+func (p omePixels) grid() grid {
+	samples := 1
+	if len(p.Channels) > 0 {
+		samples = max(1, p.Channels[0].SamplesPerPixel)
+	}
+	return newGrid(strings.TrimPrefix(p.DimensionOrder, "XY"), p.SizeC/samples, p.SizeZ, p.SizeT)
+}
+
+// span returns the block's first page, that page's index in the grid, and the number of pages.
+func (b omeBlock) span(g grid, pages int) (page, plane, n int) {
+	if g.order == "" {
+		return 0, -1, 0
+	}
+	n = min(pages, g.pages())
+	if b.IFD != nil {
+		page, n = *b.IFD, 1
+	}
+	if b.PlaneCount != nil {
+		n = *b.PlaneCount
+	}
+	return page, b.FirstC*g.step('C') + b.FirstZ*g.step('Z') + b.FirstT*g.step('T'), n
+}
+
+func (p omePixels) resolution() resolution {
+	attributes := map[string]string{}
+	for _, a := range p.Others {
+		attributes[a.Name.Local] = a.Value
+	}
+	perCentimeter := func(name string) (rational, bool) {
+		size, _ := strconv.ParseFloat(attributes[name], 64)
+		n := map[string]float64{"nm": 1e7, "µm": 1e4, "um": 1e4, "mm": 10, "cm": 1}[cmp.Or(attributes[name+"Unit"], "µm")] / size
+		denominator := min(1e6, math.Floor(math.MaxUint32/n))
+		return rational{uint32(math.Round(n * denominator)), uint32(denominator)}, n >= 1e-3 && n <= math.MaxUint32
+	}
+	x, xKnown := perCentimeter("PhysicalSizeX")
+	y, yKnown := perCentimeter("PhysicalSizeY")
+	if !xKnown || !yKnown {
+		return resolution{}
+	}
+	return resolution{x: x, y: y, unit: centimeter}
+}
+
+// describe returns the description of a file that holds this image alone, as frames like the given one that fill g.
+func (m omeImage) describe(g grid, frame pixel.Image) string {
+	keep := func(attributes []xml.Attr, prefixes ...string) []xml.Attr {
+		return slices.DeleteFunc(slices.Clone(attributes), func(a xml.Attr) bool {
+			return a.Name.Space != "" || !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(a.Name.Local, p) })
+		})
+	}
+	samples := frame.Format.Layout().Channels()
+	p := omePixels{
+		ID: "Pixels:0", DimensionOrder: "XY" + g.order,
+		Type:  map[pixel.Type]string{pixel.Uint8: "uint8", pixel.Uint16: "uint16", pixel.Int16: "int16", pixel.Float32: "float"}[frame.Format.Type()],
+		SizeX: frame.Width, SizeY: frame.Height, SizeC: g.size('C') * samples, SizeZ: g.size('Z'), SizeT: g.size('T'),
+		Others: keep(m.Pixels.Others, "PhysicalSize", "TimeIncrement"),
+		Blocks: []omeBlock{{IFD: new(0), PlaneCount: new(g.pages())}},
+	}
+	if samples > 1 {
+		p.Others = append(p.Others, xml.Attr{Name: xml.Name{Local: "Interleaved"}, Value: "true"})
+	}
+	for c := range g.size('C') {
+		channel := omeChannel{ID: fmt.Sprint("Channel:0:", c), SamplesPerPixel: samples}
+		if c < len(m.Pixels.Channels) {
+			channel.Others = keep(m.Pixels.Channels[c].Others, "Name", "Color", "Fluor", "Excitation", "Emission")
+		}
+		p.Channels = append(p.Channels, channel)
+	}
+	doc := omeDocument{XMLName: xml.Name{Space: omeNamespace, Local: "OME"}, Images: []omeImage{{ID: "Image:0", Name: m.Name, Pixels: p}}}
+	text, _ := xml.Marshal(doc) // it fails only for types that XML cannot hold
+	return xml.Header + string(text)
+}

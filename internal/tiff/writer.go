@@ -1,0 +1,126 @@
+package tiff
+
+import (
+	"bufio"
+	"io"
+	"math"
+
+	"github.com/pixlane/pixlane/internal/raster"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// headerSize has room for either variant's header.
+const headerSize = 16
+
+// A Writer writes an uncompressed little-endian stack.
+//
+// The frames go out first, one straight after another, which is also how ImageJ wants them. The directories follow at
+// Close, when it is known whether classic TIFF can address them and which axes the frames fill.
+type Writer struct {
+	w            io.WriteSeeker
+	classicLimit int64 // the largest file that is not BigTIFF
+	end          int64
+	frames       int
+	runs         []run
+	first        Meta
+	inOrder      bool // the frames are consecutive pages of one file
+	sameUnits    bool
+}
+
+// A run is consecutive frames whose directories differ only in their offsets, so a long stack takes no more memory.
+type run struct {
+	look
+	frames int
+}
+
+type look struct {
+	width, height int
+	format        pixel.Format
+	white         uint16
+	resolution    resolution
+}
+
+func (l look) size() int64 { return int64(l.width * l.height * l.format.Size()) }
+
+// NewWriter returns a writer to w, which must be at its start.
+func NewWriter(w io.WriteSeeker) *Writer {
+	return &Writer{w: w, classicLimit: math.MaxUint32, end: headerSize, inOrder: true, sameUnits: true}
+}
+
+// Write adds a frame.
+func (w *Writer) Write(img pixel.Image, meta Meta) error {
+	if w.frames == 0 {
+		w.first = meta
+		// Until Close the header leads to no directory, so an unfinished file never passes for a shorter one.
+		if _, err := w.w.Write(classic.header(0)); err != nil {
+			return err
+		}
+	}
+	l := look{width: img.Width, height: img.Height, format: raster.Stored(img.Format), resolution: meta.resolution}
+	if t := img.Format.Type(); (t == pixel.Uint8 || t == pixel.Uint16) && img.White < t.Max() {
+		l.white = uint16(img.White)
+	}
+	if len(w.runs) == 0 || w.runs[len(w.runs)-1].look != l {
+		w.runs = append(w.runs, run{look: l})
+	}
+	w.inOrder = w.inOrder && meta.axes == w.first.axes && meta.index == w.first.index+w.frames
+	w.sameUnits = w.sameUnits && meta.axes != nil && meta.axes.units == w.first.axes.units
+	w.runs[len(w.runs)-1].frames++
+	w.frames++
+	w.end += l.size()
+	return raster.Write(w.w, img, l.format)
+}
+
+// Close writes the directories of one or more frames.
+func (w *Writer) Close() error {
+	out := bufio.NewWriterSize(w.w, 256<<10) // it keeps its first error for Flush
+	start, description := w.end+w.end%2, w.description()
+	if start > w.end {
+		_ = out.WriteByte(0)
+	}
+	v := classic
+	if start > w.classicLimit || w.writeDirectories(io.Discard, classic, start, description) > w.classicLimit {
+		v = bigTIFF
+	}
+	w.writeDirectories(out, v, start, description)
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	return raster.Rewrite(w.w, v.header(start))
+}
+
+// description says as much about the stack as is still true.
+func (w *Writer) description() string {
+	first := w.runs[0]
+	for _, r := range w.runs {
+		if r.width != first.width || r.height != first.height || r.format != first.format {
+			return ""
+		}
+	}
+	if !w.sameUnits {
+		return ""
+	}
+	a := w.first.axes
+	if g, ok := a.grid.slice(w.first.index, w.frames); ok && w.inOrder {
+		return a.describe(g, pixel.Image{Width: first.width, Height: first.height, Format: first.format})
+	}
+	if a.units != "" {
+		return describeImageJ(w.frames, a.units)
+	}
+	return ""
+}
+
+// writeDirectories returns the offset at which they end.
+func (w *Writer) writeDirectories(out io.Writer, v variant, offset int64, description string) int64 {
+	b, pixels := builder{variant: v}, int64(headerSize)
+	for _, r := range w.runs {
+		for range r.frames {
+			b.describe(r.look, pixels, description)
+			pixels, description = pixels+r.size(), ""
+			directory := b.finish(offset, pixels == w.end)
+			_, _ = out.Write(directory)
+			offset += int64(len(directory))
+		}
+	}
+	return offset
+}
