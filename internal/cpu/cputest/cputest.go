@@ -13,10 +13,13 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// EachSet runs a subtest for each set of kernels, and skips those that the processor lacks.
-func EachSet(t *testing.T, test func(*testing.T, kernel.Set)) {
+// EachSet runs a subtest for the named sets of kernels, or for all, and skips those that the processor lacks.
+func EachSet(t *testing.T, test func(*testing.T, kernel.Set), names ...string) {
+	if names == nil {
+		names = []string{"portable", "avx2", "avx512"}
+	}
 	sets := kernel.Sets()
-	for _, name := range []string{"portable", "avx2", "avx512"} {
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			i := slices.IndexFunc(sets, func(s kernel.Set) bool { return s.Name() == name })
 			if i < 0 {
@@ -27,7 +30,7 @@ func EachSet(t *testing.T, test func(*testing.T, kernel.Set)) {
 	}
 }
 
-// Fill sets each sample of m, in memory order, to what value returns for its pixel.
+// Fill sets each sample of m to what value returns for its pixel.
 func Fill(m pixel.Image, value func(x, y int) float64) pixel.Image {
 	for y := range m.Height {
 		for x := range m.Width {
@@ -96,13 +99,18 @@ func Pattern(m pixel.Image, method backend.Method, mask Mask) *backend.Pattern {
 		}
 		p.Planes, p.Sums[c] = append(p.Planes, plane), int64(sum)
 	}
+	p.Spread = Spread(p)
+	return p
+}
+
+// Spread works out a pattern's Spread from its sums.
+func Spread(p *backend.Pattern) float32 {
 	spread := int128.From(p.Squares)
-	if method == backend.ZNCC {
+	if p.Method == backend.ZNCC {
 		spread = int128.Mul(p.Count, p.Squares)
 		for _, sum := range p.Sums {
 			spread = spread.Sub(int128.Mul(sum, sum))
 		}
 	}
-	p.Spread = backend.Shrink(spread.Float64())
-	return p
+	return backend.Shrink(spread.Float64())
 }

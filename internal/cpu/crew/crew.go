@@ -15,74 +15,69 @@ const patience = 60 * time.Microsecond
 
 // A Crew runs jobs on a bounded number of threads each. It holds no goroutines while idle.
 type Crew struct {
-	size   int
-	latest atomic.Pointer[job]
-	awake  atomic.Int64 // helpers that are starting, or spinning in wait for a job
+	// seats has a place for each worker, which is nil unless a helper waits there.
+	seats []atomic.Pointer[job]
 }
 
+// vacant marks the seat of a helper that is waiting for a job.
+var vacant = new(job)
+
 // New returns a crew of the given size, which counts the caller.
-func New(size int) *Crew { return &Crew{size: size} }
+func New(size int) *Crew { return &Crew{seats: make([]atomic.Pointer[job], size)} }
 
 // Size returns the most threads that work on one job.
-func (c *Crew) Size() int { return c.size }
+func (c *Crew) Size() int { return len(c.seats) }
 
 // Run calls do for each task from 0 to tasks−1, and returns when all are done.
 // Calls that overlap in time have different workers, numbered below both Size and tasks.
 func (c *Crew) Run(tasks int, do func(worker, task int)) {
-	workers := min(c.size, tasks)
+	workers := min(c.Size(), tasks)
 	if workers <= 1 {
 		for task := range tasks {
 			do(0, task)
 		}
 		return
 	}
-	j := &job{do: do, tasks: int64(tasks), workers: int64(workers)}
+	j := &job{do: do, tasks: int64(tasks)}
 	j.finished.Add(1)
-	c.latest.Store(j)
-	for range j.workers - 1 - c.awake.Load() {
-		c.awake.Add(1)
-		go c.help(j)
+	for worker := 1; worker < workers; worker++ {
+		if seat := &c.seats[worker]; !seat.CompareAndSwap(vacant, j) {
+			go help(seat, j, worker)
+		}
 	}
 	j.work(0)
-	c.latest.CompareAndSwap(j, nil)
 	spin(func() bool { return j.done.Load() == j.tasks })
 	j.finished.Wait()
 }
 
-func (c *Crew) help(j *job) {
-	defer c.awake.Add(-1)
-	another := func() bool {
-		next := c.latest.Load()
-		if next == nil || next == j {
-			return false
+// help works on j, and then on each job that is put on its seat in good time.
+func help(seat *atomic.Pointer[job], j *job, worker int) {
+	for {
+		j.work(worker)
+		if !seat.CompareAndSwap(nil, vacant) {
+			return
 		}
-		j = next
-		return true
-	}
-	for more := true; more; more = spin(another) {
-		if worker := j.helpers.Add(1); worker < j.workers {
-			c.awake.Add(-1)
-			j.work(int(worker))
-			c.awake.Add(1)
+		spin(func() bool { return seat.Load() != vacant })
+		if j = seat.Swap(nil); j == vacant {
+			return
 		}
 	}
 }
 
-// spin reports whether ready came true before patience ran out.
-func spin(ready func() bool) bool {
+// spin returns when ready comes true, or patience runs out.
+func spin(ready func() bool) {
 	for start := time.Now(); !ready(); {
 		if time.Since(start) > patience {
-			return false
+			return
 		}
 	}
-	return true
 }
 
 type job struct {
-	do                   func(worker, task int)
-	tasks, workers       int64
-	helpers, taken, done atomic.Int64
-	finished             sync.WaitGroup
+	do          func(worker, task int)
+	tasks       int64
+	taken, done atomic.Int64
+	finished    sync.WaitGroup
 }
 
 func (j *job) work(worker int) {

@@ -9,6 +9,8 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
+//go:generate go run -C ../gen . ../kernel
+
 // A Set is the kernels for one instruction set.
 type Set interface {
 	Bands
@@ -22,6 +24,7 @@ func Sets() []Set { return append([]Set{portable{}}, vectorSets()...) }
 
 // Bands are the kernels on bands of rows. They do what their namesakes in package backend do.
 // A band that has Bayer phases starts on an even row. Reductions merge their result into totals.
+// The portable ones do nothing with the zero Image.
 type Bands interface {
 	// Correct repairs no defects. dark and gain hold floats in src's layout, or have a nil Pix.
 	Correct(dst, src, dark, gain pixel.Image, offset float32)

@@ -67,14 +67,10 @@ func sums[T sample, Sum int64 | float64](totals *backend.Totals, src pixel.Image
 }
 
 func (portable) Moments(totals *backend.Totals, src pixel.Image, center [4]float64) {
-	if src.Format.Type() == pixel.Float32 {
-		floatMoments(totals, src, center)
-		return
-	}
-	byType(src, integerMoments[uint8], integerMoments[uint16], nil)(totals, src)
+	byType(src, integerMoments[uint8], integerMoments[uint16], floatMoments)(totals, src, center)
 }
 
-func integerMoments[T uint8 | uint16](totals *backend.Totals, src pixel.Image) {
+func integerMoments[T uint8 | uint16](totals *backend.Totals, src pixel.Image, _ [4]float64) {
 	white, samples := uint64(src.WhiteLevel()), src.Format.Layout().Samples()
 	for _, run := range runs[T](src) {
 		for lane := range samples {
