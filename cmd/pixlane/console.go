@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/pixlane/pixlane/cmd/pixlane/internal/report"
+)
+
+// A console is the three standard streams, and what is shown on stderr.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	quiet          bool
+
+	mu    sync.Mutex
+	noted map[string]bool
+	bar   *progressbar.ProgressBar
+}
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// say prints a line on stderr.
+func (c *console) say(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.clearBar()
+	fmt.Fprintln(c.stderr, "pixlane:", report.Printable(text))
+}
+
+// note says something that is no error.
+func (c *console) note(text string) {
+	if !c.quiet {
+		c.say(text)
+	}
+}
+
+// noteOnce is a note that any number of frames may give cause for.
+func (c *console) noteOnce(text string) {
+	c.mu.Lock()
+	if c.noted == nil {
+		c.noted = map[string]bool{}
+	}
+	said := c.noted[text]
+	c.noted[text] = true
+	c.mu.Unlock()
+	if !said {
+		c.note(text)
+	}
+}
+
+// startProgress draws a bar on a terminal until stopProgress. The number of frames is -1 if it is not known.
+func (c *console) startProgress(frames int) {
+	if c.quiet || frames == 1 || !isTerminal(c.stderr) {
+		return
+	}
+	c.bar = progressbar.NewOptions(frames,
+		progressbar.OptionSetWriter(c.stderr),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionSetWidth(24),
+		progressbar.OptionShowCount(),
+		progressbar.OptionShowIts(),
+		progressbar.OptionSetItsString("frames"),
+		progressbar.OptionSetSpinnerChangeInterval(0), // it turns with the frames, so a stalled camera shows
+		progressbar.OptionSpinnerType(9),
+		progressbar.OptionClearOnFinish(),
+	)
+}
+
+func (c *console) advance() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.bar != nil {
+		_ = c.bar.Add(1) // the work goes on whether or not it can be shown
+	}
+}
+
+func (c *console) stopProgress() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.clearBar()
+	c.bar = nil
+}
+
+func (c *console) clearBar() {
+	if c.bar != nil {
+		_ = c.bar.Clear() // as in advance
+	}
+}
+
+// count is a number and its noun, as in "1 frame" and "2 frames".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

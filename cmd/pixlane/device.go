@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/media"
+)
+
+// gpuStart is about how long it takes to start the driver and load the kernels.
+const gpuStart = 500 * time.Millisecond
+
+// deviceName is the device that the user asked for.
+func (o *options) deviceName() (string, error) {
+	name, err := parseDevice(cmp.Or(o.device, os.Getenv("PIXLANE_DEVICE"), "auto"))
+	if err != nil {
+		return "", usagef("PIXLANE_DEVICE is %q: %w", os.Getenv("PIXLANE_DEVICE"), err)
+	}
+	return name, nil
+}
+
+func (o *options) openDevice(con *console, name string, frames media.Info) (*pixlane.Device, error) {
+	var why string
+	if name == "auto" {
+		name, why = o.chooseDevice(frames, runtime.GOMAXPROCS(0))
+	}
+	device, err := pixlane.Open(pixlane.Options{Device: name})
+	if err != nil {
+		return nil, asUsage(err)
+	}
+	if info := device.Info(); info.Fallback != nil {
+		con.note(fmt.Sprintf("using %s: no GPU can be used (%v)", info.Name, info.Fallback))
+	} else if why != "" {
+		con.note(fmt.Sprintf("using %s (%s): %s", info.Name, info.Model, why))
+	}
+	return device, nil
+}
+
+// chooseDevice returns "cpu", or "auto" if a GPU is worth trying.
+func (o *options) chooseDevice(frames media.Info, cores int) (name, why string) {
+	switch perSample := o.cpuNanoseconds(frames, cores); {
+	case perSample == 0:
+		return "cpu", "there is nothing to compute"
+	case frames.Frames < 0:
+		return "auto", "the input is a stream"
+	case perSample*float64(frames.Frames)*samples(frames.Largest) < float64(gpuStart):
+		return "cpu", "the job is too small to repay starting a GPU"
+	}
+	return "auto", "the job is large enough to repay starting it"
+}
+
+func samples(s media.Shape) float64 { return float64(s.Width * s.Height * s.Format.Layout().Colors()) }
+
+// cpuNanoseconds is a rough time for the CPU to take one sample through the stages.
+// Reading and writing are left out, since they cost the same with a GPU.
+func (o *options) cpuNanoseconds(frames media.Info, cores int) float64 {
+	cost := func(runs bool, nanoseconds float64) float64 {
+		if !runs {
+			return 0
+		}
+		return nanoseconds
+	}
+	looked := 1.0
+	if !o.region.Empty() {
+		looked = min(1, float64(o.region.Dx()*o.region.Dy())/float64(frames.Largest.Width*frames.Largest.Height))
+	}
+	passes := cost(o.corrects() || o.float, 0.5) + cost(o.balance, 0.5) + looked*(cost(o.stats, 0.2)+cost(o.plot != "", 1.5))
+	matching := looked * cost(o.pattern != "", 15*float64(min(frames.Largest.Format.Type().Size(), 2)))
+	// A plain pass over the pixels waits for memory, which a few cores already keep busy.
+	return passes/float64(min(cores, 4)) + matching/float64(cores)
+}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"image"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/media"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// options are all that a command line can say. Each verb has the flags for some of them.
+type options struct {
+	inputs []string
+	raw    media.Shape
+	frames frameRange
+	white  float64
+
+	flat, dark, flatDark []string
+	combine, badPixels   string
+	calibration          pixlane.Calibration // without its images
+	float, balance       bool
+
+	region image.Rectangle
+	stats  bool
+	plot   string
+
+	pattern, mask   string
+	compare         pixlane.PatternOptions // without its mask
+	find            pixlane.FindOptions
+	scores, overlay string
+
+	output    string
+	force     bool
+	csv, json bool
+	device    string
+}
+
+// A group is some flags that belong together, under a heading in the help.
+type group struct {
+	*pflag.FlagSet
+	completions map[string]cobra.CompletionFunc
+}
+
+func newGroup(heading string) group {
+	g := group{pflag.NewFlagSet(heading, pflag.ContinueOnError), map[string]cobra.CompletionFunc{}}
+	g.SortFlags = false
+	return g
+}
+
+// checked adds a flag whose value is no file name. The shell offers the choices, if there are any.
+func checked[T any](g group, to *T, parse parser[T], name, usage string, choices ...string) {
+	g.Var(&value[T]{to: to, parse: parse}, name, usage)
+	g.completions[name] = cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+}
+
+func choice[T ~string](g group, to *T, name, usage string, choices ...string) {
+	checked(g, to, oneOf[T](choices...), name, usage, choices...)
+}
+
+func (g group) file(to *string, name, shorthand, usage string) {
+	g.VarP(&value[string]{to: to, parse: parseName}, name, shorthand, usage)
+}
+
+func (o *options) inputFlags() group {
+	g := newGroup("Input")
+	checked(g, &o.raw, parseRaw, "raw", "read headerless little-endian frames of `WxH:FORMAT`, such as 1920x1080:gray16")
+	g.completions["raw"] = completeRaw
+	checked(g, &o.frames, parseRange, "frames", "take only frames `A:B`, which is A to B-1, counted from 0")
+	checked(g, &o.white, parsePositive, "white-level", "samples saturate at `N`, such as 4095 for 12 bits held in 16")
+	return g
+}
+
+// completeRaw offers the formats once the size has been typed.
+func completeRaw(_ *cobra.Command, _ []string, typed string) (choices []string, _ cobra.ShellCompDirective) {
+	if size, _, ok := strings.Cut(typed, ":"); ok {
+		for layout := pixel.Gray; layout <= pixel.BGRX; layout++ {
+			for sample := pixel.Uint8; sample <= pixel.Int16; sample++ {
+				choices = append(choices, size+":"+layout.With(sample).String())
+			}
+		}
+	}
+	return choices, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (o *options) correctionFlags() group {
+	g, c := newGroup("Correction"), &o.calibration
+	g.StringArrayVar(&o.flat, "flat", nil, "an `INPUT` that shows an evenly lit field (may be repeated)")
+	g.StringArrayVar(&o.dark, "dark", nil, "an `INPUT` taken with no light (may be repeated)")
+	g.StringArrayVar(&o.flatDark, "flat-dark", nil, "the dark `INPUT` for a flat taken at another exposure")
+	choice(g, &o.combine, "combine", "`HOW` to combine several flats or darks: mean (default) or median", "mean", "median")
+	checked(g, &c.Offset, parseNumber, "offset", "add `N` to every corrected sample")
+	choice(g, &c.Bayer, "bayer", "frames are a colour mosaic in this `ORDER`: RGGB, BGGR, GRBG or GBRG", "RGGB", "BGGR", "GRBG", "GBRG")
+	g.file(&o.badPixels, "bad-pixels", "", "an `IMAGE` that is not zero where pixels are bad")
+	g.BoolVar(&c.Repair, "repair", false, "give bad pixels the median of their neighbours")
+	g.BoolVar(&o.float, "float", false, "give float32 frames, neither rounded nor clamped")
+	g.BoolVar(&c.Transmission, "transmission", false, "scale so that the flat is 1.0; implies --float")
+	return g
+}
+
+func (o *options) measuringFlags() group {
+	g := newGroup("Measuring")
+	g.file(&o.plot, "plot", "", "draw the histograms, and the means over time, in a `PNG`")
+	return g
+}
+
+func (o *options) regionFlag(g group) group {
+	checked(g, &o.region, parseRegion, "roi", "look only at the region `X,Y,W,H`")
+	return g
+}
+
+func (o *options) matchingFlags() group {
+	g := newGroup("Matching")
+	g.file(&o.pattern, "pattern", "", "the `IMAGE` to look for")
+	g.file(&o.mask, "mask", "", "an `IMAGE` that is not black where the pattern counts (default: the pattern's alpha)")
+	choice(g, &o.compare.Method, "method", "score with this `METHOD`: zncc (default), ncc or sqdiff", "zncc", "ncc", "sqdiff")
+	g.BoolVar(&o.compare.Gray, "gray", false, "compare brightness only, which is faster")
+	checked(g, &o.find.Threshold, optional(parseNumber), "threshold", "the worst `SCORE` that counts (default 0.8; sqdiff: only the best)")
+	checked(g, &o.find.MaxOverlap, optional(parseShare), "max-overlap", "the `SHARE` of a better match that one may cover (default 0.25)")
+	checked(g, &o.find.MaxMatches, parseCount, "max-matches", "at most `N` matches a frame (default 100)")
+	g.file(&o.overlay, "overlay", "", "draw the matches and their scores on the frames, in `OUT`")
+	g.file(&o.scores, "scores", "", "write the score maps to `OUT`: float in .tif or .npy, a heat map in .png")
+	return g
+}
+
+func (o *options) outputFlags(frames bool) group {
+	g := newGroup("Output")
+	if frames {
+		g.file(&o.output, "output", "o", "write the frames to `OUT`: .tif, .png, .npy, .raw, a numbered name such as out/%04d.png, a folder/ or -")
+	}
+	g.BoolVar(&o.force, "force", false, "replace files that exist, but never an input")
+	g.BoolVar(&o.csv, "csv", false, "print results as CSV")
+	g.BoolVar(&o.json, "json", false, "print results as a line of JSON for each frame")
+	return g
+}
+
+func (o *options) generalFlags(con *console) group {
+	g := newGroup("General")
+	checked(g, &o.device, parseDevice, "device", "run on this `DEVICE`: auto (default), cpu, cuda or cuda:N; also PIXLANE_DEVICE", "auto", "cpu", "cuda")
+	g.BoolVarP(&con.quiet, "quiet", "q", false, "show no notes and no progress bar")
+	g.BoolP("help", "h", false, "show this help")
+	return g
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/media"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// inputs are all that a job reads. Those that were not asked for are nil.
+type inputs struct {
+	frames                          *media.Input
+	flat, dark, flatDark, badPixels *media.Input
+	pattern, mask                   *media.Input
+	all                             []*media.Input
+}
+
+// openInputs reads only headers, so that a missing file is found before any work.
+func (o *options) openInputs(ctx context.Context, con *console) (*inputs, error) {
+	image := media.InputOptions{Stdin: con.stdin, Note: con.noteOnce}
+	camera := image
+	camera.Raw = o.raw
+	frames := camera
+	frames.First, frames.End, frames.White = o.frames.first, o.frames.end, o.white
+
+	in, usesRaw := new(inputs), false
+	for _, want := range []struct {
+		to    **media.Input
+		flag  string
+		names []string
+		opts  media.InputOptions
+	}{
+		{&in.frames, "", o.inputs, frames},
+		{&in.flat, "--flat: ", o.flat, camera},
+		{&in.dark, "--dark: ", o.dark, camera},
+		{&in.flatDark, "--flat-dark: ", o.flatDark, camera},
+		{&in.badPixels, "--bad-pixels: ", ifGiven(o.badPixels), camera},
+		{&in.pattern, "--pattern: ", ifGiven(o.pattern), image},
+		{&in.mask, "--mask: ", ifGiven(o.mask), image},
+	} {
+		if len(want.names) == 0 {
+			continue
+		}
+		if slices.Contains(want.names, stdio) && isTerminal(con.stdin) {
+			return nil, usagef("- reads raw frames from stdin, which is a terminal; pipe them in")
+		}
+		opened, err := media.Open(ctx, want.names, want.opts)
+		if errors.Is(err, imageio.ErrFormat) && o.raw == (media.Shape{}) && in.frames == nil {
+			err = fmt.Errorf("%w; headerless frames need --raw WxH:FORMAT", err)
+		}
+		if err != nil {
+			return nil, asUsage(fmt.Errorf("%s%w", want.flag, err))
+		}
+		*want.to, in.all, usesRaw = opened, append(in.all, opened), usesRaw || opened.Info().Raw
+	}
+	if o.raw != (media.Shape{}) && !usesRaw {
+		return nil, usagef("--raw does nothing here: every input is an image file, which says its own size and format")
+	}
+	return in, nil
+}
+
+func ifGiven(name string) []string {
+	if name == "" {
+		return nil
+	}
+	return []string{name}
+}
+
+func (in *inputs) close() {
+	for _, input := range in.all {
+		input.Close()
+	}
+}
+
+// eachImage calls use with an input's frames, whose memory is used again for the next.
+func eachImage(ctx context.Context, in *media.Input, use func(pixel.Image) error) error {
+	var frame pixlane.Input
+	for {
+		if err := in.Next(ctx, &frame); err == io.EOF { //nolint:errorlint // a wrapped EOF is a file that was cut off
+			return nil
+		} else if err != nil {
+			return err
+		}
+		err := frame.Load()
+		frame.Release()
+		if err != nil {
+			return err
+		}
+		if err := use(frame.Image); err != nil {
+			return fmt.Errorf("%s: %w", frame.Name, err)
+		}
+	}
+}
+
+// oneImage reads an input that has one frame. It returns the zero Image for a nil input.
+func oneImage(ctx context.Context, in *media.Input, flag string) (image pixel.Image, err error) {
+	if in == nil {
+		return image, nil
+	}
+	err = eachImage(ctx, in, func(img pixel.Image) error {
+		if image.Pix != nil {
+			return errors.New(flag + " takes one image, but this is a second")
+		}
+		image = img
+		return nil
+	})
+	return image, err
+}
+
+// describe names the files behind some flags, for an error that may be the fault of any of them.
+func describe(flagsAndNames ...string) string {
+	var given []string
+	for pair := range slices.Chunk(flagsAndNames, 2) {
+		if pair[1] != "" {
+			given = append(given, pair[0]+" "+pair[1])
+		}
+	}
+	return strings.Join(given, ", ")
+}

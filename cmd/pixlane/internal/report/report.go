@@ -1,0 +1,86 @@
+// Package report prints a pipeline's results as they come: as a table, as CSV or as lines of JSON.
+package report
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A Frame is the result for one frame.
+type Frame struct {
+	Number        int
+	Source        string
+	Width, Height int
+	Format        pixel.Format
+	Stats         []pixlane.Stats
+	Matches       []pixlane.Match
+}
+
+func (f Frame) float() bool { return f.Format.Type() == pixel.Float32 }
+
+// Parts says which results a report has.
+type Parts struct{ Stats, Matches bool }
+
+// A Printer prints a frame's results with one write, so that a reader at the end of a pipe has them at once.
+type Printer func(Frame) error
+
+const undefined = "null"
+
+// A field is a name and its value, which is a number or null unless it is text.
+type field struct {
+	name, value string
+	text        bool
+}
+
+func number(name, value string) field { return field{name: name, value: value} }
+func text(name, value string) field   { return field{name, value, true} }
+
+func frameFields(f Frame) []field {
+	return []field{
+		number("frame", strconv.Itoa(f.Number)), text("source", f.Source),
+		number("width", strconv.Itoa(f.Width)), number("height", strconv.Itoa(f.Height)), text("format", f.Format.String()),
+	}
+}
+
+// channelFields ends with nonfinite.
+func channelFields(s pixlane.Stats, float bool) []field {
+	sample := func(v float64, bits int) string {
+		if float {
+			return exact(v, bits)
+		}
+		return whole(v)
+	}
+	return []field{
+		text("name", s.Channel), number("sum", sample(s.Sum, 64)), number("mean", exact(s.Mean, 64)),
+		number("min", sample(s.Min, 32)), number("max", sample(s.Max, 32)), number("stddev", exact(s.StdDev, 64)),
+		number("saturated", strconv.Itoa(s.Saturated)), number("nonfinite", strconv.Itoa(s.NonFinite)),
+	}
+}
+
+func matchFields(m pixlane.Match) []field {
+	return []field{
+		number("x", strconv.Itoa(m.X)), number("y", strconv.Itoa(m.Y)),
+		number("cx", exact(m.CX, 64)), number("cy", exact(m.CY, 64)), number("score", exact(float64(m.Score), 32)),
+	}
+}
+
+func whole(v float64) string { return strconv.FormatFloat(v, 'f', 0, 64) }
+
+// exact returns the shortest digits that read back as v, in a form that no reader takes for an integer.
+func exact(v float64, bits int) string {
+	switch size := math.Abs(v); {
+	case !(size <= math.MaxFloat64):
+		return undefined
+	case size != 0 && (size < 1e-6 || size >= 1e16):
+		return strconv.FormatFloat(v, 'e', -1, bits)
+	}
+	s := strconv.FormatFloat(v, 'f', -1, bits)
+	if !strings.Contains(s, ".") {
+		s += ".0"
+	}
+	return s
+}

@@ -1,0 +1,58 @@
+// Pixlane corrects, measures and searches frames in one pass, on an NVIDIA GPU or on the CPU.
+// Run "pixlane --help", or see docs/command.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// The exit statuses.
+const (
+	statusDone        = 0
+	statusFailed      = 1
+	statusUsage       = 2
+	statusInterrupted = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the program at once
+	// A closed pipe must be a write error, which lets unfinished files be removed.
+	signal.Ignore(syscall.SIGPIPE)
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// execute runs a command line and returns its exit status. The end of ctx is the user's interruption.
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
+	con := &console{stdin: stdin, stdout: stdout, stderr: stderr}
+	defer func() {
+		if fault := recover(); fault != nil {
+			con.say(fmt.Sprintf("internal error: %v; please report it with the command line", fault))
+			status = statusFailed
+		}
+	}()
+	root := newRoot(con)
+	root.SetArgs(append([]string{}, args...))
+	verb, err := root.ExecuteContextC(ctx)
+	failure, ranVerb := errors.AsType[failure](err)
+	switch {
+	case err == nil:
+		return statusDone
+	case !ranVerb: // all of cobra's own errors are about usage
+		con.say(err.Error())
+		fmt.Fprintf(stderr, "See '%s --help'.\n", verb.CommandPath())
+		return statusUsage
+	case ctx.Err() != nil && errors.Is(err, context.Cause(ctx)):
+		con.say("interrupted")
+		return statusInterrupted
+	case !errors.Is(err, errReaderLeft):
+		con.say(failure.Error())
+	}
+	return statusFailed
+}

@@ -1,0 +1,215 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"path/filepath"
+	"syscall"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/cmd/pixlane/internal/chart"
+	"github.com/pixlane/pixlane/cmd/pixlane/internal/picture"
+	"github.com/pixlane/pixlane/cmd/pixlane/internal/report"
+	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/media"
+)
+
+// outputs are all that a job writes. Those that were not asked for are nil.
+type outputs struct {
+	*options
+	frameOutput, overlayOutput, scoreOutput, plotOutput *media.Output
+	all                                                 []output
+	print                                               report.Printer
+	chart                                               chart.Chart
+}
+
+type output struct {
+	*media.Output
+	flag, name string
+}
+
+// createOutputs refuses every name that cannot work, before anything is read or replaced.
+func (o *options) createOutputs(con *console, in *inputs) (_ *outputs, err error) {
+	if o.plot != "" && !isPicture(o.plot) {
+		return nil, usagef("--plot draws one picture, so its name must end in .png, .jpg or .bmp")
+	}
+	out := &outputs{options: o, print: o.printer(con)}
+	defer func() {
+		if err != nil {
+			out.close()
+		}
+	}()
+	for _, want := range []struct {
+		to                 **media.Output
+		flag, name, ending string
+		source             *media.Input
+	}{
+		{&out.frameOutput, "-o", o.output, "", in.frames},
+		{&out.overlayOutput, "--overlay", o.overlay, ".png", in.frames},
+		{&out.scoreOutput, "--scores", o.scores, ".tif", in.frames},
+		{&out.plotOutput, "--plot", o.plot, "", nil},
+	} {
+		if want.name == "" {
+			continue
+		}
+		if want.name == stdio && isTerminal(con.stdout) {
+			return nil, usagef("%s - writes raw frames to stdout, which is a terminal; pipe them somewhere", want.flag)
+		}
+		*want.to, err = media.Create(want.name, media.OutputOptions{
+			Source: want.source, Protect: in.all, Force: o.force, Ending: want.ending, Stdout: con.stdout,
+		})
+		if err != nil {
+			return nil, asUsage(err)
+		}
+		out.all = append(out.all, output{*want.to, want.flag, want.name})
+	}
+	return out, out.checkApart()
+}
+
+func isPicture(name string) bool {
+	kind, ok := imageio.KindOf(name)
+	return ok && !kind.Stack()
+}
+
+func (out *outputs) checkApart() error {
+	if len(out.all) < 2 {
+		return nil
+	}
+	writers := map[string]string{}
+	for _, o := range out.all {
+		var folder string
+		for path := range o.Files() {
+			if folder == "" { // an output has only one
+				folder = realPath(filepath.Dir(path))
+			}
+			file := filepath.Join(folder, filepath.Base(path))
+			if other, taken := writers[file]; taken {
+				return usagef("%s and %s would both write %s; give them different names", other, o.flag, path)
+			}
+			writers[file] = o.flag
+		}
+	}
+	return nil
+}
+
+// realPath gives all the ways to write an existing folder's name the same result, as far as they can be resolved.
+func realPath(folder string) string {
+	absolute, _ := filepath.Abs(folder)
+	resolved, _ := filepath.EvalSymlinks(absolute)
+	return cmp.Or(resolved, absolute, folder)
+}
+
+// printer returns nil if no results are to be printed.
+func (o *options) printer(con *console) report.Printer {
+	switch parts := (report.Parts{Stats: o.stats, Matches: o.pattern != ""}); {
+	case o.json:
+		return report.JSON(con.stdout, parts)
+	case o.csv:
+		return report.CSV(con.stdout, parts)
+	case parts == report.Parts{}, countStdio(o.output, o.overlay, o.scores) > 0:
+		return nil
+	default:
+		return report.Table(con.stdout, parts)
+	}
+}
+
+// write hands one frame's result to each output. pattern is nil if there is no matching.
+func (out *outputs) write(r *pixlane.Result, pattern *pixlane.Pattern) error {
+	from := r.Tag.(media.Origin)
+	if out.frameOutput != nil {
+		if err := out.frameOutput.Write(r.Image, from); err != nil {
+			return err
+		}
+	}
+	from.Meta = nil // it describes the frames, not pictures of them
+	if out.overlayOutput != nil {
+		if err := out.writeOverlay(r, from, pattern.Size()); err != nil {
+			return err
+		}
+	}
+	if out.scoreOutput != nil {
+		if err := out.writeScores(r, from); err != nil {
+			return err
+		}
+	}
+	if out.plotOutput != nil {
+		out.chart.Add(from.Frame, r.Frame.Format(), r.Stats, r.Histogram)
+	}
+	if out.print == nil {
+		return nil
+	}
+	return out.printResult(r, from)
+}
+
+func (out *outputs) writeOverlay(r *pixlane.Result, from media.Origin, pattern image.Point) error {
+	canvas := picture.Show(r.Image, picture.AutoLevels(r.Image))
+	if err := canvas.Mark(r.Matches, pattern, out.region); err != nil {
+		return err
+	}
+	img, err := canvas.Image()
+	if err != nil {
+		return err
+	}
+	return out.overlayOutput.Write(img, from)
+}
+
+func (out *outputs) writeScores(r *pixlane.Result, from media.Origin) (err error) {
+	img := r.Scores
+	if isPicture(out.scores) {
+		if img, err = picture.HeatMap(img, out.compare.Method == pixlane.SqDiff); err != nil {
+			return err
+		}
+	}
+	return out.scoreOutput.Write(img, from)
+}
+
+func (out *outputs) printResult(r *pixlane.Result, from media.Origin) error {
+	size := r.Frame.Bounds().Size()
+	result := report.Frame{Number: from.Frame, Source: r.Name, Width: size.X, Height: size.Y, Format: r.Frame.Format(), Matches: r.Matches}
+	if out.stats {
+		result.Stats = r.Stats
+	}
+	switch err := out.print(result); {
+	case err == nil:
+		return nil
+	case !errors.Is(err, syscall.EPIPE):
+		return fmt.Errorf("printing the results: %w", err)
+	case len(out.all) == 0:
+		return errReaderLeft
+	default:
+		return fmt.Errorf("stdout was closed at frame %d, before %s was complete", from.Frame, out.all[0].name)
+	}
+}
+
+// commit puts every file in place that can be, and says so.
+func (out *outputs) commit(con *console, frames int) (err error) {
+	if out.plotOutput != nil {
+		err = out.writePlot()
+	}
+	for _, o := range out.all {
+		switch failed := o.Commit(); {
+		case failed != nil:
+			err = cmp.Or(err, failed)
+		case o.Output == out.frameOutput && o.name != stdio:
+			con.note("wrote " + count(frames, "frame") + " to " + o.name)
+		}
+	}
+	return err
+}
+
+func (out *outputs) writePlot() error {
+	img, err := out.chart.Image()
+	if err != nil {
+		return err
+	}
+	return out.plotOutput.Write(img, nil)
+}
+
+// close drops what has not been committed, last first, so that a folder goes after all that was put in it.
+func (out *outputs) close() {
+	for i := len(out.all) - 1; i >= 0; i-- {
+		out.all[i].Close()
+	}
+}

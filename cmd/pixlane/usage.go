@@ -1,0 +1,98 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pixlane/pixlane"
+)
+
+// stdio is the name of stdin as an input and of stdout as an output.
+const stdio = "-"
+
+// corrections are the flags that ask for a calibration.
+var corrections = []string{"flat", "dark", "bad-pixels", "offset"}
+
+// needs lists the flags that would do nothing without one of some others.
+var needs = []struct{ flags, oneOf []string }{
+	{[]string{"flat-dark", "transmission"}, []string{"flat"}},
+	{[]string{"combine"}, []string{"flat", "dark"}},
+	{[]string{"repair"}, []string{"flat", "dark", "bad-pixels"}},
+	{[]string{"bad-pixels"}, []string{"flat", "repair"}},
+	{[]string{"bayer"}, []string{"flat", "repair", "balance"}},
+	{[]string{"mask", "method", "gray", "threshold", "max-overlap", "max-matches", "overlay", "scores"}, []string{"pattern"}},
+	{[]string{"roi"}, []string{"stats", "plot", "pattern"}},
+}
+
+// check finds the wrong usage that shows without opening anything.
+func (o *options) check(cmd *cobra.Command, required [][]string) error {
+	given := func(name string) bool {
+		f := cmd.Flag(name)
+		return f != nil && f.Changed && f.Value.String() != "false" || name == "stats" && o.stats
+	}
+	spell := func(names []string) string {
+		var flags []string
+		for _, name := range names {
+			if f := cmd.Flag(name); f != nil && f.Shorthand != "" {
+				flags = append(flags, "-"+f.Shorthand)
+			} else if f != nil {
+				flags = append(flags, "--"+name)
+			}
+		}
+		return listOf(flags, "or")
+	}
+	if len(o.inputs) == 0 {
+		return usagef("%s needs an input: a file, a folder, a glob, or - for stdin", cmd.Name())
+	}
+	for _, oneOf := range required {
+		if !slices.ContainsFunc(oneOf, given) {
+			return usagef("%s needs %s", cmd.Name(), spell(oneOf))
+		}
+	}
+	for _, rule := range needs {
+		if i := slices.IndexFunc(rule.flags, given); i >= 0 && !slices.ContainsFunc(rule.oneOf, given) {
+			return usagef("--%s does nothing without %s", rule.flags[i], spell(rule.oneOf))
+		}
+	}
+	if err := o.checkScores(); err != nil {
+		return err
+	}
+	return o.checkStreams()
+}
+
+func (o *options) checkScores() error {
+	sqdiff, threshold := o.compare.Method == pixlane.SqDiff, o.find.Threshold
+	switch {
+	case threshold == nil && sqdiff && (o.find.MaxOverlap != nil || o.find.MaxMatches > 1):
+		return usagef("sqdiff gives only the best match unless it has a --threshold, which --max-matches and --max-overlap need")
+	case threshold != nil && sqdiff && *threshold < 0:
+		return usagef("--threshold is %v, but sqdiff scores are never below 0", *threshold)
+	case threshold != nil && !sqdiff && (*threshold < -1 || *threshold > 1):
+		return usagef("--threshold is %v, but zncc and ncc scores run from -1 to 1", *threshold)
+	}
+	return nil
+}
+
+func (o *options) checkStreams() error {
+	writers := countStdio(o.output, o.overlay, o.scores)
+	switch {
+	case o.csv && o.json:
+		return usagef("choose one of --csv and --json")
+	case countStdio(slices.Concat(o.inputs, o.flat, o.dark, o.flatDark, []string{o.badPixels, o.pattern, o.mask})...) > 1:
+		return usagef("stdin can be read only once")
+	case o.pattern == stdio || o.mask == stdio:
+		return usagef("--pattern and --mask need image files")
+	case o.plot == stdio:
+		return usagef("--plot needs a file, such as plot.png")
+	case writers > 1:
+		return usagef("only one output can go to stdout")
+	case writers == 1 && (o.stats || o.csv || o.json || o.pattern != "" && o.overlay == "" && o.scores == ""):
+		return usagef("frames and results cannot both go to stdout; write the frames to a file")
+	}
+	return nil
+}
+
+func countStdio(names ...string) int {
+	return len(slices.DeleteFunc(names, func(name string) bool { return name != stdio }))
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pixlane/pixlane/media"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A parser turns a flag's text into its value, or says what it should be.
+type parser[T any] func(text string) (T, error)
+
+// A value is a flag that is checked as it is parsed, and may be given only once.
+type value[T any] struct {
+	to    *T
+	parse parser[T]
+	given bool
+}
+
+func (v *value[T]) Set(text string) (err error) {
+	if v.given {
+		return errors.New("it can be given only once")
+	}
+	v.given = true
+	*v.to, err = v.parse(text)
+	return err
+}
+
+func (*value[T]) String() string { return "" }
+func (*value[T]) Type() string   { return "value" }
+
+func parseName(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("the name is empty")
+	}
+	return text, nil
+}
+
+func oneOf[T ~string](choices ...string) parser[T] {
+	return func(text string) (T, error) {
+		i := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, text) })
+		if i < 0 {
+			return "", fmt.Errorf("use %s", listOf(choices, "or"))
+		}
+		return T(choices[i]), nil
+	}
+}
+
+// listOf joins words as in "a, b or c".
+func listOf(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
+
+func numberIn(low, high float64, want string) parser[float64] {
+	return func(text string) (float64, error) {
+		v, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(v >= low && v <= high) {
+			return 0, errors.New("it must be " + want)
+		}
+		return v, nil
+	}
+}
+
+var (
+	parseNumber   = numberIn(-math.MaxFloat32, math.MaxFloat32, "a finite number")
+	parsePositive = numberIn(math.SmallestNonzeroFloat32, math.MaxFloat32, "a number above 0")
+	parseShare    = numberIn(0, 1, "from 0 to 1")
+)
+
+// optional is for the options in which nil stands for the default.
+func optional[T any](parse parser[T]) parser[*T] {
+	return func(text string) (*T, error) {
+		v, err := parse(text)
+		return &v, err
+	}
+}
+
+func parseCount(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return 0, errors.New("it must be a whole number, 1 or more")
+	}
+	return n, nil
+}
+
+var (
+	devicePattern = regexp.MustCompile(`^(auto|cpu|cuda(:\d+)?)$`)
+	rawPattern    = regexp.MustCompile(`^(\d{1,9})[xX](\d{1,9}):(.*)$`)
+	rangePattern  = regexp.MustCompile(`^(\d{0,18}):(\d{0,18})$`)
+	regionPattern = regexp.MustCompile(`^(\d{1,9}), *(\d{1,9}), *(\d{1,9}), *(\d{1,9})$`)
+)
+
+// digits reads what a pattern has matched, and is 0 for nothing.
+func digits(text string) int {
+	n, _ := strconv.Atoi(text)
+	return n
+}
+
+func parseDevice(text string) (string, error) {
+	if !devicePattern.MatchString(text) {
+		return "", errors.New("use auto, cpu, cuda or cuda:N")
+	}
+	return text, nil
+}
+
+func parseRaw(text string) (media.Shape, error) {
+	m := rawPattern.FindStringSubmatch(text)
+	if m == nil {
+		return media.Shape{}, errors.New("write WxH:FORMAT, as in 1920x1080:gray16")
+	}
+	format, err := pixel.ParseFormat(m[3])
+	if err != nil {
+		return media.Shape{}, err
+	}
+	shape := media.Shape{Width: digits(m[1]), Height: digits(m[2]), Format: format}
+	return shape, pixel.CheckSize(shape.Width, shape.Height, format)
+}
+
+// A frameRange is frames first to end−1. An end of 0 means to the last.
+type frameRange struct{ first, end int }
+
+func parseRange(text string) (frameRange, error) {
+	m := rangePattern.FindStringSubmatch(text)
+	if m == nil {
+		return frameRange{}, errors.New("write A:B for frames A to B-1, as in 0:10, 5: or :100")
+	}
+	r := frameRange{digits(m[1]), digits(m[2])}
+	if m[2] != "" && r.end <= r.first {
+		return r, errors.New("A:B takes frames A to B-1, so B must be above A")
+	}
+	return r, nil
+}
+
+func parseRegion(text string) (image.Rectangle, error) {
+	m := regionPattern.FindStringSubmatch(text)
+	if m == nil || digits(m[3]) == 0 || digits(m[4]) == 0 {
+		return image.Rectangle{}, errors.New("write X,Y,W,H in pixels, with W and H above 0, as in 100,50,640,480")
+	}
+	return image.Rect(0, 0, digits(m[3]), digits(m[4])).Add(image.Pt(digits(m[1]), digits(m[2]))), nil
+}

@@ -1,0 +1,79 @@
+// Package media opens any input or output by name, as the pixlane command does.
+//
+// An [Input] is a [pixlane.Source] over files, folders, globs and streams. An [Output] writes a pipeline's results to
+// a stack, a single image, a file for each frame or a stream. It never overwrites an input, and what it writes appears
+// whole or not at all.
+//
+// Errors about a name or an option that makes no sense wrap [pixlane.ErrInvalid]. Those about a file's content wrap
+// one of imageio's.
+package media
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// stdio is the name of stdin as an input and of stdout as an output.
+const stdio = "-"
+
+// A Shape is the size and format of a frame.
+type Shape struct {
+	Width, Height int
+	Format        pixel.Format
+}
+
+func (s Shape) bytes() int { return s.Width * s.Height * s.Format.Size() }
+
+// An Origin says where a frame came from. It is the Tag of every frame of an [Input].
+type Origin struct {
+	// Frame counts all the frames of the input from 0, including those that [InputOptions.First] leaves out.
+	Frame int
+	// Path is the file, and is empty for stdin. Page is the frame's place among its Pages, which is -1 for a stream.
+	Path        string
+	Page, Pages int
+	// Meta is nil unless the file is a TIFF.
+	Meta *imageio.Metadata
+}
+
+var screenName = regexp.MustCompile(`^screen(:\d+)?$`)
+
+func namedAsVideo(name string) bool {
+	return slices.Contains([]string{".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm"}, ending(name))
+}
+
+func ending(name string) string { return strings.ToLower(filepath.Ext(name)) }
+
+// A refusal is an error of a kind that errors.Is can tell, with a text that does not repeat the kind's.
+type refusal struct {
+	kind error
+	text string
+}
+
+func refuse(kind error, format string, args ...any) error {
+	return &refusal{kind, fmt.Sprintf(format, args...)}
+}
+
+func (r *refusal) Error() string { return r.text }
+func (r *refusal) Unwrap() error { return r.kind }
+
+// about names the file that the user knows, in place of any system call and temporary file in err.
+func about(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
+		err = e.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}

@@ -1,0 +1,86 @@
+package media
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+
+	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A scheme is the way in which an output's frames are dealt into files.
+type scheme int
+
+const (
+	oneFile  scheme = iota
+	numbered        // a file for each frame
+	byInput         // a file for each file read
+)
+
+// A naming gives each frame the name of its file. All of them lie in one folder.
+type naming struct {
+	scheme scheme
+	folder string
+	name   func(Origin) string
+}
+
+var (
+	frameNumber  = regexp.MustCompile(`%(\d{0,2})d`)
+	letterEnding = regexp.MustCompile(`\.[A-Za-z]+$`)
+)
+
+func parseName(name, folderEnding string) (naming, error) {
+	if endsInSlash(name) {
+		if _, ok := imageio.KindOf(cmp.Or(folderEnding, ".tif")); !ok {
+			return naming{}, unknownEnding(folderEnding)
+		}
+		return naming{byInput, name, func(from Origin) string { return keptName(from, folderEnding) }}, nil
+	}
+	if namedAsVideo(name) {
+		return naming{}, refuse(imageio.ErrUnsupported, "%s: this version cannot write video; use .tif, or - to pipe raw frames to an encoder", name)
+	}
+	if _, ok := imageio.KindOf(name); !ok {
+		return naming{}, unknownEnding(name)
+	}
+	folder, base := filepath.Split(name)
+	switch at := frameNumber.FindAllStringSubmatchIndex(base, -1); {
+	case len(at) > 1:
+		return naming{}, refuse(pixel.ErrInvalid, "%s has more than one place for the frame's number", name)
+	case len(at) == 1:
+		before, format, after := base[:at[0][0]], "%0"+base[at[0][2]:at[0][3]]+"d", base[at[0][1]:]
+		return naming{numbered, folder, func(from Origin) string { return before + fmt.Sprintf(format, from.Frame) + after }}, nil
+	}
+	// The file behind a link is replaced, and the link stays.
+	if target, err := filepath.EvalSymlinks(name); err == nil && isLink(name) {
+		folder, base = filepath.Split(target)
+	}
+	return naming{oneFile, folder, func(Origin) string { return base }}, nil
+}
+
+func unknownEnding(name string) error {
+	return refuse(pixel.ErrInvalid, "%q does not say what to write: end it in .tif, .png, .jpg, .bmp, .npy or .raw, or in / for a folder", name)
+}
+
+// keptName is the input's name, with the ending asked for or, if its own cannot be written, .tif.
+// Where that holds one frame and the input has several, it is numbered.
+func keptName(from Origin, newEnding string) string {
+	name := filepath.Base(from.Path)
+	stem := letterEnding.ReplaceAllString(name, "")
+	if _, ok := imageio.KindOf(name); !ok || newEnding != "" {
+		name = stem + cmp.Or(newEnding, ".tif")
+	}
+	if kind, _ := imageio.KindOf(name); !kind.Stack() && from.Pages != 1 {
+		return fmt.Sprintf("%s-%04d%s", stem, from.Page, filepath.Ext(name))
+	}
+	return name
+}
+
+// together reports whether a frame goes into the same file as the one before it.
+func (n naming) together(previous, next Origin) bool {
+	return n.scheme == oneFile ||
+		n.scheme == byInput && next.Path == previous.Path && next.Page > previous.Page && n.name(next) == n.name(previous)
+}
+
+func (n naming) path(name string) string { return join(n.folder, name) }

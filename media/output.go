@@ -1,0 +1,140 @@
+package media
+
+import (
+	"cmp"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+
+	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// OutputOptions say how to write an output.
+type OutputOptions struct {
+	// Source, if set, is the input whose frames will be written. Its files are never overwritten,
+	// and names that cannot work are refused before the first frame.
+	Source *Input
+	// Protect holds other inputs whose files are never overwritten, under any of their names.
+	Protect []*Input
+	// Force lets other files be replaced. Without it, one that exists is an [fs.ErrExist].
+	Force bool
+	// Ending, such as ".png", replaces the inputs' endings in a folder.
+	Ending string
+	// Stdout is what "-" writes to. The default is [os.Stdout].
+	Stdout io.Writer
+}
+
+// An Output takes frames to files or to a stream. Only one goroutine may use it at a time.
+//
+// Nothing appears, and no earlier file changes, until Commit. The exceptions are stdout, and the numbered files of a
+// live source, each of which appears as soon as it is whole.
+type Output struct {
+	sink    sink
+	files   iter.Seq[string]
+	written int
+	closed  bool
+}
+
+// A sink is one kind of destination.
+type sink interface {
+	write(img pixel.Image, from Origin) error
+	commit() error
+	// close drops what has not been committed.
+	close() error
+}
+
+// Create makes an output, and any folders that it needs. The name says what is written:
+//
+//	out.tif, .npy, .raw   one stack
+//	out.png, .jpg, .bmp   one image
+//	out/%04d.png          a file for each frame, with its [Origin.Frame] as the number
+//	out/                  a file for each file read, with the same name
+//	-                     raw frames on stdout
+func Create(name string, opts OutputOptions) (*Output, error) {
+	guard := newGuard(opts)
+	if name == stdio {
+		s, err := newStream(opts.Stdout, guard)
+		if err != nil {
+			return nil, err
+		}
+		return &Output{sink: s, files: func(func(string) bool) {}}, nil
+	}
+	n, err := parseName(name, opts.Ending)
+	if err != nil {
+		return nil, err
+	}
+	p := plan{n, opts.Source}
+	if err := p.check(guard); err != nil {
+		return nil, err
+	}
+	s, err := newStaging(n, guard)
+	if err != nil {
+		return nil, err
+	}
+	return &Output{sink: &files{staging: s, prompt: n.scheme == numbered && p.live()}, files: p.paths}, nil
+}
+
+// Files yields the paths that will be written, as far as [OutputOptions.Source] tells them in advance.
+func (o *Output) Files() iter.Seq[string] { return o.files }
+
+// Write adds a frame, whose memory may be reused afterwards. tag is that of its [pixlane.Result]: an [Origin] gives
+// the frame its number, its name and its TIFF metadata. With any other tag, frames are numbered from 0.
+//
+// Files that hold one frame each are encoded in parallel, so a failure may be reported by a later Write or by Commit.
+func (o *Output) Write(img pixel.Image, tag any) error {
+	if o.closed {
+		return fs.ErrClosed
+	}
+	from, ok := tag.(Origin)
+	if !ok {
+		from.Frame = o.written
+	}
+	if err := o.sink.write(img, from); err != nil {
+		return err
+	}
+	o.written++
+	return nil
+}
+
+// Commit finishes the frames written so far into valid files, puts them in place and closes the output.
+// If there were none, it writes no file.
+func (o *Output) Commit() error {
+	if o.closed {
+		return fs.ErrClosed
+	}
+	if o.written == 0 {
+		return o.Close()
+	}
+	return cmp.Or(o.sink.commit(), o.Close())
+}
+
+// Close drops whatever has not been committed. It may be called more than once, and after Commit.
+func (o *Output) Close() error {
+	if o.closed {
+		return nil
+	}
+	o.closed = true
+	return o.sink.close()
+}
+
+// A stream is a sink for raw frames.
+type stream struct{ *imageio.Writer }
+
+func newStream(w io.Writer, g guard) (stream, error) {
+	if w == nil {
+		w = os.Stdout
+	}
+	if f, ok := w.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && g.isInput(info) {
+			return stream{}, overwritesInput("stdout")
+		}
+	}
+	writer, err := imageio.NewWriter(w, imageio.Raw)
+	return stream{writer}, err
+}
+
+func (s stream) write(img pixel.Image, _ Origin) error { return about("stdout", s.Write(img, nil)) }
+func (s stream) commit() error                         { return about("stdout", s.Close()) }
+func (s stream) close() error                          { return nil }

@@ -1,0 +1,67 @@
+package media
+
+import (
+	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A plan is what can be told of an output's files before the first frame.
+type plan struct {
+	naming
+	source *Input // may be nil
+}
+
+func (p plan) live() bool { return p.source != nil && p.source.info.Live }
+
+// firstFrames yields the frame that begins each file.
+func (p plan) firstFrames(yield func(Origin) bool) {
+	if p.scheme == oneFile {
+		yield(Origin{})
+		return
+	}
+	if p.source == nil {
+		return
+	}
+	var previous Origin
+	for from := range p.source.origins() {
+		if !p.together(previous, from) && !yield(from) {
+			return
+		}
+		previous = from
+	}
+}
+
+func (p plan) paths(yield func(string) bool) {
+	for from := range p.firstFrames {
+		if !yield(p.path(p.name(from))) {
+			return
+		}
+	}
+}
+
+func (p plan) check(g guard) error {
+	if p.scheme == byInput && p.live() {
+		return nameless(p.folder)
+	}
+	sources := map[string]string{}
+	for from := range p.firstFrames {
+		path := p.path(p.name(from))
+		if _, err := g.check(path); err != nil {
+			return err
+		}
+		switch kind, _ := imageio.KindOf(path); {
+		case p.scheme == oneFile && !kind.Stack() && p.source != nil && p.source.info.Frames > 1:
+			return refuse(imageio.ErrUnsupported, "%s: a %v file holds one frame, but there are %d; use .tif, or a numbered name such as out/%%04d.png",
+				path, kind, p.source.info.Frames)
+		case p.scheme == byInput && sources[path] != "":
+			return collision(path, sources[path]+" and "+from.Path)
+		case p.scheme == byInput:
+			sources[path] = from.Path
+		}
+	}
+	return nil
+}
+
+func nameless(folder string) error {
+	return refuse(pixel.ErrInvalid, "%s: frames from a stream have no names to keep; use a numbered name such as %s", folder, join(folder, "%04d.png"))
+}

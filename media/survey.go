@@ -1,0 +1,215 @@
+package media
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A part is one file or stream of an input.
+type part struct {
+	path   string // empty for stdin
+	frames int    // -1 for a stream
+	raw    bool
+}
+
+func (p part) stream() bool { return p.frames < 0 }
+
+func (p part) name() string { return cmp.Or(p.path, "stdin") }
+
+// A survey turns names into parts. It reads each file's header, so that most bad input is found before any work.
+type survey struct {
+	opts  InputOptions
+	parts []part
+	info  Info // until the end, Frames counts the frames in files from the very first
+}
+
+func (s *survey) add(ctx context.Context, name string) error {
+	if name == stdio {
+		if slices.ContainsFunc(s.parts, func(p part) bool { return p.path == "" }) {
+			return refuse(pixel.ErrInvalid, "stdin can be read only once")
+		}
+		return s.addStream("")
+	}
+	if screenName.MatchString(name) {
+		return refuse(imageio.ErrUnsupported, "%s: this version cannot capture the screen; for a file or folder of that name, write ./%[1]s", name)
+	}
+	info, err := os.Stat(name)
+	switch {
+	case err != nil && isGlob(name):
+		return s.addGlob(ctx, name)
+	case err != nil:
+		return about(name, err)
+	case info.IsDir():
+		paths, err := list(name, "*")
+		if err != nil {
+			return err
+		}
+		return s.addListed(ctx, name, paths)
+	case !info.Mode().IsRegular():
+		return s.addStream(name)
+	}
+	err = s.addFile(name, true)
+	if errors.Is(err, imageio.ErrFormat) && namedAsVideo(name) {
+		return refuse(imageio.ErrUnsupported, "%s: this version cannot read video; pipe its frames in raw, as from ffmpeg -f rawvideo", name)
+	}
+	return err
+}
+
+func (s *survey) addGlob(ctx context.Context, pattern string) error {
+	paths, err := glob(pattern)
+	switch {
+	case err != nil:
+		return err
+	case len(paths) == 0:
+		return refuse(fs.ErrNotExist, "%s: no file has this name or matches it", pattern)
+	case slices.ContainsFunc(paths, func(path string) bool { return !isFolder(path) }):
+		return s.addListed(ctx, pattern, paths)
+	}
+	for _, folder := range paths {
+		if err := s.add(ctx, join(folder, "")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addListed adds the images among the entries of a folder or a glob.
+func (s *survey) addListed(ctx context.Context, name string, paths []string) error {
+	rawEndings, before := s.rawEndings(paths), len(s.info.Files)
+	var strays []string
+	for _, path := range paths {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		kind, known := imageio.KindOf(path)
+		namedAsImage := known && kind != imageio.Raw
+		if info, err := os.Stat(path); err != nil && namedAsImage {
+			return about(path, err)
+		} else if err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		// To pass over an image whose first bytes are damaged would lose a frame in silence.
+		if err := s.addFile(path, rawEndings[ending(path)]); errors.Is(err, imageio.ErrFormat) && !namedAsImage {
+			strays = append(strays, path)
+		} else if err != nil {
+			return err
+		}
+	}
+	switch {
+	case len(s.info.Files) == before && len(strays) == 0:
+		return refuse(fs.ErrNotExist, "%s holds no images; folders inside it are not searched", name)
+	case len(s.info.Files) == before:
+		return refuse(imageio.ErrFormat, "%s holds no images, only other files such as %s", name, strays[0])
+	case len(strays) == 1:
+		s.opts.Note(fmt.Sprintf("passed over %s, which is not an image", strays[0]))
+	case len(strays) > 1:
+		s.opts.Note(fmt.Sprintf("passed over %d files that are not images, such as %s", len(strays), strays[0]))
+	}
+	return nil
+}
+
+// rawEndings tells raw frames from stray files, which nothing in their content can: they end in .raw, or like a file
+// that is a whole number of frames. So one that is cut off is still read, and reported.
+func (s *survey) rawEndings(paths []string) map[string]bool {
+	if s.opts.Raw == (Shape{}) {
+		return nil
+	}
+	endings := map[string]bool{".raw": true}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && info.Size()%int64(s.opts.Raw.bytes()) == 0 {
+			endings[ending(path)] = true
+		}
+	}
+	return endings
+}
+
+func (s *survey) addFile(path string, mayBeRaw bool) error {
+	if s.opts.End > 0 && s.info.Frames >= s.opts.End {
+		s.info.Files = append(s.info.Files, path) // never opened, but not to be overwritten either
+		return nil
+	}
+	mayBeRaw = mayBeRaw && s.opts.Raw != (Shape{}) && !namedAsVideo(path)
+	p := part{path: path, raw: mayBeRaw && ending(path) == ".raw"}
+	r, err := s.open(p)
+	if mayBeRaw && errors.Is(err, imageio.ErrFormat) {
+		p.raw = true
+		r, err = s.open(p)
+	}
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	page, err := r.Next()
+	if err != nil {
+		return err
+	}
+	p.frames = r.Len()
+	s.info.Frames += p.frames
+	return s.addPart(p, Shape{page.Width, page.Height, page.Format})
+}
+
+func (s *survey) addStream(path string) error {
+	p := part{path: path, frames: -1, raw: true}
+	if s.opts.Raw == (Shape{}) {
+		return refuse(errors.Join(pixel.ErrInvalid, imageio.ErrFormat), "%s is a stream, which does not say what size its frames are", p.name())
+	}
+	s.info.Live = true
+	return s.addPart(p, s.opts.Raw)
+}
+
+func (s *survey) addPart(p part, first Shape) error {
+	sample := pixel.Image{Pix: make([]byte, 16), Width: 1, Height: 1, Stride: 16, Format: first.Format, White: s.opts.White}
+	if err := sample.Check(); err != nil {
+		return about(p.name(), err)
+	}
+	s.parts = append(s.parts, p)
+	if p.path != "" {
+		s.info.Files = append(s.info.Files, p.path)
+	}
+	if first.bytes() > s.info.Largest.bytes() {
+		s.info.Largest = first
+	}
+	s.info.Raw = s.info.Raw || p.raw
+	return nil
+}
+
+func (s *survey) open(p part) (*imageio.Reader, error) {
+	switch raw := s.opts.Raw; {
+	case p.path == "":
+		return imageio.NewRawReader(s.opts.Stdin, raw.Width, raw.Height, raw.Format)
+	case p.raw:
+		return imageio.OpenRaw(p.path, raw.Width, raw.Height, raw.Format)
+	}
+	return imageio.Open(p.path)
+}
+
+// finish applies the range of frames to their count.
+func (s *survey) finish() error {
+	end := s.info.Frames
+	switch {
+	case s.info.Live && s.opts.End == 0:
+		s.info.Frames = -1
+		return nil
+	case s.info.Live, s.opts.End > 0 && s.opts.End < end:
+		end = s.opts.End
+	case s.opts.First >= end:
+		return tooFew(s.opts.First, end)
+	}
+	s.info.Frames = end - s.opts.First
+	return nil
+}
+
+func tooFew(first, frames int) error {
+	if frames == 0 {
+		return refuse(imageio.ErrCorrupt, "the input ended before its first frame")
+	}
+	return fmt.Errorf("there is no frame %d: the input ends with frame %d", first, frames-1)
+}
