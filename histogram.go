@@ -54,7 +54,8 @@ func (f *Frame) Histogram(opts HistogramOptions) (Histogram, error) {
 				return Histogram{}, err
 			}
 		}
-		bins = backend.Bins{Count: n, Min: h.Min, Max: h.Max, Scale: float64(n) / (h.Max - h.Min)}
+		// The scale is rounded up, or a sample on a bin's lower edge could fall just short of that bin.
+		bins = backend.Bins{Count: n, Min: h.Min, Max: h.Max, Scale: math.Nextafter(float64(n)/(h.Max-h.Min), math.Inf(1))}
 	} else {
 		bins.Count = int(s.Format.Type().Max()) + 1
 	}
