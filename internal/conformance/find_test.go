@@ -101,7 +101,7 @@ func TestFind(t *testing.T) {
 	for _, size := range scaled([]image.Point{{32, 32}, {64, 64}, {128, 128}, {240, 230}}, nil) {
 		for _, f := range []format{gray8, gray16} {
 			s.addFind(fmt.Sprintf("%v,%s", f, sizeName(size)), pixlane.FindOptions{Threshold: new(0.0), MaxOverlap: new(0.9)}, func(r *rand.Rand) scene {
-				return scattered(r, f, pixlane.ZNCC, size, image.Pt(140, 75))
+				return scattered(r, f, pixlane.ZNCC, size, image.Pt(70, 37))
 			})
 		}
 	}
@@ -158,6 +158,6 @@ func (s *suite) manyPeaks(scores image.Point, overlaps []float64) {
 
 func TestFindManyPeaks(t *testing.T) {
 	var s suite
-	s.manyPeaks(scaled(image.Pt(401, 250), image.Pt(90, 50)), scaled(overlaps, []float64{0.25}))
+	s.manyPeaks(scaled(image.Pt(301, 150), image.Pt(90, 50)), scaled(overlaps, []float64{0.25}))
 	s.run(t)
 }

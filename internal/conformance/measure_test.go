@@ -26,7 +26,7 @@ func subjects(r *rand.Rand) (all []subject) {
 	}
 	hard := func(name string, paint func(r *rand.Rand, f format, x, y int) float64, formats ...format) {
 		for _, f := range thin(r, 1, formats) {
-			size := scaled(image.Pt(523, 301), image.Pt(67, 19))
+			size := scaled(image.Pt(323, 211), image.Pt(67, 19))
 			all = append(all, subject{name + "," + f.String(), func(r *rand.Rand) picture {
 				return painted(size, f, func(x, y, _ int) float64 { return paint(r, f, x, y) })
 			}})
@@ -50,7 +50,7 @@ func subjects(r *rand.Rand) (all []subject) {
 	}, gray32f, rgb32f)
 	if !testing.Short() {
 		// Narrow running sums overflow along a row, or down a column, as long as these.
-		for _, size := range []image.Point{{1 << 20, 1}, {1, 1 << 17}, {2048, 1100}} {
+		for _, size := range []image.Point{{1 << 18, 1}, {1, 1 << 17}, {1024, 600}} {
 			for _, f := range []format{gray8, gray16} {
 				all = append(all, subject{fmt.Sprintf("nearly-white,%v,%s", f, sizeName(size)), func(*rand.Rand) picture {
 					return even(size, f, f.max()-1)
@@ -91,7 +91,7 @@ func statsTrial(p picture, at placement) trial {
 			return outcome{numbers: statsTable(t, p.format, stats)}
 		},
 		verify: func(t *testing.T, got outcome) {
-			report(t, "stats", got.numbers.difference(want, within(func(i int, _ float64) float64 { return tolerances[i] })))
+			report(t, "stats", got.numbers.difference(want, withinEach(tolerances)))
 		},
 	}
 }

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -40,6 +41,10 @@ func within(tolerance func(i int, want float64) float64) matcher {
 	}
 }
 
+func withinEach(tolerances []float64) matcher {
+	return within(func(i int, _ float64) float64 { return tolerances[i] })
+}
+
 func withinShare(share float64) matcher {
 	return within(func(_ int, want float64) float64 { return share*math.Abs(want) + math.SmallestNonzeroFloat32 })
 }
@@ -47,6 +52,9 @@ func withinShare(share float64) matcher {
 func (p picture) difference(want picture, ok matcher) string {
 	if p.size != want.size || p.format != want.format || p.whiteLevel() != want.whiteLevel() {
 		return fmt.Sprintf("got %v with white level %v, want %v with %v", p, p.whiteLevel(), want, want.whiteLevel())
+	}
+	if bytes.Equal(view[byte](p.values), view[byte](want.values)) {
+		return ""
 	}
 	var wrong faults
 	for i, v := range p.values {

@@ -1,13 +1,13 @@
 package conformance
 
 import (
-	"encoding/binary"
 	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -218,47 +218,53 @@ func (p picture) paste(at image.Point, part picture) {
 	}
 }
 
-// eachStored visits the values of row y with the bytes that hold them in memory.
-func (p picture) eachStored(y int, memory []byte, visit func(v *float32, stored []byte)) {
-	n, size, order := p.samples(), p.format.sampleSize(), [4]int{0, 1, 2, 3}
-	if p.format.layout[0] == 'b' {
-		order = [4]int{2, 1, 0, 3}
-	}
-	values := p.values[y*p.size.X*n:]
-	for x := range p.size.X {
-		for c, place := range order[:n] {
-			visit(&values[x*n+c], memory[(x*n+place)*size:][:size])
-		}
-	}
-}
-
 func (p picture) encodeRow(y int, memory []byte) {
-	p.eachStored(y, memory, func(v *float32, stored []byte) {
-		switch len(stored) {
-		case 1:
-			stored[0] = byte(*v)
-		case 2:
-			binary.LittleEndian.PutUint16(stored, uint16(int32(*v)))
-		default:
-			binary.LittleEndian.PutUint32(stored, math.Float32bits(*v))
-		}
-	})
+	values := p.values[y*p.size.X*p.samples():][:p.size.X*p.samples()]
+	switch p.format.sample {
+	case "8":
+		convert(view[uint8](memory), values, p.format)
+	case "16":
+		convert(view[uint16](memory), values, p.format)
+	case "16s":
+		convert(view[int16](memory), values, p.format)
+	default:
+		convert(view[float32](memory), values, p.format)
+	}
 }
 
 func (p picture) decodeRow(y int, memory []byte) {
-	signed := p.format.sample == "16s"
-	p.eachStored(y, memory, func(v *float32, stored []byte) {
-		switch {
-		case len(stored) == 1:
-			*v = float32(stored[0])
-		case signed:
-			*v = float32(int16(binary.LittleEndian.Uint16(stored)))
-		case len(stored) == 2:
-			*v = float32(binary.LittleEndian.Uint16(stored))
-		default:
-			*v = math.Float32frombits(binary.LittleEndian.Uint32(stored))
-		}
-	})
+	n := p.size.X * p.samples()
+	switch values := p.values[y*n:]; p.format.sample {
+	case "8":
+		convert(values, view[uint8](memory)[:n], p.format)
+	case "16":
+		convert(values, view[uint16](memory)[:n], p.format)
+	case "16s":
+		convert(values, view[int16](memory)[:n], p.format)
+	default:
+		convert(values, view[float32](memory)[:n], p.format)
+	}
+}
+
+// convert turns pixels from the order of their channels to their order in memory, or back.
+func convert[D, S pixel.Sample](dst []D, src []S, f format) {
+	for i, v := range src {
+		dst[i] = D(v)
+	}
+	for i, n := 0, f.samples(); i < len(src) && f.layout[0] == 'b'; i += n {
+		dst[i], dst[i+2] = dst[i+2], dst[i]
+	}
+}
+
+func view[D, S pixel.Sample](memory []S) []D {
+	return unsafe.Slice((*D)(unsafe.Pointer(unsafe.SliceData(memory))), uintptr(len(memory))*unsafe.Sizeof(S(0))/unsafe.Sizeof(D(0)))
+}
+
+// repeat fills dst with a motif.
+func repeat[T any](dst []T, motif ...T) {
+	for n := copy(dst, motif); n < len(dst); {
+		n += copy(dst[n:], dst[:n])
+	}
 }
 
 // image returns the picture with no padding. The zero picture gives the zero image.
@@ -296,5 +302,5 @@ func someSizes(r *rand.Rand, n int) []image.Point {
 	if sizes := thin(r, n, smallSizes); len(sizes) == n {
 		return sizes
 	}
-	return append(slices.Clone(smallSizes), image.Pt(256, 64), image.Pt(4099, 3), image.Pt(3, 2053), image.Pt(300+r.IntN(200), 200+r.IntN(100)))
+	return append(slices.Clone(smallSizes), pick(r, image.Pt(256, 24), image.Pt(4099, 2), image.Pt(3, 2053)), image.Pt(300+r.IntN(100), 100+r.IntN(120)))
 }

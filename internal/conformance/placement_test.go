@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"image"
@@ -66,10 +67,8 @@ func (s storage) hold(p picture) *held {
 		size = stride * p.size.Y
 	}
 	h := &held{memory: make([]byte, size+2*guard)}
-	for i := range h.memory {
-		// As samples these are saturated, huge or NaN, so they spoil any result that reads them.
-		h.memory[i] = 0xFF - byte(i%3/2)
-	}
+	// As samples these are saturated, huge or NaN, so they spoil any result that reads them.
+	repeat(h.memory, 0xFF, 0xFF, 0xFE)
 	h.start = 64 + int(-uintptr(unsafe.Pointer(&h.memory[0]))%64) + s.shift
 	if s.bottomUp {
 		stride = -stride
@@ -110,6 +109,9 @@ func (h *held) read(t *testing.T) picture {
 
 func (h *held) unchanged(t *testing.T) {
 	t.Helper()
+	if bytes.Equal(h.memory, h.before) {
+		return
+	}
 	for i, b := range h.memory {
 		if b != h.before[i] {
 			t.Errorf("byte %d of a host image (%v, stride %d, %d bytes) must not be written: got %#x, want %#x",
@@ -167,6 +169,9 @@ func (pl placement) place(t *testing.T, d *pixlane.Device, p picture) *placed {
 	if pl.streamed != nil {
 		return stream(t, d, pl.streamed.holdFor(t, d, p))
 	}
+	if max(p.size.X, p.size.Y) == pixel.MaxSide {
+		pl = placement{} // there is no room for margins
+	}
 	all := p
 	if pl != (placement{}) {
 		all = clutter(p.size.Add(pl.before).Add(pl.after), p.format)
@@ -191,9 +196,7 @@ func clutter(size image.Point, f format) picture {
 		values = [5]float32{top, top - 1, 0, top - 3, 77}
 	}
 	p := blank(size, f)
-	for i := range p.values {
-		p.values[i] = values[(i+i/7)%len(values)]
-	}
+	repeat(p.values, values[:]...)
 	return p
 }
 

@@ -74,11 +74,16 @@ func (p picture) histogram(bins int, low, high float64) table {
 		low, high = p.histogramRange()
 	}
 	want := histogramTable(channels, bins, low, high)
+	last, bin := math.NaN(), 0
 	for c := range channels {
 		for _, v := range p.finiteSamples(c) {
-			if v >= low && v <= high {
-				want.values[(2+min(binOf(v, bins, low, high), bins-1))*channels+c]++
+			if v < low || v > high {
+				continue
 			}
+			if v != last {
+				last, bin = v, min(binOf(v, bins, low, high), bins-1)
+			}
+			want.values[(2+bin)*channels+c]++
 		}
 	}
 	return want
@@ -94,7 +99,7 @@ func histogramTable(channels, bins int, low, high float64) table {
 // binOf turns to exact fractions near an edge.
 func binOf(v float64, bins int, low, high float64) int {
 	place := (v - low) / (high - low) * float64(bins)
-	if math.Abs(place-math.Round(place)) > 1e-6 {
+	if place < 0.5 || math.Abs(place-math.Round(place)) > 1e-6 {
 		return int(place)
 	}
 	if span := high - low; v == math.Trunc(v) && low == math.Trunc(low) && span == math.Trunc(span) && span < 1<<40 {

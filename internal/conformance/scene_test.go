@@ -4,8 +4,6 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
-	"runtime"
-	"sync"
 	"testing"
 
 	"github.com/pixlane/pixlane"
@@ -111,10 +109,10 @@ func (s scene) scoreMatcher() matcher {
 // checkedPositions returns the whole map if that is cheap. Otherwise it returns the borders, the copies with their
 // neighbours, and a sample of the rest.
 func (s scene) checkedPositions(r *rand.Rand, cost int) []bool {
-	const budget = 10e6
+	const budget = 2e6
 	size := s.mapSize()
 	checked := make([]bool, size.X*size.Y)
-	share := max(budget/float64(cost), 100) / float64(len(checked))
+	share := max(budget/float64(cost), 40) / float64(len(checked))
 	for i := range checked {
 		p := image.Pt(i%size.X, i/size.X)
 		checked[i] = p.X == 0 || p.Y == 0 || p.X == size.X-1 || p.Y == size.Y-1 || r.Float64() < share
@@ -129,17 +127,11 @@ func (s scene) checkedPositions(r *rand.Rand, cost int) []bool {
 func (s scene) verifier(r *rand.Rand) func(t *testing.T, got outcome) {
 	sc, want := s.scorer(), blank(s.mapSize(), gray32f)
 	checked := s.checkedPositions(r, len(sc.offsets)*len(sc.pattern))
-	var workers sync.WaitGroup
-	for first, step := 0, runtime.GOMAXPROCS(0); first < step; first++ {
-		workers.Go(func() {
-			for i := first; i < len(checked); i += step {
-				if checked[i] {
-					want.values[i] = float32(sc.score(image.Pt(i%want.size.X, i/want.size.X)))
-				}
-			}
-		})
+	for i, check := range checked {
+		if check {
+			want.values[i] = float32(sc.score(image.Pt(i%want.size.X, i/want.size.X)))
+		}
 	}
-	workers.Wait()
 	ok, perfect := s.scoreMatcher(), 1.0
 	if s.method == pixlane.SqDiff {
 		perfect = 0

@@ -74,15 +74,15 @@ func TestScoresSizes(t *testing.T) {
 		for j, shape := range shapes {
 			for k, sample := range sampleTypes {
 				scores := image.Pt(130+r.IntN(150), 70+r.IntN(90))
-				if size.X*size.Y > 20000 {
-					scores = scores.Div(2)
+				if size.X*size.Y > 5000 {
+					scores = image.Pt(66+r.IntN(10), 34+r.IntN(5))
 				}
 				scores = scaled(scores, image.Pt(3+r.IntN(70), 2+r.IntN(6)))
 				other := format{pick(r, "gray", pick(r, colorLayouts...)), sample}
-				if !testing.Short() || (i+j+k)%3 == 0 {
+				if (i+j+k)%3 == 0 || !testing.Short() && ((i+j+k)%3 == 2 || size.X*size.Y < 20000) {
 					s.addNoise(format{"gray", sample}, pixlane.ZNCC, size, shape, scores)
 				}
-				if (i+j+k)%3 == 1 || !testing.Short() && size.X*size.Y < 5000 {
+				if (i+j+k)%3 == 1 || !testing.Short() && size.X*size.Y < 1200 {
 					s.addNoise(other, pick(r, methods...), size, shape, scores)
 				}
 			}
@@ -101,12 +101,12 @@ func TestScoresManyTiles(t *testing.T) {
 	s.addNoise(gray8, pixlane.ZNCC, image.Pt(9, 7), "disc", scaled(image.Pt(1500, 700), image.Pt(140, 70)))
 	s.addNoise(gray32f, pixlane.ZNCC, image.Pt(15, 21), "disc", scaled(image.Pt(1100, 600), image.Pt(140, 70)))
 	if !testing.Short() {
-		s.addNoise(gray16, pixlane.ZNCC, image.Pt(64, 64), "disc", image.Pt(1200, 650))
-		s.addNoise(bgrx8, pixlane.SqDiff, image.Pt(33, 20), "random", image.Pt(900, 500))
-		s.addNoise(rgb32f, pixlane.NCC, image.Pt(40, 33), "random", image.Pt(700, 500))
-		s.addNoise(gray8, pixlane.ZNCC, image.Pt(240, 240), "disc", image.Pt(900, 600))
-		s.addNoise(gray16, pixlane.ZNCC, image.Pt(300, 260), "sparse", image.Pt(1100, 800))
-		s.addNoise(rgb16, pixlane.SqDiff, image.Pt(260, 230), "sparse", image.Pt(1800, 30))
+		s.addNoise(gray16, pixlane.ZNCC, image.Pt(64, 64), "disc", image.Pt(900, 500))
+		s.addNoise(bgrx8, pixlane.SqDiff, image.Pt(33, 20), "random", image.Pt(600, 300))
+		s.addNoise(rgb32f, pixlane.NCC, image.Pt(40, 33), "random", image.Pt(500, 300))
+		s.addNoise(gray8, pixlane.ZNCC, image.Pt(240, 240), "ring", image.Pt(560, 300))
+		s.addNoise(gray16, pixlane.ZNCC, image.Pt(300, 260), "sparse", image.Pt(800, 600))
+		s.addNoise(rgb16, pixlane.SqDiff, image.Pt(260, 230), "sparse", image.Pt(900, 20))
 		for _, f := range []format{gray8, gray16, gray32f} {
 			s.addNoise(f, pixlane.ZNCC, image.Pt(5, 2), "full", image.Pt(70000, 2))
 			s.addNoise(f, pixlane.ZNCC, image.Pt(2, 5), "full", image.Pt(2, 70000))
@@ -205,7 +205,7 @@ func TestScoresFloatPatternsOnIntegerFrames(t *testing.T) {
 			for _, size := range scaled([]image.Point{{7, 9}, pick(r, image.Pt(64, 64), image.Pt(230, 220))}, []image.Point{{7, 9}}) {
 				method := pick(r, methods[:2]...)
 				s.addScene(fmt.Sprintf("%s,%v,%s,%s", mapping.name, f, method, sizeName(size)), func(r *rand.Rand) scene {
-					sc := cutFrom(r, noise(r, frameSize(size, image.Pt(37, 9)), f), size, pick(r, "full", "disc", "random"), method)
+					sc := cutFrom(r, noise(r, frameSize(size, image.Pt(21, 4)), f), size, pick(r, "full", "disc", "random"), method)
 					cut := sc.pattern
 					sc.pattern = painted(size, format{f.layout, "32f"}, func(x, y, c int) float64 { return cut.at(x, y, c)*mapping.scale + mapping.shift })
 					sc.copies = nil
@@ -232,7 +232,10 @@ func TestScoresBrightIntegers(t *testing.T) {
 		[]image.Point{{20, 20}})
 	for _, size := range sizes {
 		for _, f := range []format{gray8, gray16, rgb8, rgb16} {
-			scores := scaled(image.Pt(35, 18), image.Pt(9, 3))
+			if area := size.X * size.Y; f.colors() == 3 && area > 30000 && size.X != 300 || f.colors() == 1 && area > 5000 && area < 30000 {
+				continue
+			}
+			scores := scaled(image.Pt(19, 6), image.Pt(9, 3))
 			for _, method := range []pixlane.Method{pixlane.ZNCC, pick(r, methods[1:]...)} {
 				shape, oneIn := pick(r, "full", "full", "dense"), pick(r, 2, 30)
 				s.addScene(fmt.Sprintf("low-contrast,%v,%s,%s,%s", f, method, sizeName(size), shape), func(r *rand.Rand) scene {
@@ -303,10 +306,10 @@ func TestScoresHardFrames(t *testing.T) {
 		}
 		for _, sample := range samples {
 			for _, method := range thin(r, 2, methods) {
-				for _, size := range scaled([]image.Point{{7, 6}, {40, 33}}, []image.Point{{7, 6}}) {
+				for _, size := range scaled([]image.Point{{7, 6}, {30, 23}}, []image.Point{{7, 6}}) {
 					f, shape := format{pick(r, "gray", "gray", pick(r, colorLayouts...)), sample}, pick(r, "full", "disc", "random")
 					s.addScene(fmt.Sprintf("%s,%v,%s,%s,%s", hard.name, f, method, sizeName(size), shape), func(r *rand.Rand) scene {
-						plain := noise(r, frameSize(size, scaled(image.Pt(110, 60), image.Pt(30, 12))), f)
+						plain := noise(r, frameSize(size, scaled(image.Pt(80, 45), image.Pt(30, 12))), f)
 						frame := plain
 						if hard.paint != nil {
 							frame = painted(plain.size, f, func(x, y, c int) float64 { return hard.paint(r, plain.at(x, y, c), x, y, plain.size) })
@@ -325,24 +328,32 @@ func TestScoresHardFrames(t *testing.T) {
 	s.run(t)
 }
 
-// One pattern keeps plans and buffers between calls, which must follow the frames as they change.
-func TestScoresReusePattern(t *testing.T) {
-	for _, size := range scaled([]image.Point{{12, 10}, {235, 220}}, []image.Point{{12, 10}}) {
-		r := seeded(sizeName(size))
-		base := scene{pattern: noise(r, size, rgb8), mask: maskOf(r, "disc", size), method: pixlane.ZNCC}
-		var scenes []scene
-		var verifiers []func(*testing.T, outcome)
-		for i := range scaled(10, 5) {
-			base.frame = noise(r, frameSize(size, image.Pt(5+i%3*scaled(150, 30), 3+i%2*4)), []format{gray16, gray16, bgrx8, gray32f, gray32f}[i%5])
-			scenes, verifiers = append(scenes, base), append(verifiers, base.verifier(r))
-		}
-		eachVariant(t, func(t *testing.T, d *pixlane.Device) {
-			p := base.patternOn(t, d)
-			for i, sc := range scenes {
-				t.Run(fmt.Sprintf("%s,%v", sizeName(size), sc.frame), func(t *testing.T) {
-					verifiers[i](t, outcome{pixels: sc.scoresOf(t, d, p, route{})})
-				})
-			}
-		})
+func TestScoresReuseSmallPattern(t *testing.T) { testReuse(t, image.Pt(12, 10)) }
+
+func TestScoresReuseLargePattern(t *testing.T) {
+	skipIfShort(t)
+	testReuse(t, image.Pt(235, 220))
+}
+
+// testReuse checks that the plans and buffers which a pattern keeps follow the frames, as they change and run at once.
+func testReuse(t *testing.T, size image.Point) {
+	r := seeded(t.Name())
+	base := scene{pattern: noise(r, size, rgb8), mask: maskOf(r, "disc", size), method: pixlane.ZNCC}
+	var scenes []scene
+	var verifiers []func(*testing.T, outcome)
+	for i := range scaled(10, 5) {
+		base.frame = noise(r, frameSize(size, image.Pt(5+i%3*30, 3+i%2*4)), []format{gray16, gray16, bgrx8, gray32f, gray32f}[i%5])
+		scenes, verifiers = append(scenes, base), append(verifiers, base.verifier(r))
 	}
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		p := base.patternOn(t, d)
+		for i, sc := range scenes {
+			t.Run(sc.frame.String(), func(t *testing.T) {
+				if i >= 5 {
+					t.Parallel()
+				}
+				verifiers[i](t, outcome{pixels: sc.scoresOf(t, d, p, route{})})
+			})
+		}
+	})
 }

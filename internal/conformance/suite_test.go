@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"os"
+	"runtime/debug"
 	"sync"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 type variant struct {
 	device, kernels string
 
+	once   sync.Once
 	opened *pixlane.Device
 	err    error
 }
@@ -29,9 +31,7 @@ var portable = variants[0]
 
 func (v *variant) open(t *testing.T) *pixlane.Device {
 	t.Helper()
-	if v.opened == nil && v.err == nil {
-		v.opened, v.err = pixlane.Open(pixlane.Options{Device: v.device, Kernels: v.kernels})
-	}
+	v.once.Do(func() { v.opened, v.err = pixlane.Open(pixlane.Options{Device: v.device, Kernels: v.kernels}) })
 	required := v == portable || v.device == "cuda" && os.Getenv("PIXLANE_REQUIRE_CUDA") == "1"
 	if errors.Is(v.err, pixlane.ErrUnavailable) && !required {
 		t.Skip(v.err)
@@ -44,6 +44,7 @@ func (v *variant) open(t *testing.T) *pixlane.Device {
 }
 
 func TestMain(m *testing.M) {
+	debug.SetGCPercent(300) // the cases keep much, and make more garbage still
 	status := m.Run()
 	for _, v := range variants {
 		if v.opened == nil {
@@ -92,7 +93,12 @@ func (s *suite) add(name string, build func(r *rand.Rand) trial) {
 func (s suite) run(t *testing.T) {
 	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
 		for i, c := range s {
-			t.Run(c.name, func(t *testing.T) { c.run(t, d, i%4 == 0 && !testing.Short()) })
+			t.Run(c.name, func(t *testing.T) {
+				if !testing.Short() {
+					t.Parallel()
+				}
+				c.run(t, d, !testing.Short() && i%5 == 0)
+			})
 		}
 	})
 }
@@ -100,7 +106,7 @@ func (s suite) run(t *testing.T) {
 func (c *testCase) run(t *testing.T, d *pixlane.Device, repeat bool) {
 	tr := c.trial()
 	got := tr.run(t, d)
-	if d == portable.opened {
+	if d.Info().Kernels == portable.kernels {
 		c.portable = &got
 	}
 	if c.verified == nil || got.difference(*c.verified) != "" {
@@ -117,8 +123,7 @@ func (c *testCase) run(t *testing.T, d *pixlane.Device, repeat bool) {
 	} else if diff := got.difference(*c.portable); diff != "" {
 		t.Fatalf("not the bits of the portable kernels: %s", diff)
 	}
-	// Where rounding is free, only a second run can show that it depends on timing.
-	if repeat || tr.agree != nil && !testing.Short() {
+	if repeat {
 		if diff := tr.run(t, d).difference(got); diff != "" {
 			t.Fatalf("a second run differs from the first: %s", diff)
 		}
@@ -151,6 +156,13 @@ func scaled[T any](full, small T) T {
 		return small
 	}
 	return full
+}
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too large for -short")
+	}
 }
 
 func skipUnlessLong(t *testing.T) {

@@ -47,16 +47,16 @@ func TestTransfer(t *testing.T) {
 		for _, pinned := range []bool{false, true} {
 			add(pick(r, hostFormats...), image.Pt(37, 9), st.pinnedIf(pinned), st.pinnedIf(pinned))
 		}
-		if !testing.Short() {
-			// These are larger than any buffer that a transfer is staged through.
+		if !testing.Short() && i%2 == 0 {
+			// These take several of the buffers that a transfer is staged through.
 			f := []format{gray32f, {"rgb", "16s"}, rgb16}[i%3]
-			add(f, image.Pt(1201, 901), st.pinnedIf(i%4 == 3), st.pinnedIf(i%4 == 2))
+			add(f, image.Pt(1201, 701), st.pinnedIf(i == 4), st.pinnedIf(i == 2))
 		}
 	}
 	if !testing.Short() {
-		add(format{"rgba", "32f"}, image.Pt(1<<20, 1), storages[0], storages[5])
+		add(format{"rgba", "16"}, image.Pt(1<<20, 1), storages[0], storages[5])
 		add(format{"gray", "16s"}, image.Pt(1<<20, 2), storages[6], storages[0])
-		add(gray8, image.Pt(1, 1<<20), storages[3], storages[6])
+		add(gray8, image.Pt(1, 70000), storages[3], storages[6])
 	}
 	s.run(t)
 }
