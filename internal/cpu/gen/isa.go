@@ -39,6 +39,7 @@ func (r *routine) register(size int) vec {
 const (
 	unordered    = 0x03
 	less         = 0x11
+	lessEqual    = 0x12
 	greaterEqual = 0x1d
 	notGreater   = 0x1a // also true of NaN
 )
@@ -131,17 +132,15 @@ func (r *routine) toInt32(v vec) vec {
 
 // storeIntegers stores 32-bit lanes as samples of type t, which can hold them.
 func (r *routine) storeIntegers(to mem, v vec, t sampleType) {
-	if sizeOf(v) == zmm {
+	if r.width == zmm {
 		emit([]instruction{r.VPMOVDB, r.VPMOVDW}[t], to, v)
 		return
 	}
-	halves := [2]op{v, v}
-	if sizeOf(v) == ymm {
-		halves = r.halves(v)
+	halves := r.halves(v)
+	words := r.sized(xmm, r.VPACKUSDW, halves[0], halves[1])
+	if t == uint16s {
+		r.store(to, words)
+	} else {
+		r.VMOVQ(r.sized(xmm, r.VPACKUSWB, words, words), to)
 	}
-	packed := r.sized(xmm, r.VPACKUSDW, halves[0], halves[1])
-	if t == uint8s {
-		r.VPACKUSWB(packed, packed, packed)
-	}
-	emit(map[int]instruction{4: r.VMOVD, 8: r.VMOVQ, 16: r.VMOVUPS}[sizeOf(v)/4*t.size()], to, packed)
 }

@@ -37,6 +37,7 @@ var kernels = []kernel{
 	{"integers", "integerArgs", join(measureForms, typeForms[:2]), integers},
 	{"floats", "floatArgs", measureForms, floats},
 	{"unsaturated", "unsaturatedArgs", pixelForms, unsaturated},
+	{"bin", "binArgs", oneForm, bin},
 	{"load", "loadArgs", pixelForms, load},
 	{"square", "stripArgs", addForms, square},
 	{"split", "stripArgs", oneForm, split},

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"math"
-
-	"github.com/mmcloughlin/avo/operand"
-)
+import "github.com/mmcloughlin/avo/operand"
 
 // widen loads integer samples as 32-bit lanes.
 func (r *routine) widen(size int, from mem, t sampleType) vec {
@@ -31,7 +27,7 @@ func (r *routine) storeFloats(to mem, v vec, t sampleType) {
 // finisher returns backend.Canonical or, short of the rounding, backend.Narrow.
 func (r *routine) finisher(t sampleType, white vec) func(vec) vec {
 	if t == float32s {
-		nan := r.repeated(r.width, 0x7FC00000_7FC00000)
+		nan := r.integer32(0x7FC00000)
 		return func(v vec) vec { return r.choose(r.compare32(v, unordered, v), nan, v) }
 	}
 	zero := r.zero()
@@ -101,29 +97,33 @@ func (r *routine) picks(f pixelFormat, n int) []mem {
 	return picks
 }
 
-// loadPixels loads as many pixels as a vector holds float64, and returns the lane of them that each pick selects.
-// Of pixels with three samples it reads 4 bytes too many.
-func (r *routine) loadPixels(from mem, f pixelFormat, picks []mem) []vec {
-	half, lanes := r.width/2, make([]vec, len(picks))
+// pickPixels loads a pixel for every 4 bytes of size, and returns the lane of them that each pick selects, as 32-bit
+// integers or floats. Of pixels with three samples it reads 4 bytes too many.
+func (r *routine) pickPixels(size int, from mem, f pixelFormat, picks []mem) []vec {
 	switch {
-	case f.samples > 1:
-		// Each 16 bytes of a result hold four pixels, which lie in one group of memory for each byte of a sample.
-		groupBytes := 4 * f.samples
-		for group := range f.size() {
-			bytes := r.gather(half, func(piece int) mem { return from.Offset((piece*f.size() + group) * groupBytes) })
-			for i, pick := range picks {
-				picked := r.sized(half, r.VPSHUFB, bytes, pick.Offset(group*ymm))
-				if group > 0 {
-					update(r.VORPS, picked, lanes[i])
-				}
-				lanes[i] = picked
-			}
-		}
-	case f.sampleType == float32s:
-		lanes[0] = r.sized(half, r.VMOVUPS, from)
-	default:
-		lanes[0] = r.widen(half, from, f.sampleType)
+	case f.samples == 1 && f.sampleType == float32s:
+		return []vec{r.sized(size, r.VMOVUPS, from)}
+	case f.samples == 1:
+		return []vec{r.widen(size, from, f.sampleType)}
 	}
+	// Each 16 bytes of a result hold four pixels, which lie in one group of memory for each byte of a sample.
+	lanes, groupBytes := make([]vec, len(picks)), 4*f.samples
+	for group := range f.size() {
+		bytes := r.gather(size, func(piece int) mem { return from.Offset((piece*f.size() + group) * groupBytes) })
+		for i, pick := range picks {
+			picked := r.sized(size, r.VPSHUFB, bytes, pick.Offset(group*zmm))
+			if group > 0 {
+				update(r.VORPS, picked, lanes[i])
+			}
+			lanes[i] = picked
+		}
+	}
+	return lanes
+}
+
+// loadPixels is pickPixels for a vector of float64.
+func (r *routine) loadPixels(from mem, f pixelFormat, picks []mem) []vec {
+	lanes := r.pickPixels(r.width/2, from, f, picks)
 	for i, lane := range lanes {
 		lanes[i] = r.do([]instruction{r.VCVTDQ2PD, r.VCVTDQ2PD, r.VCVTPS2PD}[f.sampleType], lane)
 	}
@@ -133,22 +133,27 @@ func (r *routine) loadPixels(from mem, f pixelFormat, picks []mem) []vec {
 func luma(r *routine, form int) {
 	f := formatOf(len(typeForms) + form)
 	dst, src, picks := r.cursor("dst"), r.cursor("src"), r.picks(f, 3)
-	weights := []vec{r.constant64(0.299), r.constant64(0.587), r.constant64(0.114)}
-	var finish func(vec)
-	if f.sampleType == float32s {
-		nan := r.repeated(r.width, 0x7FF8<<48)
-		finish = func(v vec) { r.store(dst.mem, r.toFloat32(r.choose(r.compare64(v, unordered, v), nan, v))) }
-	} else {
-		// Exact lumas are thousandths, so half of one more outweighs the rounding of the weights and changes nothing else.
-		half := r.constant64(0.5005)
-		finish = func(v vec) { r.storeIntegers(dst.mem, r.toInt32(r.do(r.VADDPD, v, half)), f.sampleType) }
-	}
-	r.walk(func() {
-		colors := r.loadPixels(src.mem, f, picks)
+	weigh := func(multiply, add instruction, colors, weights []vec) vec {
 		for i, color := range colors {
-			update(r.VMULPD, color, weights[i])
+			update(multiply, color, weights[i])
 		}
-		finish(r.do(r.VADDPD, r.do(r.VADDPD, colors[0], colors[1]), colors[2]))
+		return r.do(add, r.do(add, colors[0], colors[1]), colors[2])
+	}
+	if f.sampleType == float32s {
+		weights, nan := []vec{r.constant64(0.299), r.constant64(0.587), r.constant64(0.114)}, r.repeated(0x7FF8<<48)
+		r.walk(func() {
+			v := weigh(r.VMULPD, r.VADDPD, r.loadPixels(src.mem, f, picks), weights)
+			r.store(dst.mem, r.toFloat32(r.choose(r.compare64(v, unordered, v), nan, v)))
+		}, dst, src)
+		return
+	}
+	weights := []vec{r.integer32(299), r.integer32(587), r.integer32(114)}
+	half, divisor := r.integer32(500), r.constant32(1000>>3)
+	r.walk(func() {
+		v := r.do(r.VPADDD, weigh(r.VPMULLD, r.VPADDD, r.pickPixels(r.width, src.mem, f, picks), weights), half)
+		// An eighth of the sum is exact as a float, and its quotient never rounds up to a whole number.
+		v = r.do(r.VDIVPS, r.do(r.VCVTDQ2PS, r.do(r.VPSRLD, v, operand.U8(3))), divisor)
+		r.storeIntegers(dst.mem, r.do(r.VCVTTPS2DQ, v), f.sampleType)
 	}, dst, src)
 }
 
@@ -159,7 +164,7 @@ func peaks(r *routine, _ int) {
 	rowAt := func(name string) mem { return r.pointee(r.arg(name)).Idx(x, 4) }
 	above, row, below := rowAt("above"), rowAt("row"), rowAt("below")
 	floor := r.spread32(r.arg("floor"))
-	flip := r.do(r.VANDPS, r.spread32(r.arg("sign")), r.constant32(r.width, float32(math.Copysign(0, -1))))
+	flip := r.do(r.VANDPS, r.spread32(r.arg("sign")), r.integer32(1<<31))
 	r.repeat(r.arg("steps"), func() {
 		v := r.do(r.VXORPS, flip, row)
 		peak := r.compare32(v, greaterEqual, floor)

@@ -99,16 +99,14 @@ func (r *routine) zero() vec {
 	return v
 }
 
-// repeated returns a register of the given size that holds bits in every 8 bytes.
-func (r *routine) repeated(size int, bits uint64) vec {
-	return r.sized(size, r.VPBROADCASTQ, r.sized(xmm, r.VMOVQ, r.word(operand.U64(bits))))
+// repeated returns a vector that holds bits in every 8 bytes.
+func (r *routine) repeated(bits uint64) vec {
+	return r.do(r.VPBROADCASTQ, r.sized(xmm, r.VMOVQ, r.word(operand.U64(bits))))
 }
 
-func (r *routine) constant64(v float64) vec { return r.repeated(r.width, math.Float64bits(v)) }
-
-func (r *routine) constant32(size int, v float32) vec {
-	return r.repeated(size, uint64(math.Float32bits(v))*(1<<32+1))
-}
+func (r *routine) integer32(v uint32) vec   { return r.repeated(uint64(v)<<32 | uint64(v)) }
+func (r *routine) constant32(v float32) vec { return r.integer32(math.Float32bits(v)) }
+func (r *routine) constant64(v float64) vec { return r.repeated(math.Float64bits(v)) }
 
 // addTo adds v to a vector in memory.
 func (r *routine) addTo(add instruction, to mem, v vec) { r.store(to, r.do(add, v, to)) }
@@ -129,6 +127,14 @@ func (r *routine) repeat(count op, body func()) {
 	r.DECQ(left)
 	r.JNZ(top)
 }
+
+// repeatAny is repeat for a count that may be zero.
+func (r *routine) repeatAny(count reg.Register, body func()) {
+	r.unlessZero(count, func() { r.repeat(count, body) })
+}
+
+// prefetch asks for memory that will be needed soon. It is only a hint, so any address will do.
+func (r *routine) prefetch(at mem) { r.PREFETCHT1(at) }
 
 // unlessZero runs body if count is not zero.
 func (r *routine) unlessZero(count reg.Register, body func()) {

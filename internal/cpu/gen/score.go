@@ -12,6 +12,7 @@ func (r *routine) scoreRows(body func(dst mem, windows, cell reg.Register)) {
 	dst, windows, cell := r.strip("dst"), r.word(r.arg("windows")), r.word(r.arg("partOffset"))
 	r.cells(r.arg("cells"), func() {
 		body(dst, windows, cell)
+		r.prefetch(dst.Offset(zmm)) // for the strips to the right
 		r.ADDQ(r.arg("stride"), dst.Base)
 	}, mem{Base: cell})
 }

@@ -45,6 +45,7 @@ func load(r *routine, form int) {
 		for _, at := range r.offsets(partBytes) {
 			r.store(dst.Offset(at), r.loadPixels(src.Offset(at/8*f.samples*f.size()), f, picks)[0])
 		}
+		r.prefetch(src.Offset(2 * zmm)) // for the strips to the right
 		r.ADDQ(stride, src.Base)
 	}, dst)
 }

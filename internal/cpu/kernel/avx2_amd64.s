@@ -402,18 +402,21 @@ TEXT ·lumaThreeUint8AVX2(SB), NOSPLIT, $0-8
 	MOVQ         lumaArgs_picks+0(AX), BX
 	MOVQ         lumaArgs_picks+8(AX), SI
 	MOVQ         lumaArgs_picks+16(AX), DI
-	MOVQ         $0x3fd322d0e5604189, R8
+	MOVQ         $0x0000012b0000012b, R8
 	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         $0x3fe2c8b439581062, R8
+	MOVQ         $0x0000024b0000024b, R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	MOVQ         $0x3fbd2f1a9fbe76c9, R8
+	MOVQ         $0x0000007200000072, R8
 	VMOVQ        R8, X2
 	VPBROADCASTQ X2, Y2
-	MOVQ         $0x3fe004189374bc6a, R8
+	MOVQ         $0x000001f4000001f4, R8
 	VMOVQ        R8, X3
 	VPBROADCASTQ X3, Y3
+	MOVQ         $0x42fa000042fa0000, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Y4
 	MOVQ         lumaArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
@@ -422,31 +425,33 @@ l1:
 	PCALIGN $0x20
 
 l2:
-	VMOVUPS     (DX), X4
-	VPSHUFB     (BX), X4, X5
-	VPSHUFB     (SI), X4, X6
-	VPSHUFB     (DI), X4, X4
-	VCVTDQ2PD   X5, Y5
-	VCVTDQ2PD   X6, Y6
-	VCVTDQ2PD   X4, Y4
-	VMULPD      Y0, Y5, Y5
-	VMULPD      Y1, Y6, Y6
-	VMULPD      Y2, Y4, Y4
-	VADDPD      Y6, Y5, Y5
-	VADDPD      Y4, Y5, Y4
-	VADDPD      Y3, Y4, Y4
-	VCVTTPD2DQY Y4, X4
-	VPACKUSDW   X4, X4, X4
-	VPACKUSWB   X4, X4, X4
-	VMOVD       X4, (CX)
-	ADDQ        lumaArgs_dst+8(AX), CX
-	ADDQ        lumaArgs_src+8(AX), DX
-	DECQ        R9
-	JNZ         l2
-	ADDQ        lumaArgs_dst+16(AX), CX
-	ADDQ        lumaArgs_src+16(AX), DX
-	DECQ        R8
-	JNZ         l1
+	VBROADCASTF128 (DX), Y5
+	VINSERTF128    $0x01, 12(DX), Y5, Y5
+	VPSHUFB        (BX), Y5, Y6
+	VPSHUFB        (SI), Y5, Y7
+	VPSHUFB        (DI), Y5, Y5
+	VPMULLD        Y0, Y6, Y6
+	VPMULLD        Y1, Y7, Y7
+	VPMULLD        Y2, Y5, Y5
+	VPADDD         Y7, Y6, Y6
+	VPADDD         Y5, Y6, Y5
+	VPADDD         Y3, Y5, Y5
+	VPSRLD         $0x03, Y5, Y5
+	VCVTDQ2PS      Y5, Y5
+	VDIVPS         Y4, Y5, Y5
+	VCVTTPS2DQ     Y5, Y5
+	VEXTRACTF128   $0x01, Y5, X6
+	VPACKUSDW      X6, X5, X5
+	VPACKUSWB      X5, X5, X5
+	VMOVQ          X5, (CX)
+	ADDQ           lumaArgs_dst+8(AX), CX
+	ADDQ           lumaArgs_src+8(AX), DX
+	DECQ           R9
+	JNZ            l2
+	ADDQ           lumaArgs_dst+16(AX), CX
+	ADDQ           lumaArgs_src+16(AX), DX
+	DECQ           R8
+	JNZ            l1
 	VZEROUPPER
 	RET
 
@@ -459,18 +464,21 @@ TEXT ·lumaThreeUint16AVX2(SB), NOSPLIT, $0-8
 	MOVQ         lumaArgs_picks+0(AX), BX
 	MOVQ         lumaArgs_picks+8(AX), SI
 	MOVQ         lumaArgs_picks+16(AX), DI
-	MOVQ         $0x3fd322d0e5604189, R8
+	MOVQ         $0x0000012b0000012b, R8
 	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         $0x3fe2c8b439581062, R8
+	MOVQ         $0x0000024b0000024b, R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	MOVQ         $0x3fbd2f1a9fbe76c9, R8
+	MOVQ         $0x0000007200000072, R8
 	VMOVQ        R8, X2
 	VPBROADCASTQ X2, Y2
-	MOVQ         $0x3fe004189374bc6a, R8
+	MOVQ         $0x000001f4000001f4, R8
 	VMOVQ        R8, X3
 	VPBROADCASTQ X3, Y3
+	MOVQ         $0x42fa000042fa0000, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Y4
 	MOVQ         lumaArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
@@ -479,37 +487,40 @@ l1:
 	PCALIGN $0x20
 
 l2:
-	VMOVUPS     (DX), X4
-	VPSHUFB     (BX), X4, X5
-	VPSHUFB     (SI), X4, X6
-	VPSHUFB     (DI), X4, X4
-	VMOVUPS     12(DX), X7
-	VPSHUFB     32(BX), X7, X8
-	VORPS       X5, X8, X8
-	VPSHUFB     32(SI), X7, X5
-	VORPS       X6, X5, X5
-	VPSHUFB     32(DI), X7, X6
-	VORPS       X4, X6, X6
-	VCVTDQ2PD   X8, Y4
-	VCVTDQ2PD   X5, Y5
-	VCVTDQ2PD   X6, Y6
-	VMULPD      Y0, Y4, Y4
-	VMULPD      Y1, Y5, Y5
-	VMULPD      Y2, Y6, Y6
-	VADDPD      Y5, Y4, Y4
-	VADDPD      Y6, Y4, Y4
-	VADDPD      Y3, Y4, Y4
-	VCVTTPD2DQY Y4, X4
-	VPACKUSDW   X4, X4, X4
-	VMOVQ       X4, (CX)
-	ADDQ        lumaArgs_dst+8(AX), CX
-	ADDQ        lumaArgs_src+8(AX), DX
-	DECQ        R9
-	JNZ         l2
-	ADDQ        lumaArgs_dst+16(AX), CX
-	ADDQ        lumaArgs_src+16(AX), DX
-	DECQ        R8
-	JNZ         l1
+	VBROADCASTF128 (DX), Y5
+	VINSERTF128    $0x01, 24(DX), Y5, Y5
+	VPSHUFB        (BX), Y5, Y6
+	VPSHUFB        (SI), Y5, Y7
+	VPSHUFB        (DI), Y5, Y5
+	VBROADCASTF128 12(DX), Y8
+	VINSERTF128    $0x01, 36(DX), Y8, Y8
+	VPSHUFB        64(BX), Y8, Y9
+	VORPS          Y6, Y9, Y9
+	VPSHUFB        64(SI), Y8, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        64(DI), Y8, Y7
+	VORPS          Y5, Y7, Y7
+	VPMULLD        Y0, Y9, Y9
+	VPMULLD        Y1, Y6, Y6
+	VPMULLD        Y2, Y7, Y7
+	VPADDD         Y6, Y9, Y5
+	VPADDD         Y7, Y5, Y5
+	VPADDD         Y3, Y5, Y5
+	VPSRLD         $0x03, Y5, Y5
+	VCVTDQ2PS      Y5, Y5
+	VDIVPS         Y4, Y5, Y5
+	VCVTTPS2DQ     Y5, Y5
+	VEXTRACTF128   $0x01, Y5, X6
+	VPACKUSDW      X6, X5, X5
+	VMOVUPS        X5, (CX)
+	ADDQ           lumaArgs_dst+8(AX), CX
+	ADDQ           lumaArgs_src+8(AX), DX
+	DECQ           R9
+	JNZ            l2
+	ADDQ           lumaArgs_dst+16(AX), CX
+	ADDQ           lumaArgs_src+16(AX), DX
+	DECQ           R8
+	JNZ            l1
 	VZEROUPPER
 	RET
 
@@ -547,25 +558,25 @@ l2:
 	VPSHUFB    (SI), X4, X6
 	VPSHUFB    (DI), X4, X4
 	VMOVUPS    12(DX), X7
-	VPSHUFB    32(BX), X7, X8
+	VPSHUFB    64(BX), X7, X8
 	VORPS      X5, X8, X8
-	VPSHUFB    32(SI), X7, X5
+	VPSHUFB    64(SI), X7, X5
 	VORPS      X6, X5, X5
-	VPSHUFB    32(DI), X7, X6
+	VPSHUFB    64(DI), X7, X6
 	VORPS      X4, X6, X6
 	VMOVUPS    24(DX), X4
-	VPSHUFB    64(BX), X4, X7
+	VPSHUFB    128(BX), X4, X7
 	VORPS      X8, X7, X7
-	VPSHUFB    64(SI), X4, X8
+	VPSHUFB    128(SI), X4, X8
 	VORPS      X5, X8, X8
-	VPSHUFB    64(DI), X4, X4
+	VPSHUFB    128(DI), X4, X4
 	VORPS      X6, X4, X4
 	VMOVUPS    36(DX), X5
-	VPSHUFB    96(BX), X5, X6
+	VPSHUFB    192(BX), X5, X6
 	VORPS      X7, X6, X6
-	VPSHUFB    96(SI), X5, X7
+	VPSHUFB    192(SI), X5, X7
 	VORPS      X8, X7, X7
-	VPSHUFB    96(DI), X5, X5
+	VPSHUFB    192(DI), X5, X5
 	VORPS      X4, X5, X5
 	VCVTPS2PD  X6, Y4
 	VCVTPS2PD  X7, Y6
@@ -599,18 +610,21 @@ TEXT ·lumaFourUint8AVX2(SB), NOSPLIT, $0-8
 	MOVQ         lumaArgs_picks+0(AX), BX
 	MOVQ         lumaArgs_picks+8(AX), SI
 	MOVQ         lumaArgs_picks+16(AX), DI
-	MOVQ         $0x3fd322d0e5604189, R8
+	MOVQ         $0x0000012b0000012b, R8
 	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         $0x3fe2c8b439581062, R8
+	MOVQ         $0x0000024b0000024b, R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	MOVQ         $0x3fbd2f1a9fbe76c9, R8
+	MOVQ         $0x0000007200000072, R8
 	VMOVQ        R8, X2
 	VPBROADCASTQ X2, Y2
-	MOVQ         $0x3fe004189374bc6a, R8
+	MOVQ         $0x000001f4000001f4, R8
 	VMOVQ        R8, X3
 	VPBROADCASTQ X3, Y3
+	MOVQ         $0x42fa000042fa0000, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Y4
 	MOVQ         lumaArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
@@ -619,31 +633,33 @@ l1:
 	PCALIGN $0x20
 
 l2:
-	VMOVUPS     (DX), X4
-	VPSHUFB     (BX), X4, X5
-	VPSHUFB     (SI), X4, X6
-	VPSHUFB     (DI), X4, X4
-	VCVTDQ2PD   X5, Y5
-	VCVTDQ2PD   X6, Y6
-	VCVTDQ2PD   X4, Y4
-	VMULPD      Y0, Y5, Y5
-	VMULPD      Y1, Y6, Y6
-	VMULPD      Y2, Y4, Y4
-	VADDPD      Y6, Y5, Y5
-	VADDPD      Y4, Y5, Y4
-	VADDPD      Y3, Y4, Y4
-	VCVTTPD2DQY Y4, X4
-	VPACKUSDW   X4, X4, X4
-	VPACKUSWB   X4, X4, X4
-	VMOVD       X4, (CX)
-	ADDQ        lumaArgs_dst+8(AX), CX
-	ADDQ        lumaArgs_src+8(AX), DX
-	DECQ        R9
-	JNZ         l2
-	ADDQ        lumaArgs_dst+16(AX), CX
-	ADDQ        lumaArgs_src+16(AX), DX
-	DECQ        R8
-	JNZ         l1
+	VBROADCASTF128 (DX), Y5
+	VINSERTF128    $0x01, 16(DX), Y5, Y5
+	VPSHUFB        (BX), Y5, Y6
+	VPSHUFB        (SI), Y5, Y7
+	VPSHUFB        (DI), Y5, Y5
+	VPMULLD        Y0, Y6, Y6
+	VPMULLD        Y1, Y7, Y7
+	VPMULLD        Y2, Y5, Y5
+	VPADDD         Y7, Y6, Y6
+	VPADDD         Y5, Y6, Y5
+	VPADDD         Y3, Y5, Y5
+	VPSRLD         $0x03, Y5, Y5
+	VCVTDQ2PS      Y5, Y5
+	VDIVPS         Y4, Y5, Y5
+	VCVTTPS2DQ     Y5, Y5
+	VEXTRACTF128   $0x01, Y5, X6
+	VPACKUSDW      X6, X5, X5
+	VPACKUSWB      X5, X5, X5
+	VMOVQ          X5, (CX)
+	ADDQ           lumaArgs_dst+8(AX), CX
+	ADDQ           lumaArgs_src+8(AX), DX
+	DECQ           R9
+	JNZ            l2
+	ADDQ           lumaArgs_dst+16(AX), CX
+	ADDQ           lumaArgs_src+16(AX), DX
+	DECQ           R8
+	JNZ            l1
 	VZEROUPPER
 	RET
 
@@ -656,18 +672,21 @@ TEXT ·lumaFourUint16AVX2(SB), NOSPLIT, $0-8
 	MOVQ         lumaArgs_picks+0(AX), BX
 	MOVQ         lumaArgs_picks+8(AX), SI
 	MOVQ         lumaArgs_picks+16(AX), DI
-	MOVQ         $0x3fd322d0e5604189, R8
+	MOVQ         $0x0000012b0000012b, R8
 	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         $0x3fe2c8b439581062, R8
+	MOVQ         $0x0000024b0000024b, R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	MOVQ         $0x3fbd2f1a9fbe76c9, R8
+	MOVQ         $0x0000007200000072, R8
 	VMOVQ        R8, X2
 	VPBROADCASTQ X2, Y2
-	MOVQ         $0x3fe004189374bc6a, R8
+	MOVQ         $0x000001f4000001f4, R8
 	VMOVQ        R8, X3
 	VPBROADCASTQ X3, Y3
+	MOVQ         $0x42fa000042fa0000, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Y4
 	MOVQ         lumaArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
@@ -676,37 +695,40 @@ l1:
 	PCALIGN $0x20
 
 l2:
-	VMOVUPS     (DX), X4
-	VPSHUFB     (BX), X4, X5
-	VPSHUFB     (SI), X4, X6
-	VPSHUFB     (DI), X4, X4
-	VMOVUPS     16(DX), X7
-	VPSHUFB     32(BX), X7, X8
-	VORPS       X5, X8, X8
-	VPSHUFB     32(SI), X7, X5
-	VORPS       X6, X5, X5
-	VPSHUFB     32(DI), X7, X6
-	VORPS       X4, X6, X6
-	VCVTDQ2PD   X8, Y4
-	VCVTDQ2PD   X5, Y5
-	VCVTDQ2PD   X6, Y6
-	VMULPD      Y0, Y4, Y4
-	VMULPD      Y1, Y5, Y5
-	VMULPD      Y2, Y6, Y6
-	VADDPD      Y5, Y4, Y4
-	VADDPD      Y6, Y4, Y4
-	VADDPD      Y3, Y4, Y4
-	VCVTTPD2DQY Y4, X4
-	VPACKUSDW   X4, X4, X4
-	VMOVQ       X4, (CX)
-	ADDQ        lumaArgs_dst+8(AX), CX
-	ADDQ        lumaArgs_src+8(AX), DX
-	DECQ        R9
-	JNZ         l2
-	ADDQ        lumaArgs_dst+16(AX), CX
-	ADDQ        lumaArgs_src+16(AX), DX
-	DECQ        R8
-	JNZ         l1
+	VBROADCASTF128 (DX), Y5
+	VINSERTF128    $0x01, 32(DX), Y5, Y5
+	VPSHUFB        (BX), Y5, Y6
+	VPSHUFB        (SI), Y5, Y7
+	VPSHUFB        (DI), Y5, Y5
+	VBROADCASTF128 16(DX), Y8
+	VINSERTF128    $0x01, 48(DX), Y8, Y8
+	VPSHUFB        64(BX), Y8, Y9
+	VORPS          Y6, Y9, Y9
+	VPSHUFB        64(SI), Y8, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        64(DI), Y8, Y7
+	VORPS          Y5, Y7, Y7
+	VPMULLD        Y0, Y9, Y9
+	VPMULLD        Y1, Y6, Y6
+	VPMULLD        Y2, Y7, Y7
+	VPADDD         Y6, Y9, Y5
+	VPADDD         Y7, Y5, Y5
+	VPADDD         Y3, Y5, Y5
+	VPSRLD         $0x03, Y5, Y5
+	VCVTDQ2PS      Y5, Y5
+	VDIVPS         Y4, Y5, Y5
+	VCVTTPS2DQ     Y5, Y5
+	VEXTRACTF128   $0x01, Y5, X6
+	VPACKUSDW      X6, X5, X5
+	VMOVUPS        X5, (CX)
+	ADDQ           lumaArgs_dst+8(AX), CX
+	ADDQ           lumaArgs_src+8(AX), DX
+	DECQ           R9
+	JNZ            l2
+	ADDQ           lumaArgs_dst+16(AX), CX
+	ADDQ           lumaArgs_src+16(AX), DX
+	DECQ           R8
+	JNZ            l1
 	VZEROUPPER
 	RET
 
@@ -744,25 +766,25 @@ l2:
 	VPSHUFB    (SI), X4, X6
 	VPSHUFB    (DI), X4, X4
 	VMOVUPS    16(DX), X7
-	VPSHUFB    32(BX), X7, X8
+	VPSHUFB    64(BX), X7, X8
 	VORPS      X5, X8, X8
-	VPSHUFB    32(SI), X7, X5
+	VPSHUFB    64(SI), X7, X5
 	VORPS      X6, X5, X5
-	VPSHUFB    32(DI), X7, X6
+	VPSHUFB    64(DI), X7, X6
 	VORPS      X4, X6, X6
 	VMOVUPS    32(DX), X4
-	VPSHUFB    64(BX), X4, X7
+	VPSHUFB    128(BX), X4, X7
 	VORPS      X8, X7, X7
-	VPSHUFB    64(SI), X4, X8
+	VPSHUFB    128(SI), X4, X8
 	VORPS      X5, X8, X8
-	VPSHUFB    64(DI), X4, X4
+	VPSHUFB    128(DI), X4, X4
 	VORPS      X6, X4, X4
 	VMOVUPS    48(DX), X5
-	VPSHUFB    96(BX), X5, X6
+	VPSHUFB    192(BX), X5, X6
 	VORPS      X7, X6, X6
-	VPSHUFB    96(SI), X5, X7
+	VPSHUFB    192(SI), X5, X7
 	VORPS      X8, X7, X7
-	VPSHUFB    96(DI), X5, X5
+	VPSHUFB    192(DI), X5, X5
 	VORPS      X4, X5, X5
 	VCVTPS2PD  X6, Y4
 	VCVTPS2PD  X7, Y6
@@ -859,120 +881,188 @@ l2:
 	RET
 
 // func integersSumsUint8AVX2(a *byte)
-// Requires: AVX, AVX2, CMOV, MMX+
+// Requires: AVX, AVX2, CMOV
 TEXT ·integersSumsUint8AVX2(SB), NOSPLIT, $64-8
 	MOVQ    a+0(FP), AX
 	MOVQ    integerArgs_src+0(AX), CX
-	MOVQ    integerArgs_rows+0(AX), DX
+	MOVQ    integerArgs_src+8(AX), DX
+	LEAQ    (DX)(DX*2), BX
+	MOVQ    integerArgs_rows+0(AX), SI
 	PCALIGN $0x20
 
 l1:
-	MOVQ integerArgs_steps+0(AX), BX
+	MOVQ integerArgs_steps+0(AX), DI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	SUBQ    R8, DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    SI, DI
+	MOVQ    R8, R9
+	SHRQ    $0x02, R9
+	ANDQ    $0x03, R8
+	TESTQ   R9, R9
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VMOVUPS (CX), Y2
+	VPSRLW  $0x08, Y2, Y3
+	VPADDW  Y2, Y0, Y0
+	VPADDW  Y3, Y1, Y1
+	VMOVUPS (CX)(DX*1), Y2
+	VPSRLW  $0x08, Y2, Y3
+	VPADDW  Y2, Y0, Y0
+	VPADDW  Y3, Y1, Y1
+	VMOVUPS (CX)(DX*2), Y2
+	VPSRLW  $0x08, Y2, Y3
+	VPADDW  Y2, Y0, Y0
+	VPADDW  Y3, Y1, Y1
+	VMOVUPS (CX)(BX*1), Y2
+	VPSRLW  $0x08, Y2, Y3
+	VPADDW  Y2, Y0, Y0
+	VPADDW  Y3, Y1, Y1
+	LEAQ    (CX)(DX*4), CX
+	DECQ    R9
+	JNZ     l4
+
 l3:
-	PREFETCHT0 1024(CX)
-	VMOVUPS    (CX), Y2
-	VPSRLW     $0x08, Y2, Y3
-	VPADDW     Y2, Y0, Y0
-	VPADDW     Y3, Y1, Y1
-	ADDQ       integerArgs_src+8(AX), CX
-	DECQ       DI
-	JNZ        l3
-	VPSLLW     $0x08, Y1, Y2
-	VPSUBW     Y2, Y0, Y0
-	VMOVUPS    Y0, (SP)
-	VPMOVZXWQ  (SP), Y0
-	VPADDQ     integerArgs_sums+0(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+0(AX)
-	VPMOVZXWQ  8(SP), Y0
-	VPADDQ     integerArgs_sums+32(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+32(AX)
-	VPMOVZXWQ  16(SP), Y0
-	VPADDQ     integerArgs_sums+64(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+64(AX)
-	VPMOVZXWQ  24(SP), Y0
-	VPADDQ     integerArgs_sums+96(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+96(AX)
-	VMOVUPS    Y1, 32(SP)
-	VPMOVZXWQ  32(SP), Y0
-	VPADDQ     integerArgs_sums+128(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+128(AX)
-	VPMOVZXWQ  40(SP), Y0
-	VPADDQ     integerArgs_sums+160(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+160(AX)
-	VPMOVZXWQ  48(SP), Y0
-	VPADDQ     integerArgs_sums+192(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+192(AX)
-	VPMOVZXWQ  56(SP), Y0
-	VPADDQ     integerArgs_sums+224(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+224(AX)
-	SUBQ       SI, BX
-	JNZ        l2
-	ADDQ       integerArgs_src+16(AX), CX
-	DECQ       DX
-	JNZ        l1
+	TESTQ   R8, R8
+	JZ      l5
+	PCALIGN $0x20
+
+l6:
+	VMOVUPS (CX), Y2
+	VPSRLW  $0x08, Y2, Y3
+	VPADDW  Y2, Y0, Y0
+	VPADDW  Y3, Y1, Y1
+	ADDQ    DX, CX
+	DECQ    R8
+	JNZ     l6
+
+l5:
+	VPSLLW    $0x08, Y1, Y2
+	VPSUBW    Y2, Y0, Y0
+	VMOVUPS   Y0, (SP)
+	VPMOVZXWQ (SP), Y0
+	VPADDQ    integerArgs_sums+0(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+0(AX)
+	VPMOVZXWQ 8(SP), Y0
+	VPADDQ    integerArgs_sums+32(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+32(AX)
+	VPMOVZXWQ 16(SP), Y0
+	VPADDQ    integerArgs_sums+64(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+64(AX)
+	VPMOVZXWQ 24(SP), Y0
+	VPADDQ    integerArgs_sums+96(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+96(AX)
+	VMOVUPS   Y1, 32(SP)
+	VPMOVZXWQ 32(SP), Y0
+	VPADDQ    integerArgs_sums+128(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+128(AX)
+	VPMOVZXWQ 40(SP), Y0
+	VPADDQ    integerArgs_sums+160(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+160(AX)
+	VPMOVZXWQ 48(SP), Y0
+	VPADDQ    integerArgs_sums+192(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+192(AX)
+	VPMOVZXWQ 56(SP), Y0
+	VPADDQ    integerArgs_sums+224(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+224(AX)
+	TESTQ     DI, DI
+	JNZ       l2
+	ADDQ      integerArgs_src+16(AX), CX
+	DECQ      SI
+	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func integersSumsUint16AVX2(a *byte)
-// Requires: AVX, AVX2, CMOV, MMX+
+// Requires: AVX, AVX2, CMOV
 TEXT ·integersSumsUint16AVX2(SB), NOSPLIT, $64-8
 	MOVQ    a+0(FP), AX
 	MOVQ    integerArgs_src+0(AX), CX
-	MOVQ    integerArgs_rows+0(AX), DX
+	MOVQ    integerArgs_src+8(AX), DX
+	LEAQ    (DX)(DX*2), BX
+	MOVQ    integerArgs_rows+0(AX), SI
 	PCALIGN $0x20
 
 l1:
-	MOVQ integerArgs_steps+0(AX), BX
+	MOVQ integerArgs_steps+0(AX), DI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	SUBQ    R8, DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    SI, DI
+	MOVQ    R8, R9
+	SHRQ    $0x02, R9
+	ANDQ    $0x03, R8
+	TESTQ   R9, R9
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VMOVUPS (CX), Y2
+	VPSRLD  $0x10, Y2, Y3
+	VPADDD  Y2, Y0, Y0
+	VPADDD  Y3, Y1, Y1
+	VMOVUPS (CX)(DX*1), Y2
+	VPSRLD  $0x10, Y2, Y3
+	VPADDD  Y2, Y0, Y0
+	VPADDD  Y3, Y1, Y1
+	VMOVUPS (CX)(DX*2), Y2
+	VPSRLD  $0x10, Y2, Y3
+	VPADDD  Y2, Y0, Y0
+	VPADDD  Y3, Y1, Y1
+	VMOVUPS (CX)(BX*1), Y2
+	VPSRLD  $0x10, Y2, Y3
+	VPADDD  Y2, Y0, Y0
+	VPADDD  Y3, Y1, Y1
+	LEAQ    (CX)(DX*4), CX
+	DECQ    R9
+	JNZ     l4
+
 l3:
-	PREFETCHT0 1024(CX)
-	VMOVUPS    (CX), Y2
-	VPSRLD     $0x10, Y2, Y3
-	VPADDD     Y2, Y0, Y0
-	VPADDD     Y3, Y1, Y1
-	ADDQ       integerArgs_src+8(AX), CX
-	DECQ       DI
-	JNZ        l3
-	VPSLLD     $0x10, Y1, Y2
-	VPSUBD     Y2, Y0, Y0
-	VMOVUPS    Y0, (SP)
-	VPMOVZXDQ  (SP), Y0
-	VPADDQ     integerArgs_sums+0(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+0(AX)
-	VPMOVZXDQ  16(SP), Y0
-	VPADDQ     integerArgs_sums+32(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+32(AX)
-	VMOVUPS    Y1, 32(SP)
-	VPMOVZXDQ  32(SP), Y0
-	VPADDQ     integerArgs_sums+64(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+64(AX)
-	VPMOVZXDQ  48(SP), Y0
-	VPADDQ     integerArgs_sums+96(AX), Y0, Y0
-	VMOVUPS    Y0, integerArgs_sums+96(AX)
-	SUBQ       SI, BX
-	JNZ        l2
-	ADDQ       integerArgs_src+16(AX), CX
-	DECQ       DX
-	JNZ        l1
+	TESTQ   R8, R8
+	JZ      l5
+	PCALIGN $0x20
+
+l6:
+	VMOVUPS (CX), Y2
+	VPSRLD  $0x10, Y2, Y3
+	VPADDD  Y2, Y0, Y0
+	VPADDD  Y3, Y1, Y1
+	ADDQ    DX, CX
+	DECQ    R8
+	JNZ     l6
+
+l5:
+	VPSLLD    $0x10, Y1, Y2
+	VPSUBD    Y2, Y0, Y0
+	VMOVUPS   Y0, (SP)
+	VPMOVZXDQ (SP), Y0
+	VPADDQ    integerArgs_sums+0(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+0(AX)
+	VPMOVZXDQ 16(SP), Y0
+	VPADDQ    integerArgs_sums+32(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+32(AX)
+	VMOVUPS   Y1, 32(SP)
+	VPMOVZXDQ 32(SP), Y0
+	VPADDQ    integerArgs_sums+64(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+64(AX)
+	VPMOVZXDQ 48(SP), Y0
+	VPADDQ    integerArgs_sums+96(AX), Y0, Y0
+	VMOVUPS   Y0, integerArgs_sums+96(AX)
+	TESTQ     DI, DI
+	JNZ       l2
+	ADDQ      integerArgs_src+16(AX), CX
+	DECQ      SI
+	JNZ       l1
 	VZEROUPPER
 	RET
 
@@ -992,16 +1082,19 @@ TEXT ·integersMomentsUint8AVX2(SB), NOSPLIT, $224-8
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y10
 	VXORPS       Y11, Y11, Y11
-	MOVQ         integerArgs_rows+0(AX), DX
+	MOVQ         integerArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         integerArgs_rows+0(AX), BX
 	PCALIGN      $0x20
 
 l1:
-	MOVQ integerArgs_steps+0(AX), BX
+	MOVQ integerArgs_steps+0(AX), SI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	SUBQ    DI, SI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -1009,31 +1102,34 @@ l2:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
-	MOVQ    SI, DI
+	TESTQ   DI, DI
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VMOVUPS  (CX), Y12
+	VPMINUB  Y12, Y10, Y10
+	VPMAXUB  Y12, Y11, Y11
+	VPSUBUSB Y9, Y12, Y13
+	VPMINUB  Y7, Y13, Y13
+	VPADDB   Y13, Y6, Y6
+	VANDPS   Y8, Y12, Y13
+	VPSRLW   $0x08, Y12, Y14
+	VPADDW   Y12, Y0, Y0
+	VPADDW   Y14, Y1, Y1
+	VPMULLW  Y13, Y13, Y12
+	VPSRLD   $0x10, Y12, Y13
+	VPADDD   Y12, Y2, Y2
+	VPADDD   Y13, Y3, Y3
+	VPMULLW  Y14, Y14, Y12
+	VPSRLD   $0x10, Y12, Y13
+	VPADDD   Y12, Y4, Y4
+	VPADDD   Y13, Y5, Y5
+	ADDQ     DX, CX
+	DECQ     DI
+	JNZ      l4
+
 l3:
-	VMOVUPS   (CX), Y12
-	VPMINUB   Y12, Y10, Y10
-	VPMAXUB   Y12, Y11, Y11
-	VPSUBUSB  Y9, Y12, Y13
-	VPMINUB   Y7, Y13, Y13
-	VPADDB    Y13, Y6, Y6
-	VANDPS    Y8, Y12, Y13
-	VPSRLW    $0x08, Y12, Y14
-	VPADDW    Y12, Y0, Y0
-	VPADDW    Y14, Y1, Y1
-	VPMULLW   Y13, Y13, Y12
-	VPSRLD    $0x10, Y12, Y13
-	VPADDD    Y12, Y2, Y2
-	VPADDD    Y13, Y3, Y3
-	VPMULLW   Y14, Y14, Y12
-	VPSRLD    $0x10, Y12, Y13
-	VPADDD    Y12, Y4, Y4
-	VPADDD    Y13, Y5, Y5
-	ADDQ      integerArgs_src+8(AX), CX
-	DECQ      DI
-	JNZ       l3
 	VPSLLW    $0x08, Y1, Y12
 	VPSUBW    Y12, Y0, Y0
 	VMOVUPS   Y0, (SP)
@@ -1119,10 +1215,10 @@ l3:
 	VPMOVZXBQ 220(SP), Y0
 	VPADDQ    integerArgs_saturated+224(AX), Y0, Y0
 	VMOVUPS   Y0, integerArgs_saturated+224(AX)
-	SUBQ      SI, BX
+	TESTQ     SI, SI
 	JNZ       l2
 	ADDQ      integerArgs_src+16(AX), CX
-	DECQ      DX
+	DECQ      BX
 	JNZ       l1
 	VMOVUPS   Y10, integerArgs_low+0(AX)
 	VMOVUPS   Y11, integerArgs_high+0(AX)
@@ -1145,16 +1241,19 @@ TEXT ·integersMomentsUint16AVX2(SB), NOSPLIT, $224-8
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y10
 	VXORPS       Y11, Y11, Y11
-	MOVQ         integerArgs_rows+0(AX), DX
+	MOVQ         integerArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         integerArgs_rows+0(AX), BX
 	PCALIGN      $0x20
 
 l1:
-	MOVQ integerArgs_steps+0(AX), BX
+	MOVQ integerArgs_steps+0(AX), SI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	SUBQ    DI, SI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -1162,31 +1261,34 @@ l2:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
-	MOVQ    SI, DI
+	TESTQ   DI, DI
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VMOVUPS  (CX), Y12
+	VPMINUW  Y12, Y10, Y10
+	VPMAXUW  Y12, Y11, Y11
+	VPSUBUSW Y9, Y12, Y13
+	VPMINUW  Y7, Y13, Y13
+	VPADDW   Y13, Y6, Y6
+	VANDPS   Y8, Y12, Y13
+	VPSRLD   $0x10, Y12, Y14
+	VPADDD   Y12, Y0, Y0
+	VPADDD   Y14, Y1, Y1
+	VPMULLD  Y13, Y13, Y12
+	VPSRLQ   $0x20, Y12, Y13
+	VPADDQ   Y12, Y2, Y2
+	VPADDQ   Y13, Y3, Y3
+	VPMULLD  Y14, Y14, Y12
+	VPSRLQ   $0x20, Y12, Y13
+	VPADDQ   Y12, Y4, Y4
+	VPADDQ   Y13, Y5, Y5
+	ADDQ     DX, CX
+	DECQ     DI
+	JNZ      l4
+
 l3:
-	VMOVUPS   (CX), Y12
-	VPMINUW   Y12, Y10, Y10
-	VPMAXUW   Y12, Y11, Y11
-	VPSUBUSW  Y9, Y12, Y13
-	VPMINUW   Y7, Y13, Y13
-	VPADDW    Y13, Y6, Y6
-	VANDPS    Y8, Y12, Y13
-	VPSRLD    $0x10, Y12, Y14
-	VPADDD    Y12, Y0, Y0
-	VPADDD    Y14, Y1, Y1
-	VPMULLD   Y13, Y13, Y12
-	VPSRLQ    $0x20, Y12, Y13
-	VPADDQ    Y12, Y2, Y2
-	VPADDQ    Y13, Y3, Y3
-	VPMULLD   Y14, Y14, Y12
-	VPSRLQ    $0x20, Y12, Y13
-	VPADDQ    Y12, Y4, Y4
-	VPADDQ    Y13, Y5, Y5
-	ADDQ      integerArgs_src+8(AX), CX
-	DECQ      DI
-	JNZ       l3
 	VPSLLD    $0x10, Y1, Y12
 	VPSUBD    Y12, Y0, Y0
 	VMOVUPS   Y0, (SP)
@@ -1236,10 +1338,10 @@ l3:
 	VPMOVZXWQ 216(SP), Y0
 	VPADDQ    integerArgs_saturated+96(AX), Y0, Y0
 	VMOVUPS   Y0, integerArgs_saturated+96(AX)
-	SUBQ      SI, BX
+	TESTQ     SI, SI
 	JNZ       l2
 	ADDQ      integerArgs_src+16(AX), CX
-	DECQ      DX
+	DECQ      BX
 	JNZ       l1
 	VMOVUPS   Y10, integerArgs_low+0(AX)
 	VMOVUPS   Y11, integerArgs_high+0(AX)
@@ -1251,23 +1353,27 @@ l3:
 TEXT ·floatsSumsAVX2(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    floatArgs_src+0(AX), CX
-	MOVQ    floatArgs_rows+0(AX), DX
+	MOVQ    floatArgs_src+8(AX), DX
+	LEAQ    (DX)(DX*2), BX
+	MOVQ    floatArgs_rows+0(AX), BX
 	PCALIGN $0x20
 
 l1:
-	MOVQ floatArgs_steps+0(AX), BX
+	MOVQ floatArgs_steps+0(AX), SI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	SUBQ    DI, SI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
-	MOVQ    SI, DI
+	TESTQ   DI, DI
+	JZ      l3
 	PCALIGN $0x20
 
-l3:
+l4:
 	VMOVUPS      (CX), Y3
 	VSUBPS       Y3, Y3, Y4
 	VCMPPS       $0x03, Y4, Y4, Y4
@@ -1278,20 +1384,22 @@ l3:
 	VADDPD       Y3, Y0, Y0
 	VCVTPS2PD    X4, Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         floatArgs_src+8(AX), CX
+	ADDQ         DX, CX
 	DECQ         DI
-	JNZ          l3
-	VADDPD       floatArgs_sums+0(AX), Y0, Y0
-	VMOVUPS      Y0, floatArgs_sums+0(AX)
-	VADDPD       floatArgs_sums+32(AX), Y1, Y0
-	VMOVUPS      Y0, floatArgs_sums+32(AX)
-	VPADDD       floatArgs_nonFinite+0(AX), Y2, Y0
-	VMOVUPS      Y0, floatArgs_nonFinite+0(AX)
-	SUBQ         SI, BX
-	JNZ          l2
-	ADDQ         floatArgs_src+16(AX), CX
-	DECQ         DX
-	JNZ          l1
+	JNZ          l4
+
+l3:
+	VADDPD  floatArgs_sums+0(AX), Y0, Y0
+	VMOVUPS Y0, floatArgs_sums+0(AX)
+	VADDPD  floatArgs_sums+32(AX), Y1, Y0
+	VMOVUPS Y0, floatArgs_sums+32(AX)
+	VPADDD  floatArgs_nonFinite+0(AX), Y2, Y0
+	VMOVUPS Y0, floatArgs_nonFinite+0(AX)
+	TESTQ   SI, SI
+	JNZ     l2
+	ADDQ    floatArgs_src+16(AX), CX
+	DECQ    BX
+	JNZ     l1
 	VZEROUPPER
 	RET
 
@@ -1308,26 +1416,30 @@ TEXT ·floatsMomentsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         $0xff800000ff800000, DX
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y9
-	MOVQ         floatArgs_rows+0(AX), DX
+	MOVQ         floatArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         floatArgs_rows+0(AX), BX
 	PCALIGN      $0x20
 
 l1:
-	MOVQ floatArgs_steps+0(AX), BX
+	MOVQ floatArgs_steps+0(AX), SI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	SUBQ    DI, SI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
-	MOVQ    SI, DI
+	TESTQ   DI, DI
+	JZ      l3
 	PCALIGN $0x20
 
-l3:
+l4:
 	VMOVUPS      (CX), Y10
 	VSUBPS       Y10, Y10, Y11
 	VCMPPS       $0x03, Y11, Y11, Y11
@@ -1354,649 +1466,986 @@ l3:
 	VMULPD       Y10, Y10, Y10
 	VMAXPD       Y7, Y10, Y10
 	VADDPD       Y10, Y4, Y4
-	ADDQ         floatArgs_src+8(AX), CX
+	ADDQ         DX, CX
 	DECQ         DI
-	JNZ          l3
-	VADDPD       floatArgs_sums+0(AX), Y0, Y0
-	VMOVUPS      Y0, floatArgs_sums+0(AX)
-	VADDPD       floatArgs_sums+32(AX), Y1, Y0
-	VMOVUPS      Y0, floatArgs_sums+32(AX)
-	VPADDD       floatArgs_nonFinite+0(AX), Y2, Y0
-	VMOVUPS      Y0, floatArgs_nonFinite+0(AX)
-	VADDPD       floatArgs_deviations+0(AX), Y3, Y0
-	VMOVUPS      Y0, floatArgs_deviations+0(AX)
-	VADDPD       floatArgs_deviations+32(AX), Y4, Y0
-	VMOVUPS      Y0, floatArgs_deviations+32(AX)
-	VPADDD       floatArgs_saturated+0(AX), Y5, Y0
-	VMOVUPS      Y0, floatArgs_saturated+0(AX)
-	SUBQ         SI, BX
-	JNZ          l2
-	ADDQ         floatArgs_src+16(AX), CX
-	DECQ         DX
-	JNZ          l1
-	VMOVUPS      Y8, floatArgs_low+0(AX)
-	VMOVUPS      Y9, floatArgs_high+0(AX)
+	JNZ          l4
+
+l3:
+	VADDPD  floatArgs_sums+0(AX), Y0, Y0
+	VMOVUPS Y0, floatArgs_sums+0(AX)
+	VADDPD  floatArgs_sums+32(AX), Y1, Y0
+	VMOVUPS Y0, floatArgs_sums+32(AX)
+	VPADDD  floatArgs_nonFinite+0(AX), Y2, Y0
+	VMOVUPS Y0, floatArgs_nonFinite+0(AX)
+	VADDPD  floatArgs_deviations+0(AX), Y3, Y0
+	VMOVUPS Y0, floatArgs_deviations+0(AX)
+	VADDPD  floatArgs_deviations+32(AX), Y4, Y0
+	VMOVUPS Y0, floatArgs_deviations+32(AX)
+	VPADDD  floatArgs_saturated+0(AX), Y5, Y0
+	VMOVUPS Y0, floatArgs_saturated+0(AX)
+	TESTQ   SI, SI
+	JNZ     l2
+	ADDQ    floatArgs_src+16(AX), CX
+	DECQ    BX
+	JNZ     l1
+	VMOVUPS Y8, floatArgs_low+0(AX)
+	VMOVUPS Y9, floatArgs_high+0(AX)
 	VZEROUPPER
 	RET
 
 // func unsaturatedGrayUint8AVX2(a *byte)
 // Requires: AVX, AVX2, CMOV
-TEXT ·unsaturatedGrayUint8AVX2(SB), NOSPLIT, $0-8
+TEXT ·unsaturatedGrayUint8AVX2(SB), NOSPLIT, $64-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Y2
-	MOVQ         $0xc7efffffe0000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         unsaturatedArgs_rows+0(AX), DX
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Y2
+	MOVQ         unsaturatedArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         unsaturatedArgs_rows+0(AX), SI
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), BX
+	MOVQ unsaturatedArgs_steps+0(AX), DI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	SUBQ    R8, DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    SI, DI
+	MOVQ    R8, R9
+	SHRQ    $0x02, R9
+	ANDQ    $0x03, R8
+	TESTQ   R9, R9
+	JZ      l3
 	PCALIGN $0x20
 
-l3:
-	VPMOVZXBD (CX), X3
-	VCVTDQ2PD X3, Y3
-	VCMPPD    $0x11, Y2, Y3, Y4
-	VPSUBQ    Y4, Y1, Y1
+l4:
+	VPMOVZXBD (CX), Y3
+	VCVTDQ2PS Y3, Y4
+	VCMPPS    $0x11, Y2, Y4, Y4
+	VPSUBD    Y4, Y1, Y1
 	VANDPS    Y4, Y3, Y3
-	VADDPD    Y3, Y0, Y0
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      DI
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Y0, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+0(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Y1, Y0
+	VPADDD    Y3, Y0, Y0
+	VPMOVZXBD (CX)(DX*1), Y3
+	VCVTDQ2PS Y3, Y4
+	VCMPPS    $0x11, Y2, Y4, Y4
+	VPSUBD    Y4, Y1, Y1
+	VANDPS    Y4, Y3, Y3
+	VPADDD    Y3, Y0, Y0
+	VPMOVZXBD (CX)(DX*2), Y3
+	VCVTDQ2PS Y3, Y4
+	VCMPPS    $0x11, Y2, Y4, Y4
+	VPSUBD    Y4, Y1, Y1
+	VANDPS    Y4, Y3, Y3
+	VPADDD    Y3, Y0, Y0
+	VPMOVZXBD (CX)(BX*1), Y3
+	VCVTDQ2PS Y3, Y4
+	VCMPPS    $0x11, Y2, Y4, Y4
+	VPSUBD    Y4, Y1, Y1
+	VANDPS    Y4, Y3, Y3
+	VPADDD    Y3, Y0, Y0
+	LEAQ      (CX)(DX*4), CX
+	DECQ      R9
+	JNZ       l4
+
+l3:
+	TESTQ   R8, R8
+	JZ      l5
+	PCALIGN $0x20
+
+l6:
+	VPMOVZXBD (CX), Y3
+	VCVTDQ2PS Y3, Y4
+	VCMPPS    $0x11, Y2, Y4, Y4
+	VPSUBD    Y4, Y1, Y1
+	VANDPS    Y4, Y3, Y3
+	VPADDD    Y3, Y0, Y0
+	ADDQ      DX, CX
+	DECQ      R8
+	JNZ       l6
+
+l5:
+	VMOVUPS   Y0, (SP)
+	VPMOVZXDQ (SP), Y0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 16(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+32(AX)
+	VMOVUPS   Y1, 32(SP)
+	VPMOVZXDQ 32(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Y0, Y0
 	VMOVUPS   Y0, unsaturatedArgs_counts+0(AX)
-	SUBQ      SI, BX
+	VPMOVZXDQ 48(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_counts+32(AX)
+	TESTQ     DI, DI
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DX
+	DECQ      SI
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedGrayUint16AVX2(a *byte)
 // Requires: AVX, AVX2, CMOV
-TEXT ·unsaturatedGrayUint16AVX2(SB), NOSPLIT, $0-8
+TEXT ·unsaturatedGrayUint16AVX2(SB), NOSPLIT, $64-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Y2
-	MOVQ         $0xc7efffffe0000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         unsaturatedArgs_rows+0(AX), DX
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Y2
+	MOVQ         unsaturatedArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         unsaturatedArgs_rows+0(AX), SI
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), BX
+	MOVQ unsaturatedArgs_steps+0(AX), DI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	SUBQ    R8, DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    SI, DI
+	MOVQ    R8, R9
+	SHRQ    $0x02, R9
+	ANDQ    $0x03, R8
+	TESTQ   R9, R9
+	JZ      l3
 	PCALIGN $0x20
 
-l3:
-	VPMOVZXWD (CX), X3
-	VCVTDQ2PD X3, Y3
-	VCMPPD    $0x11, Y2, Y3, Y4
-	VPSUBQ    Y4, Y1, Y1
+l4:
+	VPMOVZXWD (CX), Y3
+	VCVTDQ2PS Y3, Y4
+	VCMPPS    $0x11, Y2, Y4, Y4
+	VPSUBD    Y4, Y1, Y1
 	VANDPS    Y4, Y3, Y3
-	VADDPD    Y3, Y0, Y0
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      DI
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Y0, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+0(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Y1, Y0
+	VPADDD    Y3, Y0, Y0
+	VPMOVZXWD (CX)(DX*1), Y3
+	VCVTDQ2PS Y3, Y4
+	VCMPPS    $0x11, Y2, Y4, Y4
+	VPSUBD    Y4, Y1, Y1
+	VANDPS    Y4, Y3, Y3
+	VPADDD    Y3, Y0, Y0
+	VPMOVZXWD (CX)(DX*2), Y3
+	VCVTDQ2PS Y3, Y4
+	VCMPPS    $0x11, Y2, Y4, Y4
+	VPSUBD    Y4, Y1, Y1
+	VANDPS    Y4, Y3, Y3
+	VPADDD    Y3, Y0, Y0
+	VPMOVZXWD (CX)(BX*1), Y3
+	VCVTDQ2PS Y3, Y4
+	VCMPPS    $0x11, Y2, Y4, Y4
+	VPSUBD    Y4, Y1, Y1
+	VANDPS    Y4, Y3, Y3
+	VPADDD    Y3, Y0, Y0
+	LEAQ      (CX)(DX*4), CX
+	DECQ      R9
+	JNZ       l4
+
+l3:
+	TESTQ   R8, R8
+	JZ      l5
+	PCALIGN $0x20
+
+l6:
+	VPMOVZXWD (CX), Y3
+	VCVTDQ2PS Y3, Y4
+	VCMPPS    $0x11, Y2, Y4, Y4
+	VPSUBD    Y4, Y1, Y1
+	VANDPS    Y4, Y3, Y3
+	VPADDD    Y3, Y0, Y0
+	ADDQ      DX, CX
+	DECQ      R8
+	JNZ       l6
+
+l5:
+	VMOVUPS   Y0, (SP)
+	VPMOVZXDQ (SP), Y0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 16(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+32(AX)
+	VMOVUPS   Y1, 32(SP)
+	VPMOVZXDQ 32(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Y0, Y0
 	VMOVUPS   Y0, unsaturatedArgs_counts+0(AX)
-	SUBQ      SI, BX
+	VPMOVZXDQ 48(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_counts+32(AX)
+	TESTQ     DI, DI
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DX
+	DECQ      SI
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedGrayFloat32AVX2(a *byte)
 // Requires: AVX, AVX2, CMOV
-TEXT ·unsaturatedGrayFloat32AVX2(SB), NOSPLIT, $0-8
+TEXT ·unsaturatedGrayFloat32AVX2(SB), NOSPLIT, $32-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Y2
-	MOVQ         $0xc7efffffe0000000, DX
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Y2
+	MOVQ         $0xff7fffffff7fffff, DX
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y3
-	MOVQ         unsaturatedArgs_rows+0(AX), DX
+	MOVQ         unsaturatedArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         unsaturatedArgs_rows+0(AX), SI
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), BX
+	MOVQ unsaturatedArgs_steps+0(AX), DI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	SUBQ    R8, DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    SI, DI
+	MOVQ    R8, R9
+	SHRQ    $0x02, R9
+	ANDQ    $0x03, R8
+	TESTQ   R9, R9
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VMOVUPS      (CX), Y4
+	VCMPPS       $0x11, Y2, Y4, Y5
+	VCMPPS       $0x1d, Y3, Y4, Y6
+	VANDPS       Y6, Y5, Y5
+	VPSUBD       Y5, Y1, Y1
+	VANDPS       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y4, Y0, Y0
+	VMOVUPS      (CX)(DX*1), Y4
+	VCMPPS       $0x11, Y2, Y4, Y5
+	VCMPPS       $0x1d, Y3, Y4, Y6
+	VANDPS       Y6, Y5, Y5
+	VPSUBD       Y5, Y1, Y1
+	VANDPS       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y4, Y0, Y0
+	VMOVUPS      (CX)(DX*2), Y4
+	VCMPPS       $0x11, Y2, Y4, Y5
+	VCMPPS       $0x1d, Y3, Y4, Y6
+	VANDPS       Y6, Y5, Y5
+	VPSUBD       Y5, Y1, Y1
+	VANDPS       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y4, Y0, Y0
+	VMOVUPS      (CX)(BX*1), Y4
+	VCMPPS       $0x11, Y2, Y4, Y5
+	VCMPPS       $0x1d, Y3, Y4, Y6
+	VANDPS       Y6, Y5, Y5
+	VPSUBD       Y5, Y1, Y1
+	VANDPS       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y4, Y0, Y0
+	LEAQ         (CX)(DX*4), CX
+	DECQ         R9
+	JNZ          l4
+
 l3:
-	VMOVUPS   (CX), X4
-	VCVTPS2PD X4, Y4
-	VCMPPD    $0x11, Y2, Y4, Y5
-	VCMPPD    $0x1d, Y3, Y4, Y6
-	VANDPS    Y6, Y5, Y5
-	VPSUBQ    Y5, Y1, Y1
-	VANDPS    Y5, Y4, Y4
-	VADDPD    Y4, Y0, Y0
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      DI
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Y0, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+0(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Y1, Y0
+	TESTQ   R8, R8
+	JZ      l5
+	PCALIGN $0x20
+
+l6:
+	VMOVUPS      (CX), Y4
+	VCMPPS       $0x11, Y2, Y4, Y5
+	VCMPPS       $0x1d, Y3, Y4, Y6
+	VANDPS       Y6, Y5, Y5
+	VPSUBD       Y5, Y1, Y1
+	VANDPS       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y4, Y0, Y0
+	ADDQ         DX, CX
+	DECQ         R8
+	JNZ          l6
+
+l5:
+	VADDPD    unsaturatedArgs_floats+0(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_floats+0(AX)
+	VMOVUPS   Y1, (SP)
+	VPMOVZXDQ (SP), Y0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Y0, Y0
 	VMOVUPS   Y0, unsaturatedArgs_counts+0(AX)
-	SUBQ      SI, BX
+	VPMOVZXDQ 16(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_counts+32(AX)
+	TESTQ     DI, DI
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DX
+	DECQ      SI
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedThreeUint8AVX2(a *byte)
 // Requires: AVX, AVX2, CMOV
-TEXT ·unsaturatedThreeUint8AVX2(SB), NOSPLIT, $0-8
+TEXT ·unsaturatedThreeUint8AVX2(SB), NOSPLIT, $128-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Y4
-	MOVQ         $0xc7efffffe0000000, DI
-	VMOVQ        DI, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Y4
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF128 (CX), Y5
+	VINSERTF128    $0x01, 12(CX), Y5, Y5
+	VPSHUFB        (DX), Y5, Y6
+	VPSHUFB        (BX), Y5, Y7
+	VPSHUFB        (SI), Y5, Y5
+	VPMAXUD        Y7, Y6, Y8
+	VPMAXUD        Y5, Y8, Y8
+	VCVTDQ2PS      Y8, Y8
+	VCMPPS         $0x11, Y4, Y8, Y8
+	VPSUBD         Y8, Y3, Y3
+	VANDPS         Y8, Y6, Y6
+	VPADDD         Y6, Y0, Y0
+	VANDPS         Y8, Y7, Y6
+	VPADDD         Y6, Y1, Y1
+	VANDPS         Y8, Y5, Y5
+	VPADDD         Y5, Y2, Y2
+	ADDQ           DI, CX
+	DECQ           R10
+	JNZ            l4
+
 l3:
-	VMOVUPS   (CX), X5
-	VPSHUFB   (DX), X5, X6
-	VPSHUFB   (BX), X5, X7
-	VPSHUFB   (SI), X5, X5
-	VCVTDQ2PD X6, Y6
-	VCVTDQ2PD X7, Y7
-	VCVTDQ2PD X5, Y5
-	VCMPPD    $0x11, Y4, Y6, Y8
-	VCMPPD    $0x11, Y4, Y7, Y9
-	VANDPS    Y9, Y8, Y8
-	VCMPPD    $0x11, Y4, Y5, Y9
-	VANDPS    Y9, Y8, Y8
-	VPSUBQ    Y8, Y3, Y3
-	VANDPS    Y8, Y6, Y6
-	VADDPD    Y6, Y0, Y0
-	VANDPS    Y8, Y7, Y6
-	VADDPD    Y6, Y1, Y1
-	VANDPS    Y8, Y5, Y5
-	VADDPD    Y5, Y2, Y2
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      R10
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Y0, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+0(AX)
-	VADDPD    unsaturatedArgs_sums+64(AX), Y1, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+64(AX)
-	VADDPD    unsaturatedArgs_sums+128(AX), Y2, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+128(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Y3, Y0
+	VMOVUPS   Y0, (SP)
+	VPMOVZXDQ (SP), Y0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 16(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+32(AX)
+	VMOVUPS   Y1, 32(SP)
+	VPMOVZXDQ 32(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+128(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+128(AX)
+	VPMOVZXDQ 48(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+160(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+160(AX)
+	VMOVUPS   Y2, 64(SP)
+	VPMOVZXDQ 64(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+256(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+256(AX)
+	VPMOVZXDQ 80(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+288(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+288(AX)
+	VMOVUPS   Y3, 96(SP)
+	VPMOVZXDQ 96(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Y0, Y0
 	VMOVUPS   Y0, unsaturatedArgs_counts+0(AX)
-	SUBQ      R9, R8
+	VPMOVZXDQ 112(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_counts+32(AX)
+	TESTQ     R9, R9
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DI
+	DECQ      R8
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedThreeUint16AVX2(a *byte)
 // Requires: AVX, AVX2, CMOV
-TEXT ·unsaturatedThreeUint16AVX2(SB), NOSPLIT, $0-8
+TEXT ·unsaturatedThreeUint16AVX2(SB), NOSPLIT, $128-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Y4
-	MOVQ         $0xc7efffffe0000000, DI
-	VMOVQ        DI, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Y4
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF128 (CX), Y5
+	VINSERTF128    $0x01, 24(CX), Y5, Y5
+	VPSHUFB        (DX), Y5, Y6
+	VPSHUFB        (BX), Y5, Y7
+	VPSHUFB        (SI), Y5, Y5
+	VBROADCASTF128 12(CX), Y8
+	VINSERTF128    $0x01, 36(CX), Y8, Y8
+	VPSHUFB        64(DX), Y8, Y9
+	VORPS          Y6, Y9, Y9
+	VPSHUFB        64(BX), Y8, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        64(SI), Y8, Y7
+	VORPS          Y5, Y7, Y7
+	VPMAXUD        Y6, Y9, Y5
+	VPMAXUD        Y7, Y5, Y5
+	VCVTDQ2PS      Y5, Y5
+	VCMPPS         $0x11, Y4, Y5, Y5
+	VPSUBD         Y5, Y3, Y3
+	VANDPS         Y5, Y9, Y8
+	VPADDD         Y8, Y0, Y0
+	VANDPS         Y5, Y6, Y6
+	VPADDD         Y6, Y1, Y1
+	VANDPS         Y5, Y7, Y5
+	VPADDD         Y5, Y2, Y2
+	ADDQ           DI, CX
+	DECQ           R10
+	JNZ            l4
+
 l3:
-	VMOVUPS   (CX), X5
-	VPSHUFB   (DX), X5, X6
-	VPSHUFB   (BX), X5, X7
-	VPSHUFB   (SI), X5, X5
-	VMOVUPS   12(CX), X8
-	VPSHUFB   32(DX), X8, X9
-	VORPS     X6, X9, X9
-	VPSHUFB   32(BX), X8, X6
-	VORPS     X7, X6, X6
-	VPSHUFB   32(SI), X8, X7
-	VORPS     X5, X7, X7
-	VCVTDQ2PD X9, Y5
-	VCVTDQ2PD X6, Y6
-	VCVTDQ2PD X7, Y7
-	VCMPPD    $0x11, Y4, Y5, Y8
-	VCMPPD    $0x11, Y4, Y6, Y9
-	VANDPS    Y9, Y8, Y8
-	VCMPPD    $0x11, Y4, Y7, Y9
-	VANDPS    Y9, Y8, Y8
-	VPSUBQ    Y8, Y3, Y3
-	VANDPS    Y8, Y5, Y5
-	VADDPD    Y5, Y0, Y0
-	VANDPS    Y8, Y6, Y5
-	VADDPD    Y5, Y1, Y1
-	VANDPS    Y8, Y7, Y5
-	VADDPD    Y5, Y2, Y2
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      R10
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Y0, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+0(AX)
-	VADDPD    unsaturatedArgs_sums+64(AX), Y1, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+64(AX)
-	VADDPD    unsaturatedArgs_sums+128(AX), Y2, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+128(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Y3, Y0
+	VMOVUPS   Y0, (SP)
+	VPMOVZXDQ (SP), Y0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 16(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+32(AX)
+	VMOVUPS   Y1, 32(SP)
+	VPMOVZXDQ 32(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+128(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+128(AX)
+	VPMOVZXDQ 48(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+160(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+160(AX)
+	VMOVUPS   Y2, 64(SP)
+	VPMOVZXDQ 64(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+256(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+256(AX)
+	VPMOVZXDQ 80(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+288(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+288(AX)
+	VMOVUPS   Y3, 96(SP)
+	VPMOVZXDQ 96(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Y0, Y0
 	VMOVUPS   Y0, unsaturatedArgs_counts+0(AX)
-	SUBQ      R9, R8
+	VPMOVZXDQ 112(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_counts+32(AX)
+	TESTQ     R9, R9
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DI
+	DECQ      R8
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedThreeFloat32AVX2(a *byte)
 // Requires: AVX, AVX2, CMOV
-TEXT ·unsaturatedThreeFloat32AVX2(SB), NOSPLIT, $0-8
+TEXT ·unsaturatedThreeFloat32AVX2(SB), NOSPLIT, $32-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Y4
-	MOVQ         $0xc7efffffe0000000, DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Y4
+	MOVQ         $0xff7fffffff7fffff, DI
 	VMOVQ        DI, X0
 	VPBROADCASTQ X0, Y5
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF128 (CX), Y6
+	VINSERTF128    $0x01, 48(CX), Y6, Y6
+	VPSHUFB        (DX), Y6, Y7
+	VPSHUFB        (BX), Y6, Y8
+	VPSHUFB        (SI), Y6, Y6
+	VBROADCASTF128 12(CX), Y9
+	VINSERTF128    $0x01, 60(CX), Y9, Y9
+	VPSHUFB        64(DX), Y9, Y10
+	VORPS          Y7, Y10, Y10
+	VPSHUFB        64(BX), Y9, Y7
+	VORPS          Y8, Y7, Y7
+	VPSHUFB        64(SI), Y9, Y8
+	VORPS          Y6, Y8, Y8
+	VBROADCASTF128 24(CX), Y6
+	VINSERTF128    $0x01, 72(CX), Y6, Y6
+	VPSHUFB        128(DX), Y6, Y9
+	VORPS          Y10, Y9, Y9
+	VPSHUFB        128(BX), Y6, Y10
+	VORPS          Y7, Y10, Y10
+	VPSHUFB        128(SI), Y6, Y6
+	VORPS          Y8, Y6, Y6
+	VBROADCASTF128 36(CX), Y7
+	VINSERTF128    $0x01, 84(CX), Y7, Y7
+	VPSHUFB        192(DX), Y7, Y8
+	VORPS          Y9, Y8, Y8
+	VPSHUFB        192(BX), Y7, Y9
+	VORPS          Y10, Y9, Y9
+	VPSHUFB        192(SI), Y7, Y7
+	VORPS          Y6, Y7, Y7
+	VCMPPS         $0x11, Y4, Y8, Y6
+	VCMPPS         $0x1d, Y5, Y8, Y10
+	VANDPS         Y10, Y6, Y6
+	VCMPPS         $0x11, Y4, Y9, Y10
+	VCMPPS         $0x1d, Y5, Y9, Y11
+	VANDPS         Y11, Y10, Y10
+	VANDPS         Y6, Y10, Y10
+	VCMPPS         $0x11, Y4, Y7, Y6
+	VCMPPS         $0x1d, Y5, Y7, Y11
+	VANDPS         Y11, Y6, Y6
+	VANDPS         Y10, Y6, Y6
+	VPSUBD         Y6, Y3, Y3
+	VANDPS         Y6, Y8, Y8
+	VEXTRACTF128   $0x01, Y8, X10
+	VCVTPS2PD      X8, Y8
+	VCVTPS2PD      X10, Y10
+	VADDPD         Y10, Y8, Y8
+	VADDPD         Y8, Y0, Y0
+	VANDPS         Y6, Y9, Y8
+	VEXTRACTF128   $0x01, Y8, X9
+	VCVTPS2PD      X8, Y8
+	VCVTPS2PD      X9, Y9
+	VADDPD         Y9, Y8, Y8
+	VADDPD         Y8, Y1, Y1
+	VANDPS         Y6, Y7, Y6
+	VEXTRACTF128   $0x01, Y6, X7
+	VCVTPS2PD      X6, Y6
+	VCVTPS2PD      X7, Y7
+	VADDPD         Y7, Y6, Y6
+	VADDPD         Y6, Y2, Y2
+	ADDQ           DI, CX
+	DECQ           R10
+	JNZ            l4
+
 l3:
-	VMOVUPS   (CX), X6
-	VPSHUFB   (DX), X6, X7
-	VPSHUFB   (BX), X6, X8
-	VPSHUFB   (SI), X6, X6
-	VMOVUPS   12(CX), X9
-	VPSHUFB   32(DX), X9, X10
-	VORPS     X7, X10, X10
-	VPSHUFB   32(BX), X9, X7
-	VORPS     X8, X7, X7
-	VPSHUFB   32(SI), X9, X8
-	VORPS     X6, X8, X8
-	VMOVUPS   24(CX), X6
-	VPSHUFB   64(DX), X6, X9
-	VORPS     X10, X9, X9
-	VPSHUFB   64(BX), X6, X10
-	VORPS     X7, X10, X10
-	VPSHUFB   64(SI), X6, X6
-	VORPS     X8, X6, X6
-	VMOVUPS   36(CX), X7
-	VPSHUFB   96(DX), X7, X8
-	VORPS     X9, X8, X8
-	VPSHUFB   96(BX), X7, X9
-	VORPS     X10, X9, X9
-	VPSHUFB   96(SI), X7, X7
-	VORPS     X6, X7, X7
-	VCVTPS2PD X8, Y6
-	VCVTPS2PD X9, Y8
-	VCVTPS2PD X7, Y7
-	VCMPPD    $0x11, Y4, Y6, Y9
-	VCMPPD    $0x1d, Y5, Y6, Y10
-	VANDPS    Y10, Y9, Y9
-	VCMPPD    $0x11, Y4, Y8, Y10
-	VANDPS    Y10, Y9, Y9
-	VCMPPD    $0x1d, Y5, Y8, Y10
-	VANDPS    Y10, Y9, Y9
-	VCMPPD    $0x11, Y4, Y7, Y10
-	VANDPS    Y10, Y9, Y9
-	VCMPPD    $0x1d, Y5, Y7, Y10
-	VANDPS    Y10, Y9, Y9
-	VPSUBQ    Y9, Y3, Y3
-	VANDPS    Y9, Y6, Y6
-	VADDPD    Y6, Y0, Y0
-	VANDPS    Y9, Y8, Y6
-	VADDPD    Y6, Y1, Y1
-	VANDPS    Y9, Y7, Y6
-	VADDPD    Y6, Y2, Y2
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      R10
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Y0, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+0(AX)
-	VADDPD    unsaturatedArgs_sums+64(AX), Y1, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+64(AX)
-	VADDPD    unsaturatedArgs_sums+128(AX), Y2, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+128(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Y3, Y0
+	VADDPD    unsaturatedArgs_floats+0(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_floats+0(AX)
+	VADDPD    unsaturatedArgs_floats+128(AX), Y1, Y0
+	VMOVUPS   Y0, unsaturatedArgs_floats+128(AX)
+	VADDPD    unsaturatedArgs_floats+256(AX), Y2, Y0
+	VMOVUPS   Y0, unsaturatedArgs_floats+256(AX)
+	VMOVUPS   Y3, (SP)
+	VPMOVZXDQ (SP), Y0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Y0, Y0
 	VMOVUPS   Y0, unsaturatedArgs_counts+0(AX)
-	SUBQ      R9, R8
+	VPMOVZXDQ 16(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_counts+32(AX)
+	TESTQ     R9, R9
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DI
+	DECQ      R8
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedFourUint8AVX2(a *byte)
 // Requires: AVX, AVX2, CMOV
-TEXT ·unsaturatedFourUint8AVX2(SB), NOSPLIT, $0-8
+TEXT ·unsaturatedFourUint8AVX2(SB), NOSPLIT, $128-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Y4
-	MOVQ         $0xc7efffffe0000000, DI
-	VMOVQ        DI, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Y4
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF128 (CX), Y5
+	VINSERTF128    $0x01, 16(CX), Y5, Y5
+	VPSHUFB        (DX), Y5, Y6
+	VPSHUFB        (BX), Y5, Y7
+	VPSHUFB        (SI), Y5, Y5
+	VPMAXUD        Y7, Y6, Y8
+	VPMAXUD        Y5, Y8, Y8
+	VCVTDQ2PS      Y8, Y8
+	VCMPPS         $0x11, Y4, Y8, Y8
+	VPSUBD         Y8, Y3, Y3
+	VANDPS         Y8, Y6, Y6
+	VPADDD         Y6, Y0, Y0
+	VANDPS         Y8, Y7, Y6
+	VPADDD         Y6, Y1, Y1
+	VANDPS         Y8, Y5, Y5
+	VPADDD         Y5, Y2, Y2
+	ADDQ           DI, CX
+	DECQ           R10
+	JNZ            l4
+
 l3:
-	VMOVUPS   (CX), X5
-	VPSHUFB   (DX), X5, X6
-	VPSHUFB   (BX), X5, X7
-	VPSHUFB   (SI), X5, X5
-	VCVTDQ2PD X6, Y6
-	VCVTDQ2PD X7, Y7
-	VCVTDQ2PD X5, Y5
-	VCMPPD    $0x11, Y4, Y6, Y8
-	VCMPPD    $0x11, Y4, Y7, Y9
-	VANDPS    Y9, Y8, Y8
-	VCMPPD    $0x11, Y4, Y5, Y9
-	VANDPS    Y9, Y8, Y8
-	VPSUBQ    Y8, Y3, Y3
-	VANDPS    Y8, Y6, Y6
-	VADDPD    Y6, Y0, Y0
-	VANDPS    Y8, Y7, Y6
-	VADDPD    Y6, Y1, Y1
-	VANDPS    Y8, Y5, Y5
-	VADDPD    Y5, Y2, Y2
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      R10
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Y0, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+0(AX)
-	VADDPD    unsaturatedArgs_sums+64(AX), Y1, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+64(AX)
-	VADDPD    unsaturatedArgs_sums+128(AX), Y2, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+128(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Y3, Y0
+	VMOVUPS   Y0, (SP)
+	VPMOVZXDQ (SP), Y0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 16(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+32(AX)
+	VMOVUPS   Y1, 32(SP)
+	VPMOVZXDQ 32(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+128(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+128(AX)
+	VPMOVZXDQ 48(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+160(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+160(AX)
+	VMOVUPS   Y2, 64(SP)
+	VPMOVZXDQ 64(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+256(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+256(AX)
+	VPMOVZXDQ 80(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+288(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+288(AX)
+	VMOVUPS   Y3, 96(SP)
+	VPMOVZXDQ 96(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Y0, Y0
 	VMOVUPS   Y0, unsaturatedArgs_counts+0(AX)
-	SUBQ      R9, R8
+	VPMOVZXDQ 112(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_counts+32(AX)
+	TESTQ     R9, R9
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DI
+	DECQ      R8
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedFourUint16AVX2(a *byte)
 // Requires: AVX, AVX2, CMOV
-TEXT ·unsaturatedFourUint16AVX2(SB), NOSPLIT, $0-8
+TEXT ·unsaturatedFourUint16AVX2(SB), NOSPLIT, $128-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Y4
-	MOVQ         $0xc7efffffe0000000, DI
-	VMOVQ        DI, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Y4
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF128 (CX), Y5
+	VINSERTF128    $0x01, 32(CX), Y5, Y5
+	VPSHUFB        (DX), Y5, Y6
+	VPSHUFB        (BX), Y5, Y7
+	VPSHUFB        (SI), Y5, Y5
+	VBROADCASTF128 16(CX), Y8
+	VINSERTF128    $0x01, 48(CX), Y8, Y8
+	VPSHUFB        64(DX), Y8, Y9
+	VORPS          Y6, Y9, Y9
+	VPSHUFB        64(BX), Y8, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        64(SI), Y8, Y7
+	VORPS          Y5, Y7, Y7
+	VPMAXUD        Y6, Y9, Y5
+	VPMAXUD        Y7, Y5, Y5
+	VCVTDQ2PS      Y5, Y5
+	VCMPPS         $0x11, Y4, Y5, Y5
+	VPSUBD         Y5, Y3, Y3
+	VANDPS         Y5, Y9, Y8
+	VPADDD         Y8, Y0, Y0
+	VANDPS         Y5, Y6, Y6
+	VPADDD         Y6, Y1, Y1
+	VANDPS         Y5, Y7, Y5
+	VPADDD         Y5, Y2, Y2
+	ADDQ           DI, CX
+	DECQ           R10
+	JNZ            l4
+
 l3:
-	VMOVUPS   (CX), X5
-	VPSHUFB   (DX), X5, X6
-	VPSHUFB   (BX), X5, X7
-	VPSHUFB   (SI), X5, X5
-	VMOVUPS   16(CX), X8
-	VPSHUFB   32(DX), X8, X9
-	VORPS     X6, X9, X9
-	VPSHUFB   32(BX), X8, X6
-	VORPS     X7, X6, X6
-	VPSHUFB   32(SI), X8, X7
-	VORPS     X5, X7, X7
-	VCVTDQ2PD X9, Y5
-	VCVTDQ2PD X6, Y6
-	VCVTDQ2PD X7, Y7
-	VCMPPD    $0x11, Y4, Y5, Y8
-	VCMPPD    $0x11, Y4, Y6, Y9
-	VANDPS    Y9, Y8, Y8
-	VCMPPD    $0x11, Y4, Y7, Y9
-	VANDPS    Y9, Y8, Y8
-	VPSUBQ    Y8, Y3, Y3
-	VANDPS    Y8, Y5, Y5
-	VADDPD    Y5, Y0, Y0
-	VANDPS    Y8, Y6, Y5
-	VADDPD    Y5, Y1, Y1
-	VANDPS    Y8, Y7, Y5
-	VADDPD    Y5, Y2, Y2
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      R10
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Y0, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+0(AX)
-	VADDPD    unsaturatedArgs_sums+64(AX), Y1, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+64(AX)
-	VADDPD    unsaturatedArgs_sums+128(AX), Y2, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+128(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Y3, Y0
+	VMOVUPS   Y0, (SP)
+	VPMOVZXDQ (SP), Y0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 16(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+32(AX)
+	VMOVUPS   Y1, 32(SP)
+	VPMOVZXDQ 32(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+128(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+128(AX)
+	VPMOVZXDQ 48(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+160(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+160(AX)
+	VMOVUPS   Y2, 64(SP)
+	VPMOVZXDQ 64(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+256(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+256(AX)
+	VPMOVZXDQ 80(SP), Y0
+	VPADDQ    unsaturatedArgs_integers+288(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_integers+288(AX)
+	VMOVUPS   Y3, 96(SP)
+	VPMOVZXDQ 96(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Y0, Y0
 	VMOVUPS   Y0, unsaturatedArgs_counts+0(AX)
-	SUBQ      R9, R8
+	VPMOVZXDQ 112(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_counts+32(AX)
+	TESTQ     R9, R9
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DI
+	DECQ      R8
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedFourFloat32AVX2(a *byte)
 // Requires: AVX, AVX2, CMOV
-TEXT ·unsaturatedFourFloat32AVX2(SB), NOSPLIT, $0-8
+TEXT ·unsaturatedFourFloat32AVX2(SB), NOSPLIT, $32-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Y4
-	MOVQ         $0xc7efffffe0000000, DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Y4
+	MOVQ         $0xff7fffffff7fffff, DI
 	VMOVQ        DI, X0
 	VPBROADCASTQ X0, Y5
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF128 (CX), Y6
+	VINSERTF128    $0x01, 64(CX), Y6, Y6
+	VPSHUFB        (DX), Y6, Y7
+	VPSHUFB        (BX), Y6, Y8
+	VPSHUFB        (SI), Y6, Y6
+	VBROADCASTF128 16(CX), Y9
+	VINSERTF128    $0x01, 80(CX), Y9, Y9
+	VPSHUFB        64(DX), Y9, Y10
+	VORPS          Y7, Y10, Y10
+	VPSHUFB        64(BX), Y9, Y7
+	VORPS          Y8, Y7, Y7
+	VPSHUFB        64(SI), Y9, Y8
+	VORPS          Y6, Y8, Y8
+	VBROADCASTF128 32(CX), Y6
+	VINSERTF128    $0x01, 96(CX), Y6, Y6
+	VPSHUFB        128(DX), Y6, Y9
+	VORPS          Y10, Y9, Y9
+	VPSHUFB        128(BX), Y6, Y10
+	VORPS          Y7, Y10, Y10
+	VPSHUFB        128(SI), Y6, Y6
+	VORPS          Y8, Y6, Y6
+	VBROADCASTF128 48(CX), Y7
+	VINSERTF128    $0x01, 112(CX), Y7, Y7
+	VPSHUFB        192(DX), Y7, Y8
+	VORPS          Y9, Y8, Y8
+	VPSHUFB        192(BX), Y7, Y9
+	VORPS          Y10, Y9, Y9
+	VPSHUFB        192(SI), Y7, Y7
+	VORPS          Y6, Y7, Y7
+	VCMPPS         $0x11, Y4, Y8, Y6
+	VCMPPS         $0x1d, Y5, Y8, Y10
+	VANDPS         Y10, Y6, Y6
+	VCMPPS         $0x11, Y4, Y9, Y10
+	VCMPPS         $0x1d, Y5, Y9, Y11
+	VANDPS         Y11, Y10, Y10
+	VANDPS         Y6, Y10, Y10
+	VCMPPS         $0x11, Y4, Y7, Y6
+	VCMPPS         $0x1d, Y5, Y7, Y11
+	VANDPS         Y11, Y6, Y6
+	VANDPS         Y10, Y6, Y6
+	VPSUBD         Y6, Y3, Y3
+	VANDPS         Y6, Y8, Y8
+	VEXTRACTF128   $0x01, Y8, X10
+	VCVTPS2PD      X8, Y8
+	VCVTPS2PD      X10, Y10
+	VADDPD         Y10, Y8, Y8
+	VADDPD         Y8, Y0, Y0
+	VANDPS         Y6, Y9, Y8
+	VEXTRACTF128   $0x01, Y8, X9
+	VCVTPS2PD      X8, Y8
+	VCVTPS2PD      X9, Y9
+	VADDPD         Y9, Y8, Y8
+	VADDPD         Y8, Y1, Y1
+	VANDPS         Y6, Y7, Y6
+	VEXTRACTF128   $0x01, Y6, X7
+	VCVTPS2PD      X6, Y6
+	VCVTPS2PD      X7, Y7
+	VADDPD         Y7, Y6, Y6
+	VADDPD         Y6, Y2, Y2
+	ADDQ           DI, CX
+	DECQ           R10
+	JNZ            l4
+
 l3:
-	VMOVUPS   (CX), X6
-	VPSHUFB   (DX), X6, X7
-	VPSHUFB   (BX), X6, X8
-	VPSHUFB   (SI), X6, X6
-	VMOVUPS   16(CX), X9
-	VPSHUFB   32(DX), X9, X10
-	VORPS     X7, X10, X10
-	VPSHUFB   32(BX), X9, X7
-	VORPS     X8, X7, X7
-	VPSHUFB   32(SI), X9, X8
-	VORPS     X6, X8, X8
-	VMOVUPS   32(CX), X6
-	VPSHUFB   64(DX), X6, X9
-	VORPS     X10, X9, X9
-	VPSHUFB   64(BX), X6, X10
-	VORPS     X7, X10, X10
-	VPSHUFB   64(SI), X6, X6
-	VORPS     X8, X6, X6
-	VMOVUPS   48(CX), X7
-	VPSHUFB   96(DX), X7, X8
-	VORPS     X9, X8, X8
-	VPSHUFB   96(BX), X7, X9
-	VORPS     X10, X9, X9
-	VPSHUFB   96(SI), X7, X7
-	VORPS     X6, X7, X7
-	VCVTPS2PD X8, Y6
-	VCVTPS2PD X9, Y8
-	VCVTPS2PD X7, Y7
-	VCMPPD    $0x11, Y4, Y6, Y9
-	VCMPPD    $0x1d, Y5, Y6, Y10
-	VANDPS    Y10, Y9, Y9
-	VCMPPD    $0x11, Y4, Y8, Y10
-	VANDPS    Y10, Y9, Y9
-	VCMPPD    $0x1d, Y5, Y8, Y10
-	VANDPS    Y10, Y9, Y9
-	VCMPPD    $0x11, Y4, Y7, Y10
-	VANDPS    Y10, Y9, Y9
-	VCMPPD    $0x1d, Y5, Y7, Y10
-	VANDPS    Y10, Y9, Y9
-	VPSUBQ    Y9, Y3, Y3
-	VANDPS    Y9, Y6, Y6
-	VADDPD    Y6, Y0, Y0
-	VANDPS    Y9, Y8, Y6
-	VADDPD    Y6, Y1, Y1
-	VANDPS    Y9, Y7, Y6
-	VADDPD    Y6, Y2, Y2
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      R10
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Y0, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+0(AX)
-	VADDPD    unsaturatedArgs_sums+64(AX), Y1, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+64(AX)
-	VADDPD    unsaturatedArgs_sums+128(AX), Y2, Y0
-	VMOVUPS   Y0, unsaturatedArgs_sums+128(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Y3, Y0
+	VADDPD    unsaturatedArgs_floats+0(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_floats+0(AX)
+	VADDPD    unsaturatedArgs_floats+128(AX), Y1, Y0
+	VMOVUPS   Y0, unsaturatedArgs_floats+128(AX)
+	VADDPD    unsaturatedArgs_floats+256(AX), Y2, Y0
+	VMOVUPS   Y0, unsaturatedArgs_floats+256(AX)
+	VMOVUPS   Y3, (SP)
+	VPMOVZXDQ (SP), Y0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Y0, Y0
 	VMOVUPS   Y0, unsaturatedArgs_counts+0(AX)
-	SUBQ      R9, R8
+	VPMOVZXDQ 16(SP), Y0
+	VPADDQ    unsaturatedArgs_counts+32(AX), Y0, Y0
+	VMOVUPS   Y0, unsaturatedArgs_counts+32(AX)
+	TESTQ     R9, R9
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DI
+	DECQ      R8
 	JNZ       l1
 	VZEROUPPER
 	RET
 
+// func binAVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·binAVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         binArgs_dst+0(AX), CX
+	MOVQ         binArgs_src+0(AX), DX
+	VBROADCASTSD binArgs_low+0(AX), Y0
+	VBROADCASTSD binArgs_high+0(AX), Y1
+	VBROADCASTSD binArgs_scale+0(AX), Y2
+	VBROADCASTSD binArgs_last+0(AX), Y3
+	MOVQ         $0xbff0000000000000, BX
+	VMOVQ        BX, X4
+	VPBROADCASTQ X4, Y4
+	MOVQ         binArgs_steps+0(AX), BX
+	PCALIGN      $0x20
+
+l1:
+	VCVTPS2PD   (DX), Y5
+	VCMPPD      $0x1d, Y0, Y5, Y6
+	VCMPPD      $0x12, Y1, Y5, Y7
+	VANDPS      Y7, Y6, Y6
+	VSUBPD      Y0, Y5, Y5
+	VMULPD      Y2, Y5, Y5
+	VMINPD      Y3, Y5, Y5
+	VBLENDVPS   Y6, Y5, Y4, Y5
+	VCVTTPD2DQY Y5, X5
+	VMOVUPS     X5, (CX)
+	ADDQ        binArgs_dst+8(AX), CX
+	ADDQ        binArgs_src+8(AX), DX
+	DECQ        BX
+	JNZ         l1
+	VZEROUPPER
+	RET
+
 // func loadGrayUint8AVX2(a *byte)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·loadGrayUint8AVX2(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2006,21 +2455,22 @@ TEXT ·loadGrayUint8AVX2(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VPMOVZXBD (DX), X0
-	VCVTDQ2PD X0, Y0
-	VMOVUPS   Y0, (CX)
-	VPMOVZXBD 4(DX), X0
-	VCVTDQ2PD X0, Y0
-	VMOVUPS   Y0, 32(CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VPMOVZXBD  (DX), X0
+	VCVTDQ2PD  X0, Y0
+	VMOVUPS    Y0, (CX)
+	VPMOVZXBD  4(DX), X0
+	VCVTDQ2PD  X0, Y0
+	VMOVUPS    Y0, 32(CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadGrayUint16AVX2(a *byte)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·loadGrayUint16AVX2(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2030,21 +2480,22 @@ TEXT ·loadGrayUint16AVX2(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VPMOVZXWD (DX), X0
-	VCVTDQ2PD X0, Y0
-	VMOVUPS   Y0, (CX)
-	VPMOVZXWD 8(DX), X0
-	VCVTDQ2PD X0, Y0
-	VMOVUPS   Y0, 32(CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VPMOVZXWD  (DX), X0
+	VCVTDQ2PD  X0, Y0
+	VMOVUPS    Y0, (CX)
+	VPMOVZXWD  8(DX), X0
+	VCVTDQ2PD  X0, Y0
+	VMOVUPS    Y0, 32(CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadGrayFloat32AVX2(a *byte)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·loadGrayFloat32AVX2(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2054,21 +2505,22 @@ TEXT ·loadGrayFloat32AVX2(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VMOVUPS   (DX), X0
-	VCVTPS2PD X0, Y0
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   16(DX), X0
-	VCVTPS2PD X0, Y0
-	VMOVUPS   Y0, 32(CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VMOVUPS    (DX), X0
+	VCVTPS2PD  X0, Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    16(DX), X0
+	VCVTPS2PD  X0, Y0
+	VMOVUPS    Y0, 32(CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadThreeUint8AVX2(a *byte)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·loadThreeUint8AVX2(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2079,23 +2531,24 @@ TEXT ·loadThreeUint8AVX2(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VMOVUPS   (DX), X0
-	VPSHUFB   (SI), X0, X0
-	VCVTDQ2PD X0, Y0
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   12(DX), X0
-	VPSHUFB   (SI), X0, X0
-	VCVTDQ2PD X0, Y0
-	VMOVUPS   Y0, 32(CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VMOVUPS    (DX), X0
+	VPSHUFB    (SI), X0, X0
+	VCVTDQ2PD  X0, Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    12(DX), X0
+	VPSHUFB    (SI), X0, X0
+	VCVTDQ2PD  X0, Y0
+	VMOVUPS    Y0, 32(CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadThreeUint16AVX2(a *byte)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·loadThreeUint16AVX2(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2106,29 +2559,30 @@ TEXT ·loadThreeUint16AVX2(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VMOVUPS   (DX), X0
-	VPSHUFB   (SI), X0, X0
-	VMOVUPS   12(DX), X1
-	VPSHUFB   32(SI), X1, X1
-	VORPS     X0, X1, X1
-	VCVTDQ2PD X1, Y0
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   24(DX), X0
-	VPSHUFB   (SI), X0, X0
-	VMOVUPS   36(DX), X1
-	VPSHUFB   32(SI), X1, X1
-	VORPS     X0, X1, X1
-	VCVTDQ2PD X1, Y0
-	VMOVUPS   Y0, 32(CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VMOVUPS    (DX), X0
+	VPSHUFB    (SI), X0, X0
+	VMOVUPS    12(DX), X1
+	VPSHUFB    64(SI), X1, X1
+	VORPS      X0, X1, X1
+	VCVTDQ2PD  X1, Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    24(DX), X0
+	VPSHUFB    (SI), X0, X0
+	VMOVUPS    36(DX), X1
+	VPSHUFB    64(SI), X1, X1
+	VORPS      X0, X1, X1
+	VCVTDQ2PD  X1, Y0
+	VMOVUPS    Y0, 32(CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadThreeFloat32AVX2(a *byte)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·loadThreeFloat32AVX2(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2139,41 +2593,42 @@ TEXT ·loadThreeFloat32AVX2(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VMOVUPS   (DX), X0
-	VPSHUFB   (SI), X0, X0
-	VMOVUPS   12(DX), X1
-	VPSHUFB   32(SI), X1, X1
-	VORPS     X0, X1, X1
-	VMOVUPS   24(DX), X0
-	VPSHUFB   64(SI), X0, X0
-	VORPS     X1, X0, X0
-	VMOVUPS   36(DX), X1
-	VPSHUFB   96(SI), X1, X1
-	VORPS     X0, X1, X1
-	VCVTPS2PD X1, Y0
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   48(DX), X0
-	VPSHUFB   (SI), X0, X0
-	VMOVUPS   60(DX), X1
-	VPSHUFB   32(SI), X1, X1
-	VORPS     X0, X1, X1
-	VMOVUPS   72(DX), X0
-	VPSHUFB   64(SI), X0, X0
-	VORPS     X1, X0, X0
-	VMOVUPS   84(DX), X1
-	VPSHUFB   96(SI), X1, X1
-	VORPS     X0, X1, X1
-	VCVTPS2PD X1, Y0
-	VMOVUPS   Y0, 32(CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VMOVUPS    (DX), X0
+	VPSHUFB    (SI), X0, X0
+	VMOVUPS    12(DX), X1
+	VPSHUFB    64(SI), X1, X1
+	VORPS      X0, X1, X1
+	VMOVUPS    24(DX), X0
+	VPSHUFB    128(SI), X0, X0
+	VORPS      X1, X0, X0
+	VMOVUPS    36(DX), X1
+	VPSHUFB    192(SI), X1, X1
+	VORPS      X0, X1, X1
+	VCVTPS2PD  X1, Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    48(DX), X0
+	VPSHUFB    (SI), X0, X0
+	VMOVUPS    60(DX), X1
+	VPSHUFB    64(SI), X1, X1
+	VORPS      X0, X1, X1
+	VMOVUPS    72(DX), X0
+	VPSHUFB    128(SI), X0, X0
+	VORPS      X1, X0, X0
+	VMOVUPS    84(DX), X1
+	VPSHUFB    192(SI), X1, X1
+	VORPS      X0, X1, X1
+	VCVTPS2PD  X1, Y0
+	VMOVUPS    Y0, 32(CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadFourUint8AVX2(a *byte)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·loadFourUint8AVX2(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2184,23 +2639,24 @@ TEXT ·loadFourUint8AVX2(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VMOVUPS   (DX), X0
-	VPSHUFB   (SI), X0, X0
-	VCVTDQ2PD X0, Y0
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   16(DX), X0
-	VPSHUFB   (SI), X0, X0
-	VCVTDQ2PD X0, Y0
-	VMOVUPS   Y0, 32(CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VMOVUPS    (DX), X0
+	VPSHUFB    (SI), X0, X0
+	VCVTDQ2PD  X0, Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    16(DX), X0
+	VPSHUFB    (SI), X0, X0
+	VCVTDQ2PD  X0, Y0
+	VMOVUPS    Y0, 32(CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadFourUint16AVX2(a *byte)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·loadFourUint16AVX2(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2211,29 +2667,30 @@ TEXT ·loadFourUint16AVX2(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VMOVUPS   (DX), X0
-	VPSHUFB   (SI), X0, X0
-	VMOVUPS   16(DX), X1
-	VPSHUFB   32(SI), X1, X1
-	VORPS     X0, X1, X1
-	VCVTDQ2PD X1, Y0
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   32(DX), X0
-	VPSHUFB   (SI), X0, X0
-	VMOVUPS   48(DX), X1
-	VPSHUFB   32(SI), X1, X1
-	VORPS     X0, X1, X1
-	VCVTDQ2PD X1, Y0
-	VMOVUPS   Y0, 32(CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VMOVUPS    (DX), X0
+	VPSHUFB    (SI), X0, X0
+	VMOVUPS    16(DX), X1
+	VPSHUFB    64(SI), X1, X1
+	VORPS      X0, X1, X1
+	VCVTDQ2PD  X1, Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    32(DX), X0
+	VPSHUFB    (SI), X0, X0
+	VMOVUPS    48(DX), X1
+	VPSHUFB    64(SI), X1, X1
+	VORPS      X0, X1, X1
+	VCVTDQ2PD  X1, Y0
+	VMOVUPS    Y0, 32(CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadFourFloat32AVX2(a *byte)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·loadFourFloat32AVX2(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2244,36 +2701,37 @@ TEXT ·loadFourFloat32AVX2(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VMOVUPS   (DX), X0
-	VPSHUFB   (SI), X0, X0
-	VMOVUPS   16(DX), X1
-	VPSHUFB   32(SI), X1, X1
-	VORPS     X0, X1, X1
-	VMOVUPS   32(DX), X0
-	VPSHUFB   64(SI), X0, X0
-	VORPS     X1, X0, X0
-	VMOVUPS   48(DX), X1
-	VPSHUFB   96(SI), X1, X1
-	VORPS     X0, X1, X1
-	VCVTPS2PD X1, Y0
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   64(DX), X0
-	VPSHUFB   (SI), X0, X0
-	VMOVUPS   80(DX), X1
-	VPSHUFB   32(SI), X1, X1
-	VORPS     X0, X1, X1
-	VMOVUPS   96(DX), X0
-	VPSHUFB   64(SI), X0, X0
-	VORPS     X1, X0, X0
-	VMOVUPS   112(DX), X1
-	VPSHUFB   96(SI), X1, X1
-	VORPS     X0, X1, X1
-	VCVTPS2PD X1, Y0
-	VMOVUPS   Y0, 32(CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VMOVUPS    (DX), X0
+	VPSHUFB    (SI), X0, X0
+	VMOVUPS    16(DX), X1
+	VPSHUFB    64(SI), X1, X1
+	VORPS      X0, X1, X1
+	VMOVUPS    32(DX), X0
+	VPSHUFB    128(SI), X0, X0
+	VORPS      X1, X0, X0
+	VMOVUPS    48(DX), X1
+	VPSHUFB    192(SI), X1, X1
+	VORPS      X0, X1, X1
+	VCVTPS2PD  X1, Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    64(DX), X0
+	VPSHUFB    (SI), X0, X0
+	VMOVUPS    80(DX), X1
+	VPSHUFB    64(SI), X1, X1
+	VORPS      X0, X1, X1
+	VMOVUPS    96(DX), X0
+	VPSHUFB    128(SI), X0, X0
+	VORPS      X1, X0, X0
+	VMOVUPS    112(DX), X1
+	VPSHUFB    192(SI), X1, X1
+	VORPS      X0, X1, X1
+	VCVTPS2PD  X1, Y0
+	VMOVUPS    Y0, 32(CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
@@ -2978,7 +3436,7 @@ l2:
 	RET
 
 // func scoreNormalizedAVX2(a *byte)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·scoreNormalizedAVX2(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         $0x4338000000000000, CX
@@ -3139,6 +3597,7 @@ l7:
 	VBROADCASTSS scoreArgs_lowest+0(AX), X1
 	VMAXPS       X1, X3, X3
 	VMOVUPS      X3, 16(CX)
+	PREFETCHT1   64(CX)
 	ADDQ         scoreArgs_stride+0(AX), CX
 	ADDQ         $0x00000080, BX
 	DECQ         SI
@@ -3147,7 +3606,7 @@ l7:
 	RET
 
 // func scoreDifferenceAVX2(a *byte)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·scoreDifferenceAVX2(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         $0x4338000000000000, CX
@@ -3231,6 +3690,7 @@ l5:
 	VCVTPD2PSY   Y2, X2
 	VMOVUPS      X1, (CX)
 	VMOVUPS      X2, 16(CX)
+	PREFETCHT1   64(CX)
 	ADDQ         scoreArgs_stride+0(AX), CX
 	ADDQ         $0x00000080, BX
 	DECQ         SI
@@ -3239,7 +3699,7 @@ l5:
 	RET
 
 // func estimateNormalizedAVX2(a *byte)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·estimateNormalizedAVX2(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	VBROADCASTSD estimateArgs_energy+0(AX), Y0
@@ -3327,6 +3787,7 @@ l5:
 	VORPS      Y9, Y8, Y8
 	VCVTPD2PSY Y8, X8
 	VMOVUPS    X8, 16(CX)
+	PREFETCHT1 64(CX)
 	ADDQ       estimateArgs_stride+0(AX), CX
 	ADDQ       $0x00000080, BX
 	DECQ       SI
@@ -3337,7 +3798,7 @@ l5:
 	RET
 
 // func estimateDifferenceAVX2(a *byte)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·estimateDifferenceAVX2(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	VBROADCASTSD estimateArgs_energy+0(AX), Y0
@@ -3391,6 +3852,7 @@ l1:
 	VORPS      Y5, Y6, Y5
 	VCVTPD2PSY Y5, X5
 	VMOVUPS    X5, 16(CX)
+	PREFETCHT1 64(CX)
 	ADDQ       estimateArgs_stride+0(AX), CX
 	ADDQ       $0x00000080, BX
 	DECQ       SI

@@ -407,7 +407,7 @@ l2:
 	RET
 
 // func lumaThreeUint8AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512BW, AVX512F
 TEXT ·lumaThreeUint8AVX512(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         lumaArgs_dst+0(AX), CX
@@ -415,18 +415,21 @@ TEXT ·lumaThreeUint8AVX512(SB), NOSPLIT, $0-8
 	MOVQ         lumaArgs_picks+0(AX), BX
 	MOVQ         lumaArgs_picks+8(AX), SI
 	MOVQ         lumaArgs_picks+16(AX), DI
-	MOVQ         $0x3fd322d0e5604189, R8
+	MOVQ         $0x0000012b0000012b, R8
 	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Z0
-	MOVQ         $0x3fe2c8b439581062, R8
+	MOVQ         $0x0000024b0000024b, R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Z1
-	MOVQ         $0x3fbd2f1a9fbe76c9, R8
+	MOVQ         $0x0000007200000072, R8
 	VMOVQ        R8, X2
 	VPBROADCASTQ X2, Z2
-	MOVQ         $0x3fe004189374bc6a, R8
+	MOVQ         $0x000001f4000001f4, R8
 	VMOVQ        R8, X3
 	VPBROADCASTQ X3, Z3
+	MOVQ         $0x42fa000042fa0000, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Z4
 	MOVQ         lumaArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
@@ -435,38 +438,37 @@ l1:
 	PCALIGN $0x20
 
 l2:
-	VBROADCASTF128 (DX), Y4
-	VINSERTF128    $0x01, 12(DX), Y4, Y4
-	VPSHUFB        (BX), Y4, Y5
-	VPSHUFB        (SI), Y4, Y6
-	VPSHUFB        (DI), Y4, Y4
-	VCVTDQ2PD      Y5, Z5
-	VCVTDQ2PD      Y6, Z6
-	VCVTDQ2PD      Y4, Z4
-	VMULPD         Z0, Z5, Z5
-	VMULPD         Z1, Z6, Z6
-	VMULPD         Z2, Z4, Z4
-	VADDPD         Z6, Z5, Z5
-	VADDPD         Z4, Z5, Z4
-	VADDPD         Z3, Z4, Z4
-	VCVTTPD2DQ     Z4, Y4
-	VEXTRACTF128   $0x01, Y4, X5
-	VPACKUSDW      X5, X4, X4
-	VPACKUSWB      X4, X4, X4
-	VMOVQ          X4, (CX)
-	ADDQ           lumaArgs_dst+8(AX), CX
-	ADDQ           lumaArgs_src+8(AX), DX
-	DECQ           R9
-	JNZ            l2
-	ADDQ           lumaArgs_dst+16(AX), CX
-	ADDQ           lumaArgs_src+16(AX), DX
-	DECQ           R8
-	JNZ            l1
+	VBROADCASTF32X4 (DX), Z5
+	VINSERTF32X4    $0x01, 12(DX), Z5, Z5
+	VINSERTF32X4    $0x02, 24(DX), Z5, Z5
+	VINSERTF32X4    $0x03, 36(DX), Z5, Z5
+	VPSHUFB         (BX), Z5, Z6
+	VPSHUFB         (SI), Z5, Z7
+	VPSHUFB         (DI), Z5, Z5
+	VPMULLD         Z0, Z6, Z6
+	VPMULLD         Z1, Z7, Z7
+	VPMULLD         Z2, Z5, Z5
+	VPADDD          Z7, Z6, Z6
+	VPADDD          Z5, Z6, Z5
+	VPADDD          Z3, Z5, Z5
+	VPSRLD          $0x03, Z5, Z5
+	VCVTDQ2PS       Z5, Z5
+	VDIVPS          Z4, Z5, Z5
+	VCVTTPS2DQ      Z5, Z5
+	VPMOVDB         Z5, (CX)
+	ADDQ            lumaArgs_dst+8(AX), CX
+	ADDQ            lumaArgs_src+8(AX), DX
+	DECQ            R9
+	JNZ             l2
+	ADDQ            lumaArgs_dst+16(AX), CX
+	ADDQ            lumaArgs_src+16(AX), DX
+	DECQ            R8
+	JNZ             l1
 	VZEROUPPER
 	RET
 
 // func lumaThreeUint16AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·lumaThreeUint16AVX512(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         lumaArgs_dst+0(AX), CX
@@ -474,18 +476,21 @@ TEXT ·lumaThreeUint16AVX512(SB), NOSPLIT, $0-8
 	MOVQ         lumaArgs_picks+0(AX), BX
 	MOVQ         lumaArgs_picks+8(AX), SI
 	MOVQ         lumaArgs_picks+16(AX), DI
-	MOVQ         $0x3fd322d0e5604189, R8
+	MOVQ         $0x0000012b0000012b, R8
 	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Z0
-	MOVQ         $0x3fe2c8b439581062, R8
+	MOVQ         $0x0000024b0000024b, R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Z1
-	MOVQ         $0x3fbd2f1a9fbe76c9, R8
+	MOVQ         $0x0000007200000072, R8
 	VMOVQ        R8, X2
 	VPBROADCASTQ X2, Z2
-	MOVQ         $0x3fe004189374bc6a, R8
+	MOVQ         $0x000001f4000001f4, R8
 	VMOVQ        R8, X3
 	VPBROADCASTQ X3, Z3
+	MOVQ         $0x42fa000042fa0000, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Z4
 	MOVQ         lumaArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
@@ -494,40 +499,42 @@ l1:
 	PCALIGN $0x20
 
 l2:
-	VBROADCASTF128 (DX), Y4
-	VINSERTF128    $0x01, 24(DX), Y4, Y4
-	VPSHUFB        (BX), Y4, Y5
-	VPSHUFB        (SI), Y4, Y6
-	VPSHUFB        (DI), Y4, Y4
-	VBROADCASTF128 12(DX), Y7
-	VINSERTF128    $0x01, 36(DX), Y7, Y7
-	VPSHUFB        32(BX), Y7, Y8
-	VORPS          Y5, Y8, Y8
-	VPSHUFB        32(SI), Y7, Y5
-	VORPS          Y6, Y5, Y5
-	VPSHUFB        32(DI), Y7, Y6
-	VORPS          Y4, Y6, Y6
-	VCVTDQ2PD      Y8, Z4
-	VCVTDQ2PD      Y5, Z5
-	VCVTDQ2PD      Y6, Z6
-	VMULPD         Z0, Z4, Z4
-	VMULPD         Z1, Z5, Z5
-	VMULPD         Z2, Z6, Z6
-	VADDPD         Z5, Z4, Z4
-	VADDPD         Z6, Z4, Z4
-	VADDPD         Z3, Z4, Z4
-	VCVTTPD2DQ     Z4, Y4
-	VEXTRACTF128   $0x01, Y4, X5
-	VPACKUSDW      X5, X4, X4
-	VMOVUPS        X4, (CX)
-	ADDQ           lumaArgs_dst+8(AX), CX
-	ADDQ           lumaArgs_src+8(AX), DX
-	DECQ           R9
-	JNZ            l2
-	ADDQ           lumaArgs_dst+16(AX), CX
-	ADDQ           lumaArgs_src+16(AX), DX
-	DECQ           R8
-	JNZ            l1
+	VBROADCASTF32X4 (DX), Z5
+	VINSERTF32X4    $0x01, 24(DX), Z5, Z5
+	VINSERTF32X4    $0x02, 48(DX), Z5, Z5
+	VINSERTF32X4    $0x03, 72(DX), Z5, Z5
+	VPSHUFB         (BX), Z5, Z6
+	VPSHUFB         (SI), Z5, Z7
+	VPSHUFB         (DI), Z5, Z5
+	VBROADCASTF32X4 12(DX), Z8
+	VINSERTF32X4    $0x01, 36(DX), Z8, Z8
+	VINSERTF32X4    $0x02, 60(DX), Z8, Z8
+	VINSERTF32X4    $0x03, 84(DX), Z8, Z8
+	VPSHUFB         64(BX), Z8, Z9
+	VORPS           Z6, Z9, Z9
+	VPSHUFB         64(SI), Z8, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         64(DI), Z8, Z7
+	VORPS           Z5, Z7, Z7
+	VPMULLD         Z0, Z9, Z9
+	VPMULLD         Z1, Z6, Z6
+	VPMULLD         Z2, Z7, Z7
+	VPADDD          Z6, Z9, Z5
+	VPADDD          Z7, Z5, Z5
+	VPADDD          Z3, Z5, Z5
+	VPSRLD          $0x03, Z5, Z5
+	VCVTDQ2PS       Z5, Z5
+	VDIVPS          Z4, Z5, Z5
+	VCVTTPS2DQ      Z5, Z5
+	VPMOVDW         Z5, (CX)
+	ADDQ            lumaArgs_dst+8(AX), CX
+	ADDQ            lumaArgs_src+8(AX), DX
+	DECQ            R9
+	JNZ             l2
+	ADDQ            lumaArgs_dst+16(AX), CX
+	ADDQ            lumaArgs_src+16(AX), DX
+	DECQ            R8
+	JNZ             l1
 	VZEROUPPER
 	RET
 
@@ -567,27 +574,27 @@ l2:
 	VPSHUFB        (DI), Y4, Y4
 	VBROADCASTF128 12(DX), Y7
 	VINSERTF128    $0x01, 60(DX), Y7, Y7
-	VPSHUFB        32(BX), Y7, Y8
+	VPSHUFB        64(BX), Y7, Y8
 	VORPS          Y5, Y8, Y8
-	VPSHUFB        32(SI), Y7, Y5
+	VPSHUFB        64(SI), Y7, Y5
 	VORPS          Y6, Y5, Y5
-	VPSHUFB        32(DI), Y7, Y6
+	VPSHUFB        64(DI), Y7, Y6
 	VORPS          Y4, Y6, Y6
 	VBROADCASTF128 24(DX), Y4
 	VINSERTF128    $0x01, 72(DX), Y4, Y4
-	VPSHUFB        64(BX), Y4, Y7
+	VPSHUFB        128(BX), Y4, Y7
 	VORPS          Y8, Y7, Y7
-	VPSHUFB        64(SI), Y4, Y8
+	VPSHUFB        128(SI), Y4, Y8
 	VORPS          Y5, Y8, Y8
-	VPSHUFB        64(DI), Y4, Y4
+	VPSHUFB        128(DI), Y4, Y4
 	VORPS          Y6, Y4, Y4
 	VBROADCASTF128 36(DX), Y5
 	VINSERTF128    $0x01, 84(DX), Y5, Y5
-	VPSHUFB        96(BX), Y5, Y6
+	VPSHUFB        192(BX), Y5, Y6
 	VORPS          Y7, Y6, Y6
-	VPSHUFB        96(SI), Y5, Y7
+	VPSHUFB        192(SI), Y5, Y7
 	VORPS          Y8, Y7, Y7
-	VPSHUFB        96(DI), Y5, Y5
+	VPSHUFB        192(DI), Y5, Y5
 	VORPS          Y4, Y5, Y5
 	VCVTPS2PD      Y6, Z4
 	VCVTPS2PD      Y7, Z6
@@ -615,7 +622,7 @@ l2:
 	RET
 
 // func lumaFourUint8AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512BW, AVX512F
 TEXT ·lumaFourUint8AVX512(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         lumaArgs_dst+0(AX), CX
@@ -623,18 +630,21 @@ TEXT ·lumaFourUint8AVX512(SB), NOSPLIT, $0-8
 	MOVQ         lumaArgs_picks+0(AX), BX
 	MOVQ         lumaArgs_picks+8(AX), SI
 	MOVQ         lumaArgs_picks+16(AX), DI
-	MOVQ         $0x3fd322d0e5604189, R8
+	MOVQ         $0x0000012b0000012b, R8
 	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Z0
-	MOVQ         $0x3fe2c8b439581062, R8
+	MOVQ         $0x0000024b0000024b, R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Z1
-	MOVQ         $0x3fbd2f1a9fbe76c9, R8
+	MOVQ         $0x0000007200000072, R8
 	VMOVQ        R8, X2
 	VPBROADCASTQ X2, Z2
-	MOVQ         $0x3fe004189374bc6a, R8
+	MOVQ         $0x000001f4000001f4, R8
 	VMOVQ        R8, X3
 	VPBROADCASTQ X3, Z3
+	MOVQ         $0x42fa000042fa0000, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Z4
 	MOVQ         lumaArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
@@ -643,38 +653,37 @@ l1:
 	PCALIGN $0x20
 
 l2:
-	VBROADCASTF128 (DX), Y4
-	VINSERTF128    $0x01, 16(DX), Y4, Y4
-	VPSHUFB        (BX), Y4, Y5
-	VPSHUFB        (SI), Y4, Y6
-	VPSHUFB        (DI), Y4, Y4
-	VCVTDQ2PD      Y5, Z5
-	VCVTDQ2PD      Y6, Z6
-	VCVTDQ2PD      Y4, Z4
-	VMULPD         Z0, Z5, Z5
-	VMULPD         Z1, Z6, Z6
-	VMULPD         Z2, Z4, Z4
-	VADDPD         Z6, Z5, Z5
-	VADDPD         Z4, Z5, Z4
-	VADDPD         Z3, Z4, Z4
-	VCVTTPD2DQ     Z4, Y4
-	VEXTRACTF128   $0x01, Y4, X5
-	VPACKUSDW      X5, X4, X4
-	VPACKUSWB      X4, X4, X4
-	VMOVQ          X4, (CX)
-	ADDQ           lumaArgs_dst+8(AX), CX
-	ADDQ           lumaArgs_src+8(AX), DX
-	DECQ           R9
-	JNZ            l2
-	ADDQ           lumaArgs_dst+16(AX), CX
-	ADDQ           lumaArgs_src+16(AX), DX
-	DECQ           R8
-	JNZ            l1
+	VBROADCASTF32X4 (DX), Z5
+	VINSERTF32X4    $0x01, 16(DX), Z5, Z5
+	VINSERTF32X4    $0x02, 32(DX), Z5, Z5
+	VINSERTF32X4    $0x03, 48(DX), Z5, Z5
+	VPSHUFB         (BX), Z5, Z6
+	VPSHUFB         (SI), Z5, Z7
+	VPSHUFB         (DI), Z5, Z5
+	VPMULLD         Z0, Z6, Z6
+	VPMULLD         Z1, Z7, Z7
+	VPMULLD         Z2, Z5, Z5
+	VPADDD          Z7, Z6, Z6
+	VPADDD          Z5, Z6, Z5
+	VPADDD          Z3, Z5, Z5
+	VPSRLD          $0x03, Z5, Z5
+	VCVTDQ2PS       Z5, Z5
+	VDIVPS          Z4, Z5, Z5
+	VCVTTPS2DQ      Z5, Z5
+	VPMOVDB         Z5, (CX)
+	ADDQ            lumaArgs_dst+8(AX), CX
+	ADDQ            lumaArgs_src+8(AX), DX
+	DECQ            R9
+	JNZ             l2
+	ADDQ            lumaArgs_dst+16(AX), CX
+	ADDQ            lumaArgs_src+16(AX), DX
+	DECQ            R8
+	JNZ             l1
 	VZEROUPPER
 	RET
 
 // func lumaFourUint16AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·lumaFourUint16AVX512(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         lumaArgs_dst+0(AX), CX
@@ -682,18 +691,21 @@ TEXT ·lumaFourUint16AVX512(SB), NOSPLIT, $0-8
 	MOVQ         lumaArgs_picks+0(AX), BX
 	MOVQ         lumaArgs_picks+8(AX), SI
 	MOVQ         lumaArgs_picks+16(AX), DI
-	MOVQ         $0x3fd322d0e5604189, R8
+	MOVQ         $0x0000012b0000012b, R8
 	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Z0
-	MOVQ         $0x3fe2c8b439581062, R8
+	MOVQ         $0x0000024b0000024b, R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Z1
-	MOVQ         $0x3fbd2f1a9fbe76c9, R8
+	MOVQ         $0x0000007200000072, R8
 	VMOVQ        R8, X2
 	VPBROADCASTQ X2, Z2
-	MOVQ         $0x3fe004189374bc6a, R8
+	MOVQ         $0x000001f4000001f4, R8
 	VMOVQ        R8, X3
 	VPBROADCASTQ X3, Z3
+	MOVQ         $0x42fa000042fa0000, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Z4
 	MOVQ         lumaArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
@@ -702,40 +714,42 @@ l1:
 	PCALIGN $0x20
 
 l2:
-	VBROADCASTF128 (DX), Y4
-	VINSERTF128    $0x01, 32(DX), Y4, Y4
-	VPSHUFB        (BX), Y4, Y5
-	VPSHUFB        (SI), Y4, Y6
-	VPSHUFB        (DI), Y4, Y4
-	VBROADCASTF128 16(DX), Y7
-	VINSERTF128    $0x01, 48(DX), Y7, Y7
-	VPSHUFB        32(BX), Y7, Y8
-	VORPS          Y5, Y8, Y8
-	VPSHUFB        32(SI), Y7, Y5
-	VORPS          Y6, Y5, Y5
-	VPSHUFB        32(DI), Y7, Y6
-	VORPS          Y4, Y6, Y6
-	VCVTDQ2PD      Y8, Z4
-	VCVTDQ2PD      Y5, Z5
-	VCVTDQ2PD      Y6, Z6
-	VMULPD         Z0, Z4, Z4
-	VMULPD         Z1, Z5, Z5
-	VMULPD         Z2, Z6, Z6
-	VADDPD         Z5, Z4, Z4
-	VADDPD         Z6, Z4, Z4
-	VADDPD         Z3, Z4, Z4
-	VCVTTPD2DQ     Z4, Y4
-	VEXTRACTF128   $0x01, Y4, X5
-	VPACKUSDW      X5, X4, X4
-	VMOVUPS        X4, (CX)
-	ADDQ           lumaArgs_dst+8(AX), CX
-	ADDQ           lumaArgs_src+8(AX), DX
-	DECQ           R9
-	JNZ            l2
-	ADDQ           lumaArgs_dst+16(AX), CX
-	ADDQ           lumaArgs_src+16(AX), DX
-	DECQ           R8
-	JNZ            l1
+	VBROADCASTF32X4 (DX), Z5
+	VINSERTF32X4    $0x01, 32(DX), Z5, Z5
+	VINSERTF32X4    $0x02, 64(DX), Z5, Z5
+	VINSERTF32X4    $0x03, 96(DX), Z5, Z5
+	VPSHUFB         (BX), Z5, Z6
+	VPSHUFB         (SI), Z5, Z7
+	VPSHUFB         (DI), Z5, Z5
+	VBROADCASTF32X4 16(DX), Z8
+	VINSERTF32X4    $0x01, 48(DX), Z8, Z8
+	VINSERTF32X4    $0x02, 80(DX), Z8, Z8
+	VINSERTF32X4    $0x03, 112(DX), Z8, Z8
+	VPSHUFB         64(BX), Z8, Z9
+	VORPS           Z6, Z9, Z9
+	VPSHUFB         64(SI), Z8, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         64(DI), Z8, Z7
+	VORPS           Z5, Z7, Z7
+	VPMULLD         Z0, Z9, Z9
+	VPMULLD         Z1, Z6, Z6
+	VPMULLD         Z2, Z7, Z7
+	VPADDD          Z6, Z9, Z5
+	VPADDD          Z7, Z5, Z5
+	VPADDD          Z3, Z5, Z5
+	VPSRLD          $0x03, Z5, Z5
+	VCVTDQ2PS       Z5, Z5
+	VDIVPS          Z4, Z5, Z5
+	VCVTTPS2DQ      Z5, Z5
+	VPMOVDW         Z5, (CX)
+	ADDQ            lumaArgs_dst+8(AX), CX
+	ADDQ            lumaArgs_src+8(AX), DX
+	DECQ            R9
+	JNZ             l2
+	ADDQ            lumaArgs_dst+16(AX), CX
+	ADDQ            lumaArgs_src+16(AX), DX
+	DECQ            R8
+	JNZ             l1
 	VZEROUPPER
 	RET
 
@@ -775,27 +789,27 @@ l2:
 	VPSHUFB        (DI), Y4, Y4
 	VBROADCASTF128 16(DX), Y7
 	VINSERTF128    $0x01, 80(DX), Y7, Y7
-	VPSHUFB        32(BX), Y7, Y8
+	VPSHUFB        64(BX), Y7, Y8
 	VORPS          Y5, Y8, Y8
-	VPSHUFB        32(SI), Y7, Y5
+	VPSHUFB        64(SI), Y7, Y5
 	VORPS          Y6, Y5, Y5
-	VPSHUFB        32(DI), Y7, Y6
+	VPSHUFB        64(DI), Y7, Y6
 	VORPS          Y4, Y6, Y6
 	VBROADCASTF128 32(DX), Y4
 	VINSERTF128    $0x01, 96(DX), Y4, Y4
-	VPSHUFB        64(BX), Y4, Y7
+	VPSHUFB        128(BX), Y4, Y7
 	VORPS          Y8, Y7, Y7
-	VPSHUFB        64(SI), Y4, Y8
+	VPSHUFB        128(SI), Y4, Y8
 	VORPS          Y5, Y8, Y8
-	VPSHUFB        64(DI), Y4, Y4
+	VPSHUFB        128(DI), Y4, Y4
 	VORPS          Y6, Y4, Y4
 	VBROADCASTF128 48(DX), Y5
 	VINSERTF128    $0x01, 112(DX), Y5, Y5
-	VPSHUFB        96(BX), Y5, Y6
+	VPSHUFB        192(BX), Y5, Y6
 	VORPS          Y7, Y6, Y6
-	VPSHUFB        96(SI), Y5, Y7
+	VPSHUFB        192(SI), Y5, Y7
 	VORPS          Y8, Y7, Y7
-	VPSHUFB        96(DI), Y5, Y5
+	VPSHUFB        192(DI), Y5, Y5
 	VORPS          Y4, Y5, Y5
 	VCVTPS2PD      Y6, Z4
 	VCVTPS2PD      Y7, Z6
@@ -905,120 +919,188 @@ l2:
 	RET
 
 // func integersSumsUint8AVX512(a *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV
 TEXT ·integersSumsUint8AVX512(SB), NOSPLIT, $128-8
 	MOVQ    a+0(FP), AX
 	MOVQ    integerArgs_src+0(AX), CX
-	MOVQ    integerArgs_rows+0(AX), DX
+	MOVQ    integerArgs_src+8(AX), DX
+	LEAQ    (DX)(DX*2), BX
+	MOVQ    integerArgs_rows+0(AX), SI
 	PCALIGN $0x20
 
 l1:
-	MOVQ integerArgs_steps+0(AX), BX
+	MOVQ integerArgs_steps+0(AX), DI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	SUBQ    R8, DI
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	MOVQ    SI, DI
+	MOVQ    R8, R9
+	SHRQ    $0x02, R9
+	ANDQ    $0x03, R8
+	TESTQ   R9, R9
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VMOVUPS (CX), Z2
+	VPSRLW  $0x08, Z2, Z3
+	VPADDW  Z2, Z0, Z0
+	VPADDW  Z3, Z1, Z1
+	VMOVUPS (CX)(DX*1), Z2
+	VPSRLW  $0x08, Z2, Z3
+	VPADDW  Z2, Z0, Z0
+	VPADDW  Z3, Z1, Z1
+	VMOVUPS (CX)(DX*2), Z2
+	VPSRLW  $0x08, Z2, Z3
+	VPADDW  Z2, Z0, Z0
+	VPADDW  Z3, Z1, Z1
+	VMOVUPS (CX)(BX*1), Z2
+	VPSRLW  $0x08, Z2, Z3
+	VPADDW  Z2, Z0, Z0
+	VPADDW  Z3, Z1, Z1
+	LEAQ    (CX)(DX*4), CX
+	DECQ    R9
+	JNZ     l4
+
 l3:
-	PREFETCHT0 1024(CX)
-	VMOVUPS    (CX), Z2
-	VPSRLW     $0x08, Z2, Z3
-	VPADDW     Z2, Z0, Z0
-	VPADDW     Z3, Z1, Z1
-	ADDQ       integerArgs_src+8(AX), CX
-	DECQ       DI
-	JNZ        l3
-	VPSLLW     $0x08, Z1, Z2
-	VPSUBW     Z2, Z0, Z0
-	VMOVUPS    Z0, (SP)
-	VPMOVZXWQ  (SP), Z0
-	VPADDQ     integerArgs_sums+0(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+0(AX)
-	VPMOVZXWQ  16(SP), Z0
-	VPADDQ     integerArgs_sums+64(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+64(AX)
-	VPMOVZXWQ  32(SP), Z0
-	VPADDQ     integerArgs_sums+128(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+128(AX)
-	VPMOVZXWQ  48(SP), Z0
-	VPADDQ     integerArgs_sums+192(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+192(AX)
-	VMOVUPS    Z1, 64(SP)
-	VPMOVZXWQ  64(SP), Z0
-	VPADDQ     integerArgs_sums+256(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+256(AX)
-	VPMOVZXWQ  80(SP), Z0
-	VPADDQ     integerArgs_sums+320(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+320(AX)
-	VPMOVZXWQ  96(SP), Z0
-	VPADDQ     integerArgs_sums+384(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+384(AX)
-	VPMOVZXWQ  112(SP), Z0
-	VPADDQ     integerArgs_sums+448(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+448(AX)
-	SUBQ       SI, BX
-	JNZ        l2
-	ADDQ       integerArgs_src+16(AX), CX
-	DECQ       DX
-	JNZ        l1
+	TESTQ   R8, R8
+	JZ      l5
+	PCALIGN $0x20
+
+l6:
+	VMOVUPS (CX), Z2
+	VPSRLW  $0x08, Z2, Z3
+	VPADDW  Z2, Z0, Z0
+	VPADDW  Z3, Z1, Z1
+	ADDQ    DX, CX
+	DECQ    R8
+	JNZ     l6
+
+l5:
+	VPSLLW    $0x08, Z1, Z2
+	VPSUBW    Z2, Z0, Z0
+	VMOVUPS   Z0, (SP)
+	VPMOVZXWQ (SP), Z0
+	VPADDQ    integerArgs_sums+0(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+0(AX)
+	VPMOVZXWQ 16(SP), Z0
+	VPADDQ    integerArgs_sums+64(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+64(AX)
+	VPMOVZXWQ 32(SP), Z0
+	VPADDQ    integerArgs_sums+128(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+128(AX)
+	VPMOVZXWQ 48(SP), Z0
+	VPADDQ    integerArgs_sums+192(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+192(AX)
+	VMOVUPS   Z1, 64(SP)
+	VPMOVZXWQ 64(SP), Z0
+	VPADDQ    integerArgs_sums+256(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+256(AX)
+	VPMOVZXWQ 80(SP), Z0
+	VPADDQ    integerArgs_sums+320(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+320(AX)
+	VPMOVZXWQ 96(SP), Z0
+	VPADDQ    integerArgs_sums+384(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+384(AX)
+	VPMOVZXWQ 112(SP), Z0
+	VPADDQ    integerArgs_sums+448(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+448(AX)
+	TESTQ     DI, DI
+	JNZ       l2
+	ADDQ      integerArgs_src+16(AX), CX
+	DECQ      SI
+	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func integersSumsUint16AVX512(a *byte)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·integersSumsUint16AVX512(SB), NOSPLIT, $128-8
 	MOVQ    a+0(FP), AX
 	MOVQ    integerArgs_src+0(AX), CX
-	MOVQ    integerArgs_rows+0(AX), DX
+	MOVQ    integerArgs_src+8(AX), DX
+	LEAQ    (DX)(DX*2), BX
+	MOVQ    integerArgs_rows+0(AX), SI
 	PCALIGN $0x20
 
 l1:
-	MOVQ integerArgs_steps+0(AX), BX
+	MOVQ integerArgs_steps+0(AX), DI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	SUBQ    R8, DI
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	MOVQ    SI, DI
+	MOVQ    R8, R9
+	SHRQ    $0x02, R9
+	ANDQ    $0x03, R8
+	TESTQ   R9, R9
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VMOVUPS (CX), Z2
+	VPSRLD  $0x10, Z2, Z3
+	VPADDD  Z2, Z0, Z0
+	VPADDD  Z3, Z1, Z1
+	VMOVUPS (CX)(DX*1), Z2
+	VPSRLD  $0x10, Z2, Z3
+	VPADDD  Z2, Z0, Z0
+	VPADDD  Z3, Z1, Z1
+	VMOVUPS (CX)(DX*2), Z2
+	VPSRLD  $0x10, Z2, Z3
+	VPADDD  Z2, Z0, Z0
+	VPADDD  Z3, Z1, Z1
+	VMOVUPS (CX)(BX*1), Z2
+	VPSRLD  $0x10, Z2, Z3
+	VPADDD  Z2, Z0, Z0
+	VPADDD  Z3, Z1, Z1
+	LEAQ    (CX)(DX*4), CX
+	DECQ    R9
+	JNZ     l4
+
 l3:
-	PREFETCHT0 1024(CX)
-	VMOVUPS    (CX), Z2
-	VPSRLD     $0x10, Z2, Z3
-	VPADDD     Z2, Z0, Z0
-	VPADDD     Z3, Z1, Z1
-	ADDQ       integerArgs_src+8(AX), CX
-	DECQ       DI
-	JNZ        l3
-	VPSLLD     $0x10, Z1, Z2
-	VPSUBD     Z2, Z0, Z0
-	VMOVUPS    Z0, (SP)
-	VPMOVZXDQ  (SP), Z0
-	VPADDQ     integerArgs_sums+0(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+0(AX)
-	VPMOVZXDQ  32(SP), Z0
-	VPADDQ     integerArgs_sums+64(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+64(AX)
-	VMOVUPS    Z1, 64(SP)
-	VPMOVZXDQ  64(SP), Z0
-	VPADDQ     integerArgs_sums+128(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+128(AX)
-	VPMOVZXDQ  96(SP), Z0
-	VPADDQ     integerArgs_sums+192(AX), Z0, Z0
-	VMOVUPS    Z0, integerArgs_sums+192(AX)
-	SUBQ       SI, BX
-	JNZ        l2
-	ADDQ       integerArgs_src+16(AX), CX
-	DECQ       DX
-	JNZ        l1
+	TESTQ   R8, R8
+	JZ      l5
+	PCALIGN $0x20
+
+l6:
+	VMOVUPS (CX), Z2
+	VPSRLD  $0x10, Z2, Z3
+	VPADDD  Z2, Z0, Z0
+	VPADDD  Z3, Z1, Z1
+	ADDQ    DX, CX
+	DECQ    R8
+	JNZ     l6
+
+l5:
+	VPSLLD    $0x10, Z1, Z2
+	VPSUBD    Z2, Z0, Z0
+	VMOVUPS   Z0, (SP)
+	VPMOVZXDQ (SP), Z0
+	VPADDQ    integerArgs_sums+0(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+0(AX)
+	VPMOVZXDQ 32(SP), Z0
+	VPADDQ    integerArgs_sums+64(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+64(AX)
+	VMOVUPS   Z1, 64(SP)
+	VPMOVZXDQ 64(SP), Z0
+	VPADDQ    integerArgs_sums+128(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+128(AX)
+	VPMOVZXDQ 96(SP), Z0
+	VPADDQ    integerArgs_sums+192(AX), Z0, Z0
+	VMOVUPS   Z0, integerArgs_sums+192(AX)
+	TESTQ     DI, DI
+	JNZ       l2
+	ADDQ      integerArgs_src+16(AX), CX
+	DECQ      SI
+	JNZ       l1
 	VZEROUPPER
 	RET
 
@@ -1038,16 +1120,19 @@ TEXT ·integersMomentsUint8AVX512(SB), NOSPLIT, $448-8
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Z10
 	VXORPS       Z11, Z11, Z11
-	MOVQ         integerArgs_rows+0(AX), DX
+	MOVQ         integerArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         integerArgs_rows+0(AX), BX
 	PCALIGN      $0x20
 
 l1:
-	MOVQ integerArgs_steps+0(AX), BX
+	MOVQ integerArgs_steps+0(AX), SI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	SUBQ    DI, SI
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
@@ -1055,31 +1140,34 @@ l2:
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
-	MOVQ    SI, DI
+	TESTQ   DI, DI
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VMOVUPS  (CX), Z12
+	VPMINUB  Z12, Z10, Z10
+	VPMAXUB  Z12, Z11, Z11
+	VPSUBUSB Z9, Z12, Z13
+	VPMINUB  Z7, Z13, Z13
+	VPADDB   Z13, Z6, Z6
+	VANDPS   Z8, Z12, Z13
+	VPSRLW   $0x08, Z12, Z14
+	VPADDW   Z12, Z0, Z0
+	VPADDW   Z14, Z1, Z1
+	VPMULLW  Z13, Z13, Z12
+	VPSRLD   $0x10, Z12, Z13
+	VPADDD   Z12, Z2, Z2
+	VPADDD   Z13, Z3, Z3
+	VPMULLW  Z14, Z14, Z12
+	VPSRLD   $0x10, Z12, Z13
+	VPADDD   Z12, Z4, Z4
+	VPADDD   Z13, Z5, Z5
+	ADDQ     DX, CX
+	DECQ     DI
+	JNZ      l4
+
 l3:
-	VMOVUPS   (CX), Z12
-	VPMINUB   Z12, Z10, Z10
-	VPMAXUB   Z12, Z11, Z11
-	VPSUBUSB  Z9, Z12, Z13
-	VPMINUB   Z7, Z13, Z13
-	VPADDB    Z13, Z6, Z6
-	VANDPS    Z8, Z12, Z13
-	VPSRLW    $0x08, Z12, Z14
-	VPADDW    Z12, Z0, Z0
-	VPADDW    Z14, Z1, Z1
-	VPMULLW   Z13, Z13, Z12
-	VPSRLD    $0x10, Z12, Z13
-	VPADDD    Z12, Z2, Z2
-	VPADDD    Z13, Z3, Z3
-	VPMULLW   Z14, Z14, Z12
-	VPSRLD    $0x10, Z12, Z13
-	VPADDD    Z12, Z4, Z4
-	VPADDD    Z13, Z5, Z5
-	ADDQ      integerArgs_src+8(AX), CX
-	DECQ      DI
-	JNZ       l3
 	VPSLLW    $0x08, Z1, Z12
 	VPSUBW    Z12, Z0, Z0
 	VMOVUPS   Z0, (SP)
@@ -1165,10 +1253,10 @@ l3:
 	VPMOVZXBQ 440(SP), Z0
 	VPADDQ    integerArgs_saturated+448(AX), Z0, Z0
 	VMOVUPS   Z0, integerArgs_saturated+448(AX)
-	SUBQ      SI, BX
+	TESTQ     SI, SI
 	JNZ       l2
 	ADDQ      integerArgs_src+16(AX), CX
-	DECQ      DX
+	DECQ      BX
 	JNZ       l1
 	VMOVUPS   Z10, integerArgs_low+0(AX)
 	VMOVUPS   Z11, integerArgs_high+0(AX)
@@ -1191,16 +1279,19 @@ TEXT ·integersMomentsUint16AVX512(SB), NOSPLIT, $448-8
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Z10
 	VXORPS       Z11, Z11, Z11
-	MOVQ         integerArgs_rows+0(AX), DX
+	MOVQ         integerArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         integerArgs_rows+0(AX), BX
 	PCALIGN      $0x20
 
 l1:
-	MOVQ integerArgs_steps+0(AX), BX
+	MOVQ integerArgs_steps+0(AX), SI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	SUBQ    DI, SI
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
@@ -1208,31 +1299,34 @@ l2:
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
-	MOVQ    SI, DI
+	TESTQ   DI, DI
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VMOVUPS  (CX), Z12
+	VPMINUW  Z12, Z10, Z10
+	VPMAXUW  Z12, Z11, Z11
+	VPSUBUSW Z9, Z12, Z13
+	VPMINUW  Z7, Z13, Z13
+	VPADDW   Z13, Z6, Z6
+	VANDPS   Z8, Z12, Z13
+	VPSRLD   $0x10, Z12, Z14
+	VPADDD   Z12, Z0, Z0
+	VPADDD   Z14, Z1, Z1
+	VPMULLD  Z13, Z13, Z12
+	VPSRLQ   $0x20, Z12, Z13
+	VPADDQ   Z12, Z2, Z2
+	VPADDQ   Z13, Z3, Z3
+	VPMULLD  Z14, Z14, Z12
+	VPSRLQ   $0x20, Z12, Z13
+	VPADDQ   Z12, Z4, Z4
+	VPADDQ   Z13, Z5, Z5
+	ADDQ     DX, CX
+	DECQ     DI
+	JNZ      l4
+
 l3:
-	VMOVUPS   (CX), Z12
-	VPMINUW   Z12, Z10, Z10
-	VPMAXUW   Z12, Z11, Z11
-	VPSUBUSW  Z9, Z12, Z13
-	VPMINUW   Z7, Z13, Z13
-	VPADDW    Z13, Z6, Z6
-	VANDPS    Z8, Z12, Z13
-	VPSRLD    $0x10, Z12, Z14
-	VPADDD    Z12, Z0, Z0
-	VPADDD    Z14, Z1, Z1
-	VPMULLD   Z13, Z13, Z12
-	VPSRLQ    $0x20, Z12, Z13
-	VPADDQ    Z12, Z2, Z2
-	VPADDQ    Z13, Z3, Z3
-	VPMULLD   Z14, Z14, Z12
-	VPSRLQ    $0x20, Z12, Z13
-	VPADDQ    Z12, Z4, Z4
-	VPADDQ    Z13, Z5, Z5
-	ADDQ      integerArgs_src+8(AX), CX
-	DECQ      DI
-	JNZ       l3
 	VPSLLD    $0x10, Z1, Z12
 	VPSUBD    Z12, Z0, Z0
 	VMOVUPS   Z0, (SP)
@@ -1282,10 +1376,10 @@ l3:
 	VPMOVZXWQ 432(SP), Z0
 	VPADDQ    integerArgs_saturated+192(AX), Z0, Z0
 	VMOVUPS   Z0, integerArgs_saturated+192(AX)
-	SUBQ      SI, BX
+	TESTQ     SI, SI
 	JNZ       l2
 	ADDQ      integerArgs_src+16(AX), CX
-	DECQ      DX
+	DECQ      BX
 	JNZ       l1
 	VMOVUPS   Z10, integerArgs_low+0(AX)
 	VMOVUPS   Z11, integerArgs_high+0(AX)
@@ -1297,23 +1391,27 @@ l3:
 TEXT ·floatsSumsAVX512(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    floatArgs_src+0(AX), CX
-	MOVQ    floatArgs_rows+0(AX), DX
+	MOVQ    floatArgs_src+8(AX), DX
+	LEAQ    (DX)(DX*2), BX
+	MOVQ    floatArgs_rows+0(AX), BX
 	PCALIGN $0x20
 
 l1:
-	MOVQ floatArgs_steps+0(AX), BX
+	MOVQ floatArgs_steps+0(AX), SI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	SUBQ    DI, SI
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	MOVQ    SI, DI
+	TESTQ   DI, DI
+	JZ      l3
 	PCALIGN $0x20
 
-l3:
+l4:
 	VMOVUPS       (CX), Z3
 	VSUBPS        Z3, Z3, Z4
 	VCMPPS        $0x03, Z4, Z4, K1
@@ -1325,20 +1423,22 @@ l3:
 	VADDPD        Z3, Z0, Z0
 	VCVTPS2PD     Y4, Z3
 	VADDPD        Z3, Z1, Z1
-	ADDQ          floatArgs_src+8(AX), CX
+	ADDQ          DX, CX
 	DECQ          DI
-	JNZ           l3
-	VADDPD        floatArgs_sums+0(AX), Z0, Z0
-	VMOVUPS       Z0, floatArgs_sums+0(AX)
-	VADDPD        floatArgs_sums+64(AX), Z1, Z0
-	VMOVUPS       Z0, floatArgs_sums+64(AX)
-	VPADDD        floatArgs_nonFinite+0(AX), Z2, Z0
-	VMOVUPS       Z0, floatArgs_nonFinite+0(AX)
-	SUBQ          SI, BX
-	JNZ           l2
-	ADDQ          floatArgs_src+16(AX), CX
-	DECQ          DX
-	JNZ           l1
+	JNZ           l4
+
+l3:
+	VADDPD  floatArgs_sums+0(AX), Z0, Z0
+	VMOVUPS Z0, floatArgs_sums+0(AX)
+	VADDPD  floatArgs_sums+64(AX), Z1, Z0
+	VMOVUPS Z0, floatArgs_sums+64(AX)
+	VPADDD  floatArgs_nonFinite+0(AX), Z2, Z0
+	VMOVUPS Z0, floatArgs_nonFinite+0(AX)
+	TESTQ   SI, SI
+	JNZ     l2
+	ADDQ    floatArgs_src+16(AX), CX
+	DECQ    BX
+	JNZ     l1
 	VZEROUPPER
 	RET
 
@@ -1355,26 +1455,30 @@ TEXT ·floatsMomentsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         $0xff800000ff800000, DX
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Z9
-	MOVQ         floatArgs_rows+0(AX), DX
+	MOVQ         floatArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         floatArgs_rows+0(AX), BX
 	PCALIGN      $0x20
 
 l1:
-	MOVQ floatArgs_steps+0(AX), BX
+	MOVQ floatArgs_steps+0(AX), SI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	SUBQ    DI, SI
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
-	MOVQ    SI, DI
+	TESTQ   DI, DI
+	JZ      l3
 	PCALIGN $0x20
 
-l3:
+l4:
 	VMOVUPS       (CX), Z10
 	VSUBPS        Z10, Z10, Z11
 	VCMPPS        $0x03, Z11, Z11, K1
@@ -1403,691 +1507,1053 @@ l3:
 	VMULPD        Z10, Z10, Z10
 	VMAXPD        Z7, Z10, Z10
 	VADDPD        Z10, Z4, Z4
-	ADDQ          floatArgs_src+8(AX), CX
+	ADDQ          DX, CX
 	DECQ          DI
-	JNZ           l3
-	VADDPD        floatArgs_sums+0(AX), Z0, Z0
-	VMOVUPS       Z0, floatArgs_sums+0(AX)
-	VADDPD        floatArgs_sums+64(AX), Z1, Z0
-	VMOVUPS       Z0, floatArgs_sums+64(AX)
-	VPADDD        floatArgs_nonFinite+0(AX), Z2, Z0
-	VMOVUPS       Z0, floatArgs_nonFinite+0(AX)
-	VADDPD        floatArgs_deviations+0(AX), Z3, Z0
-	VMOVUPS       Z0, floatArgs_deviations+0(AX)
-	VADDPD        floatArgs_deviations+64(AX), Z4, Z0
-	VMOVUPS       Z0, floatArgs_deviations+64(AX)
-	VPADDD        floatArgs_saturated+0(AX), Z5, Z0
-	VMOVUPS       Z0, floatArgs_saturated+0(AX)
-	SUBQ          SI, BX
-	JNZ           l2
-	ADDQ          floatArgs_src+16(AX), CX
-	DECQ          DX
-	JNZ           l1
-	VMOVUPS       Z8, floatArgs_low+0(AX)
-	VMOVUPS       Z9, floatArgs_high+0(AX)
+	JNZ           l4
+
+l3:
+	VADDPD  floatArgs_sums+0(AX), Z0, Z0
+	VMOVUPS Z0, floatArgs_sums+0(AX)
+	VADDPD  floatArgs_sums+64(AX), Z1, Z0
+	VMOVUPS Z0, floatArgs_sums+64(AX)
+	VPADDD  floatArgs_nonFinite+0(AX), Z2, Z0
+	VMOVUPS Z0, floatArgs_nonFinite+0(AX)
+	VADDPD  floatArgs_deviations+0(AX), Z3, Z0
+	VMOVUPS Z0, floatArgs_deviations+0(AX)
+	VADDPD  floatArgs_deviations+64(AX), Z4, Z0
+	VMOVUPS Z0, floatArgs_deviations+64(AX)
+	VPADDD  floatArgs_saturated+0(AX), Z5, Z0
+	VMOVUPS Z0, floatArgs_saturated+0(AX)
+	TESTQ   SI, SI
+	JNZ     l2
+	ADDQ    floatArgs_src+16(AX), CX
+	DECQ    BX
+	JNZ     l1
+	VMOVUPS Z8, floatArgs_low+0(AX)
+	VMOVUPS Z9, floatArgs_high+0(AX)
 	VZEROUPPER
 	RET
 
 // func unsaturatedGrayUint8AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV
-TEXT ·unsaturatedGrayUint8AVX512(SB), NOSPLIT, $0-8
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·unsaturatedGrayUint8AVX512(SB), NOSPLIT, $128-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Z2
-	MOVQ         $0xc7efffffe0000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         unsaturatedArgs_rows+0(AX), DX
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Z2
+	MOVQ         unsaturatedArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         unsaturatedArgs_rows+0(AX), SI
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), BX
+	MOVQ unsaturatedArgs_steps+0(AX), DI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	SUBQ    R8, DI
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	MOVQ    SI, DI
+	MOVQ    R8, R9
+	SHRQ    $0x02, R9
+	ANDQ    $0x03, R8
+	TESTQ   R9, R9
+	JZ      l3
 	PCALIGN $0x20
 
-l3:
-	VPMOVZXBD (CX), Y3
-	VCVTDQ2PD Y3, Z3
-	VCMPPD    $0x11, Z2, Z3, K1
-	VPMOVM2Q  K1, Z4
-	VPSUBQ    Z4, Z1, Z1
+l4:
+	VPMOVZXBD (CX), Z3
+	VCVTDQ2PS Z3, Z4
+	VCMPPS    $0x11, Z2, Z4, K1
+	VPMOVM2D  K1, Z4
+	VPSUBD    Z4, Z1, Z1
 	VANDPS    Z4, Z3, Z3
-	VADDPD    Z3, Z0, Z0
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      DI
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Z0, Z0
-	VMOVUPS   Z0, unsaturatedArgs_sums+0(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Z1, Z0
+	VPADDD    Z3, Z0, Z0
+	VPMOVZXBD (CX)(DX*1), Z3
+	VCVTDQ2PS Z3, Z4
+	VCMPPS    $0x11, Z2, Z4, K1
+	VPMOVM2D  K1, Z4
+	VPSUBD    Z4, Z1, Z1
+	VANDPS    Z4, Z3, Z3
+	VPADDD    Z3, Z0, Z0
+	VPMOVZXBD (CX)(DX*2), Z3
+	VCVTDQ2PS Z3, Z4
+	VCMPPS    $0x11, Z2, Z4, K1
+	VPMOVM2D  K1, Z4
+	VPSUBD    Z4, Z1, Z1
+	VANDPS    Z4, Z3, Z3
+	VPADDD    Z3, Z0, Z0
+	VPMOVZXBD (CX)(BX*1), Z3
+	VCVTDQ2PS Z3, Z4
+	VCMPPS    $0x11, Z2, Z4, K1
+	VPMOVM2D  K1, Z4
+	VPSUBD    Z4, Z1, Z1
+	VANDPS    Z4, Z3, Z3
+	VPADDD    Z3, Z0, Z0
+	LEAQ      (CX)(DX*4), CX
+	DECQ      R9
+	JNZ       l4
+
+l3:
+	TESTQ   R8, R8
+	JZ      l5
+	PCALIGN $0x20
+
+l6:
+	VPMOVZXBD (CX), Z3
+	VCVTDQ2PS Z3, Z4
+	VCMPPS    $0x11, Z2, Z4, K1
+	VPMOVM2D  K1, Z4
+	VPSUBD    Z4, Z1, Z1
+	VANDPS    Z4, Z3, Z3
+	VPADDD    Z3, Z0, Z0
+	ADDQ      DX, CX
+	DECQ      R8
+	JNZ       l6
+
+l5:
+	VMOVUPS   Z0, (SP)
+	VPMOVZXDQ (SP), Z0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 32(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+64(AX)
+	VMOVUPS   Z1, 64(SP)
+	VPMOVZXDQ 64(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Z0, Z0
 	VMOVUPS   Z0, unsaturatedArgs_counts+0(AX)
-	SUBQ      SI, BX
+	VPMOVZXDQ 96(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+64(AX)
+	TESTQ     DI, DI
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DX
+	DECQ      SI
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedGrayUint16AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV
-TEXT ·unsaturatedGrayUint16AVX512(SB), NOSPLIT, $0-8
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·unsaturatedGrayUint16AVX512(SB), NOSPLIT, $128-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Z2
-	MOVQ         $0xc7efffffe0000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         unsaturatedArgs_rows+0(AX), DX
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Z2
+	MOVQ         unsaturatedArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         unsaturatedArgs_rows+0(AX), SI
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), BX
+	MOVQ unsaturatedArgs_steps+0(AX), DI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	SUBQ    R8, DI
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	MOVQ    SI, DI
+	MOVQ    R8, R9
+	SHRQ    $0x02, R9
+	ANDQ    $0x03, R8
+	TESTQ   R9, R9
+	JZ      l3
 	PCALIGN $0x20
 
-l3:
-	VPMOVZXWD (CX), Y3
-	VCVTDQ2PD Y3, Z3
-	VCMPPD    $0x11, Z2, Z3, K1
-	VPMOVM2Q  K1, Z4
-	VPSUBQ    Z4, Z1, Z1
+l4:
+	VPMOVZXWD (CX), Z3
+	VCVTDQ2PS Z3, Z4
+	VCMPPS    $0x11, Z2, Z4, K1
+	VPMOVM2D  K1, Z4
+	VPSUBD    Z4, Z1, Z1
 	VANDPS    Z4, Z3, Z3
-	VADDPD    Z3, Z0, Z0
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      DI
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Z0, Z0
-	VMOVUPS   Z0, unsaturatedArgs_sums+0(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Z1, Z0
+	VPADDD    Z3, Z0, Z0
+	VPMOVZXWD (CX)(DX*1), Z3
+	VCVTDQ2PS Z3, Z4
+	VCMPPS    $0x11, Z2, Z4, K1
+	VPMOVM2D  K1, Z4
+	VPSUBD    Z4, Z1, Z1
+	VANDPS    Z4, Z3, Z3
+	VPADDD    Z3, Z0, Z0
+	VPMOVZXWD (CX)(DX*2), Z3
+	VCVTDQ2PS Z3, Z4
+	VCMPPS    $0x11, Z2, Z4, K1
+	VPMOVM2D  K1, Z4
+	VPSUBD    Z4, Z1, Z1
+	VANDPS    Z4, Z3, Z3
+	VPADDD    Z3, Z0, Z0
+	VPMOVZXWD (CX)(BX*1), Z3
+	VCVTDQ2PS Z3, Z4
+	VCMPPS    $0x11, Z2, Z4, K1
+	VPMOVM2D  K1, Z4
+	VPSUBD    Z4, Z1, Z1
+	VANDPS    Z4, Z3, Z3
+	VPADDD    Z3, Z0, Z0
+	LEAQ      (CX)(DX*4), CX
+	DECQ      R9
+	JNZ       l4
+
+l3:
+	TESTQ   R8, R8
+	JZ      l5
+	PCALIGN $0x20
+
+l6:
+	VPMOVZXWD (CX), Z3
+	VCVTDQ2PS Z3, Z4
+	VCMPPS    $0x11, Z2, Z4, K1
+	VPMOVM2D  K1, Z4
+	VPSUBD    Z4, Z1, Z1
+	VANDPS    Z4, Z3, Z3
+	VPADDD    Z3, Z0, Z0
+	ADDQ      DX, CX
+	DECQ      R8
+	JNZ       l6
+
+l5:
+	VMOVUPS   Z0, (SP)
+	VPMOVZXDQ (SP), Z0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 32(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+64(AX)
+	VMOVUPS   Z1, 64(SP)
+	VPMOVZXDQ 64(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Z0, Z0
 	VMOVUPS   Z0, unsaturatedArgs_counts+0(AX)
-	SUBQ      SI, BX
+	VPMOVZXDQ 96(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+64(AX)
+	TESTQ     DI, DI
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DX
+	DECQ      SI
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedGrayFloat32AVX512(a *byte)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·unsaturatedGrayFloat32AVX512(SB), NOSPLIT, $0-8
+TEXT ·unsaturatedGrayFloat32AVX512(SB), NOSPLIT, $64-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Z2
-	MOVQ         $0xc7efffffe0000000, DX
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Z2
+	MOVQ         $0xff7fffffff7fffff, DX
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Z3
-	MOVQ         unsaturatedArgs_rows+0(AX), DX
+	MOVQ         unsaturatedArgs_src+8(AX), DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         unsaturatedArgs_rows+0(AX), SI
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), BX
+	MOVQ unsaturatedArgs_steps+0(AX), DI
 
 l2:
-	MOVQ    $0x000000ff, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
+	MOVQ    $0x000000ff, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	SUBQ    R8, DI
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	MOVQ    SI, DI
+	MOVQ    R8, R9
+	SHRQ    $0x02, R9
+	ANDQ    $0x03, R8
+	TESTQ   R9, R9
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VMOVUPS       (CX), Z4
+	VCMPPS        $0x11, Z2, Z4, K1
+	VPMOVM2D      K1, Z5
+	VCMPPS        $0x1d, Z3, Z4, K1
+	VPMOVM2D      K1, Z6
+	VANDPS        Z6, Z5, Z5
+	VPSUBD        Z5, Z1, Z1
+	VANDPS        Z5, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z4, Z0, Z0
+	VMOVUPS       (CX)(DX*1), Z4
+	VCMPPS        $0x11, Z2, Z4, K1
+	VPMOVM2D      K1, Z5
+	VCMPPS        $0x1d, Z3, Z4, K1
+	VPMOVM2D      K1, Z6
+	VANDPS        Z6, Z5, Z5
+	VPSUBD        Z5, Z1, Z1
+	VANDPS        Z5, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z4, Z0, Z0
+	VMOVUPS       (CX)(DX*2), Z4
+	VCMPPS        $0x11, Z2, Z4, K1
+	VPMOVM2D      K1, Z5
+	VCMPPS        $0x1d, Z3, Z4, K1
+	VPMOVM2D      K1, Z6
+	VANDPS        Z6, Z5, Z5
+	VPSUBD        Z5, Z1, Z1
+	VANDPS        Z5, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z4, Z0, Z0
+	VMOVUPS       (CX)(BX*1), Z4
+	VCMPPS        $0x11, Z2, Z4, K1
+	VPMOVM2D      K1, Z5
+	VCMPPS        $0x1d, Z3, Z4, K1
+	VPMOVM2D      K1, Z6
+	VANDPS        Z6, Z5, Z5
+	VPSUBD        Z5, Z1, Z1
+	VANDPS        Z5, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z4, Z0, Z0
+	LEAQ          (CX)(DX*4), CX
+	DECQ          R9
+	JNZ           l4
+
 l3:
-	VMOVUPS   (CX), Y4
-	VCVTPS2PD Y4, Z4
-	VCMPPD    $0x11, Z2, Z4, K1
-	VPMOVM2Q  K1, Z5
-	VCMPPD    $0x1d, Z3, Z4, K1
-	VPMOVM2Q  K1, Z6
-	VANDPS    Z6, Z5, Z5
-	VPSUBQ    Z5, Z1, Z1
-	VANDPS    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      unsaturatedArgs_src+8(AX), CX
-	DECQ      DI
-	JNZ       l3
-	VADDPD    unsaturatedArgs_sums+0(AX), Z0, Z0
-	VMOVUPS   Z0, unsaturatedArgs_sums+0(AX)
-	VPADDQ    unsaturatedArgs_counts+0(AX), Z1, Z0
+	TESTQ   R8, R8
+	JZ      l5
+	PCALIGN $0x20
+
+l6:
+	VMOVUPS       (CX), Z4
+	VCMPPS        $0x11, Z2, Z4, K1
+	VPMOVM2D      K1, Z5
+	VCMPPS        $0x1d, Z3, Z4, K1
+	VPMOVM2D      K1, Z6
+	VANDPS        Z6, Z5, Z5
+	VPSUBD        Z5, Z1, Z1
+	VANDPS        Z5, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z4, Z0, Z0
+	ADDQ          DX, CX
+	DECQ          R8
+	JNZ           l6
+
+l5:
+	VADDPD    unsaturatedArgs_floats+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_floats+0(AX)
+	VMOVUPS   Z1, (SP)
+	VPMOVZXDQ (SP), Z0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Z0, Z0
 	VMOVUPS   Z0, unsaturatedArgs_counts+0(AX)
-	SUBQ      SI, BX
+	VPMOVZXDQ 32(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+64(AX)
+	TESTQ     DI, DI
 	JNZ       l2
 	ADDQ      unsaturatedArgs_src+16(AX), CX
-	DECQ      DX
+	DECQ      SI
 	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedThreeUint8AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV
-TEXT ·unsaturatedThreeUint8AVX512(SB), NOSPLIT, $0-8
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV
+TEXT ·unsaturatedThreeUint8AVX512(SB), NOSPLIT, $256-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Z4
-	MOVQ         $0xc7efffffe0000000, DI
-	VMOVQ        DI, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Z4
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF32X4 (CX), Z5
+	VINSERTF32X4    $0x01, 12(CX), Z5, Z5
+	VINSERTF32X4    $0x02, 24(CX), Z5, Z5
+	VINSERTF32X4    $0x03, 36(CX), Z5, Z5
+	VPSHUFB         (DX), Z5, Z6
+	VPSHUFB         (BX), Z5, Z7
+	VPSHUFB         (SI), Z5, Z5
+	VPMAXUD         Z7, Z6, Z8
+	VPMAXUD         Z5, Z8, Z8
+	VCVTDQ2PS       Z8, Z8
+	VCMPPS          $0x11, Z4, Z8, K1
+	VPMOVM2D        K1, Z8
+	VPSUBD          Z8, Z3, Z3
+	VANDPS          Z8, Z6, Z6
+	VPADDD          Z6, Z0, Z0
+	VANDPS          Z8, Z7, Z6
+	VPADDD          Z6, Z1, Z1
+	VANDPS          Z8, Z5, Z5
+	VPADDD          Z5, Z2, Z2
+	ADDQ            DI, CX
+	DECQ            R10
+	JNZ             l4
+
 l3:
-	VBROADCASTF128 (CX), Y5
-	VINSERTF128    $0x01, 12(CX), Y5, Y5
-	VPSHUFB        (DX), Y5, Y6
-	VPSHUFB        (BX), Y5, Y7
-	VPSHUFB        (SI), Y5, Y5
-	VCVTDQ2PD      Y6, Z6
-	VCVTDQ2PD      Y7, Z7
-	VCVTDQ2PD      Y5, Z5
-	VCMPPD         $0x11, Z4, Z6, K1
-	VPMOVM2Q       K1, Z8
-	VCMPPD         $0x11, Z4, Z7, K1
-	VPMOVM2Q       K1, Z9
-	VANDPS         Z9, Z8, Z8
-	VCMPPD         $0x11, Z4, Z5, K1
-	VPMOVM2Q       K1, Z9
-	VANDPS         Z9, Z8, Z8
-	VPSUBQ         Z8, Z3, Z3
-	VANDPS         Z8, Z6, Z6
-	VADDPD         Z6, Z0, Z0
-	VANDPS         Z8, Z7, Z6
-	VADDPD         Z6, Z1, Z1
-	VANDPS         Z8, Z5, Z5
-	VADDPD         Z5, Z2, Z2
-	ADDQ           unsaturatedArgs_src+8(AX), CX
-	DECQ           R10
-	JNZ            l3
-	VADDPD         unsaturatedArgs_sums+0(AX), Z0, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+0(AX)
-	VADDPD         unsaturatedArgs_sums+64(AX), Z1, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+64(AX)
-	VADDPD         unsaturatedArgs_sums+128(AX), Z2, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+128(AX)
-	VPADDQ         unsaturatedArgs_counts+0(AX), Z3, Z0
-	VMOVUPS        Z0, unsaturatedArgs_counts+0(AX)
-	SUBQ           R9, R8
-	JNZ            l2
-	ADDQ           unsaturatedArgs_src+16(AX), CX
-	DECQ           DI
-	JNZ            l1
+	VMOVUPS   Z0, (SP)
+	VPMOVZXDQ (SP), Z0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 32(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+64(AX)
+	VMOVUPS   Z1, 64(SP)
+	VPMOVZXDQ 64(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+128(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+128(AX)
+	VPMOVZXDQ 96(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+192(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+192(AX)
+	VMOVUPS   Z2, 128(SP)
+	VPMOVZXDQ 128(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+256(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+256(AX)
+	VPMOVZXDQ 160(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+320(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+320(AX)
+	VMOVUPS   Z3, 192(SP)
+	VPMOVZXDQ 192(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+0(AX)
+	VPMOVZXDQ 224(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+64(AX)
+	TESTQ     R9, R9
+	JNZ       l2
+	ADDQ      unsaturatedArgs_src+16(AX), CX
+	DECQ      R8
+	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedThreeUint16AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV
-TEXT ·unsaturatedThreeUint16AVX512(SB), NOSPLIT, $0-8
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV
+TEXT ·unsaturatedThreeUint16AVX512(SB), NOSPLIT, $256-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Z4
-	MOVQ         $0xc7efffffe0000000, DI
-	VMOVQ        DI, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Z4
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF32X4 (CX), Z5
+	VINSERTF32X4    $0x01, 24(CX), Z5, Z5
+	VINSERTF32X4    $0x02, 48(CX), Z5, Z5
+	VINSERTF32X4    $0x03, 72(CX), Z5, Z5
+	VPSHUFB         (DX), Z5, Z6
+	VPSHUFB         (BX), Z5, Z7
+	VPSHUFB         (SI), Z5, Z5
+	VBROADCASTF32X4 12(CX), Z8
+	VINSERTF32X4    $0x01, 36(CX), Z8, Z8
+	VINSERTF32X4    $0x02, 60(CX), Z8, Z8
+	VINSERTF32X4    $0x03, 84(CX), Z8, Z8
+	VPSHUFB         64(DX), Z8, Z9
+	VORPS           Z6, Z9, Z9
+	VPSHUFB         64(BX), Z8, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         64(SI), Z8, Z7
+	VORPS           Z5, Z7, Z7
+	VPMAXUD         Z6, Z9, Z5
+	VPMAXUD         Z7, Z5, Z5
+	VCVTDQ2PS       Z5, Z5
+	VCMPPS          $0x11, Z4, Z5, K1
+	VPMOVM2D        K1, Z5
+	VPSUBD          Z5, Z3, Z3
+	VANDPS          Z5, Z9, Z8
+	VPADDD          Z8, Z0, Z0
+	VANDPS          Z5, Z6, Z6
+	VPADDD          Z6, Z1, Z1
+	VANDPS          Z5, Z7, Z5
+	VPADDD          Z5, Z2, Z2
+	ADDQ            DI, CX
+	DECQ            R10
+	JNZ             l4
+
 l3:
-	VBROADCASTF128 (CX), Y5
-	VINSERTF128    $0x01, 24(CX), Y5, Y5
-	VPSHUFB        (DX), Y5, Y6
-	VPSHUFB        (BX), Y5, Y7
-	VPSHUFB        (SI), Y5, Y5
-	VBROADCASTF128 12(CX), Y8
-	VINSERTF128    $0x01, 36(CX), Y8, Y8
-	VPSHUFB        32(DX), Y8, Y9
-	VORPS          Y6, Y9, Y9
-	VPSHUFB        32(BX), Y8, Y6
-	VORPS          Y7, Y6, Y6
-	VPSHUFB        32(SI), Y8, Y7
-	VORPS          Y5, Y7, Y7
-	VCVTDQ2PD      Y9, Z5
-	VCVTDQ2PD      Y6, Z6
-	VCVTDQ2PD      Y7, Z7
-	VCMPPD         $0x11, Z4, Z5, K1
-	VPMOVM2Q       K1, Z8
-	VCMPPD         $0x11, Z4, Z6, K1
-	VPMOVM2Q       K1, Z9
-	VANDPS         Z9, Z8, Z8
-	VCMPPD         $0x11, Z4, Z7, K1
-	VPMOVM2Q       K1, Z9
-	VANDPS         Z9, Z8, Z8
-	VPSUBQ         Z8, Z3, Z3
-	VANDPS         Z8, Z5, Z5
-	VADDPD         Z5, Z0, Z0
-	VANDPS         Z8, Z6, Z5
-	VADDPD         Z5, Z1, Z1
-	VANDPS         Z8, Z7, Z5
-	VADDPD         Z5, Z2, Z2
-	ADDQ           unsaturatedArgs_src+8(AX), CX
-	DECQ           R10
-	JNZ            l3
-	VADDPD         unsaturatedArgs_sums+0(AX), Z0, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+0(AX)
-	VADDPD         unsaturatedArgs_sums+64(AX), Z1, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+64(AX)
-	VADDPD         unsaturatedArgs_sums+128(AX), Z2, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+128(AX)
-	VPADDQ         unsaturatedArgs_counts+0(AX), Z3, Z0
-	VMOVUPS        Z0, unsaturatedArgs_counts+0(AX)
-	SUBQ           R9, R8
-	JNZ            l2
-	ADDQ           unsaturatedArgs_src+16(AX), CX
-	DECQ           DI
-	JNZ            l1
+	VMOVUPS   Z0, (SP)
+	VPMOVZXDQ (SP), Z0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 32(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+64(AX)
+	VMOVUPS   Z1, 64(SP)
+	VPMOVZXDQ 64(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+128(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+128(AX)
+	VPMOVZXDQ 96(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+192(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+192(AX)
+	VMOVUPS   Z2, 128(SP)
+	VPMOVZXDQ 128(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+256(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+256(AX)
+	VPMOVZXDQ 160(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+320(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+320(AX)
+	VMOVUPS   Z3, 192(SP)
+	VPMOVZXDQ 192(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+0(AX)
+	VPMOVZXDQ 224(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+64(AX)
+	TESTQ     R9, R9
+	JNZ       l2
+	ADDQ      unsaturatedArgs_src+16(AX), CX
+	DECQ      R8
+	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedThreeFloat32AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV
-TEXT ·unsaturatedThreeFloat32AVX512(SB), NOSPLIT, $0-8
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV
+TEXT ·unsaturatedThreeFloat32AVX512(SB), NOSPLIT, $64-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Z4
-	MOVQ         $0xc7efffffe0000000, DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Z4
+	MOVQ         $0xff7fffffff7fffff, DI
 	VMOVQ        DI, X0
 	VPBROADCASTQ X0, Z5
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF32X4 (CX), Z6
+	VINSERTF32X4    $0x01, 48(CX), Z6, Z6
+	VINSERTF32X4    $0x02, 96(CX), Z6, Z6
+	VINSERTF32X4    $0x03, 144(CX), Z6, Z6
+	VPSHUFB         (DX), Z6, Z7
+	VPSHUFB         (BX), Z6, Z8
+	VPSHUFB         (SI), Z6, Z6
+	VBROADCASTF32X4 12(CX), Z9
+	VINSERTF32X4    $0x01, 60(CX), Z9, Z9
+	VINSERTF32X4    $0x02, 108(CX), Z9, Z9
+	VINSERTF32X4    $0x03, 156(CX), Z9, Z9
+	VPSHUFB         64(DX), Z9, Z10
+	VORPS           Z7, Z10, Z10
+	VPSHUFB         64(BX), Z9, Z7
+	VORPS           Z8, Z7, Z7
+	VPSHUFB         64(SI), Z9, Z8
+	VORPS           Z6, Z8, Z8
+	VBROADCASTF32X4 24(CX), Z6
+	VINSERTF32X4    $0x01, 72(CX), Z6, Z6
+	VINSERTF32X4    $0x02, 120(CX), Z6, Z6
+	VINSERTF32X4    $0x03, 168(CX), Z6, Z6
+	VPSHUFB         128(DX), Z6, Z9
+	VORPS           Z10, Z9, Z9
+	VPSHUFB         128(BX), Z6, Z10
+	VORPS           Z7, Z10, Z10
+	VPSHUFB         128(SI), Z6, Z6
+	VORPS           Z8, Z6, Z6
+	VBROADCASTF32X4 36(CX), Z7
+	VINSERTF32X4    $0x01, 84(CX), Z7, Z7
+	VINSERTF32X4    $0x02, 132(CX), Z7, Z7
+	VINSERTF32X4    $0x03, 180(CX), Z7, Z7
+	VPSHUFB         192(DX), Z7, Z8
+	VORPS           Z9, Z8, Z8
+	VPSHUFB         192(BX), Z7, Z9
+	VORPS           Z10, Z9, Z9
+	VPSHUFB         192(SI), Z7, Z7
+	VORPS           Z6, Z7, Z7
+	VCMPPS          $0x11, Z4, Z8, K1
+	VPMOVM2D        K1, Z6
+	VCMPPS          $0x1d, Z5, Z8, K1
+	VPMOVM2D        K1, Z10
+	VANDPS          Z10, Z6, Z6
+	VCMPPS          $0x11, Z4, Z9, K1
+	VPMOVM2D        K1, Z10
+	VCMPPS          $0x1d, Z5, Z9, K1
+	VPMOVM2D        K1, Z11
+	VANDPS          Z11, Z10, Z10
+	VANDPS          Z6, Z10, Z10
+	VCMPPS          $0x11, Z4, Z7, K1
+	VPMOVM2D        K1, Z6
+	VCMPPS          $0x1d, Z5, Z7, K1
+	VPMOVM2D        K1, Z11
+	VANDPS          Z11, Z6, Z6
+	VANDPS          Z10, Z6, Z6
+	VPSUBD          Z6, Z3, Z3
+	VANDPS          Z6, Z8, Z8
+	VEXTRACTF64X4   $0x01, Z8, Y10
+	VCVTPS2PD       Y8, Z8
+	VCVTPS2PD       Y10, Z10
+	VADDPD          Z10, Z8, Z8
+	VADDPD          Z8, Z0, Z0
+	VANDPS          Z6, Z9, Z8
+	VEXTRACTF64X4   $0x01, Z8, Y9
+	VCVTPS2PD       Y8, Z8
+	VCVTPS2PD       Y9, Z9
+	VADDPD          Z9, Z8, Z8
+	VADDPD          Z8, Z1, Z1
+	VANDPS          Z6, Z7, Z6
+	VEXTRACTF64X4   $0x01, Z6, Y7
+	VCVTPS2PD       Y6, Z6
+	VCVTPS2PD       Y7, Z7
+	VADDPD          Z7, Z6, Z6
+	VADDPD          Z6, Z2, Z2
+	ADDQ            DI, CX
+	DECQ            R10
+	JNZ             l4
+
 l3:
-	VBROADCASTF128 (CX), Y6
-	VINSERTF128    $0x01, 48(CX), Y6, Y6
-	VPSHUFB        (DX), Y6, Y7
-	VPSHUFB        (BX), Y6, Y8
-	VPSHUFB        (SI), Y6, Y6
-	VBROADCASTF128 12(CX), Y9
-	VINSERTF128    $0x01, 60(CX), Y9, Y9
-	VPSHUFB        32(DX), Y9, Y10
-	VORPS          Y7, Y10, Y10
-	VPSHUFB        32(BX), Y9, Y7
-	VORPS          Y8, Y7, Y7
-	VPSHUFB        32(SI), Y9, Y8
-	VORPS          Y6, Y8, Y8
-	VBROADCASTF128 24(CX), Y6
-	VINSERTF128    $0x01, 72(CX), Y6, Y6
-	VPSHUFB        64(DX), Y6, Y9
-	VORPS          Y10, Y9, Y9
-	VPSHUFB        64(BX), Y6, Y10
-	VORPS          Y7, Y10, Y10
-	VPSHUFB        64(SI), Y6, Y6
-	VORPS          Y8, Y6, Y6
-	VBROADCASTF128 36(CX), Y7
-	VINSERTF128    $0x01, 84(CX), Y7, Y7
-	VPSHUFB        96(DX), Y7, Y8
-	VORPS          Y9, Y8, Y8
-	VPSHUFB        96(BX), Y7, Y9
-	VORPS          Y10, Y9, Y9
-	VPSHUFB        96(SI), Y7, Y7
-	VORPS          Y6, Y7, Y7
-	VCVTPS2PD      Y8, Z6
-	VCVTPS2PD      Y9, Z8
-	VCVTPS2PD      Y7, Z7
-	VCMPPD         $0x11, Z4, Z6, K1
-	VPMOVM2Q       K1, Z9
-	VCMPPD         $0x1d, Z5, Z6, K1
-	VPMOVM2Q       K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VCMPPD         $0x11, Z4, Z8, K1
-	VPMOVM2Q       K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VCMPPD         $0x1d, Z5, Z8, K1
-	VPMOVM2Q       K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VCMPPD         $0x11, Z4, Z7, K1
-	VPMOVM2Q       K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VCMPPD         $0x1d, Z5, Z7, K1
-	VPMOVM2Q       K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VPSUBQ         Z9, Z3, Z3
-	VANDPS         Z9, Z6, Z6
-	VADDPD         Z6, Z0, Z0
-	VANDPS         Z9, Z8, Z6
-	VADDPD         Z6, Z1, Z1
-	VANDPS         Z9, Z7, Z6
-	VADDPD         Z6, Z2, Z2
-	ADDQ           unsaturatedArgs_src+8(AX), CX
-	DECQ           R10
-	JNZ            l3
-	VADDPD         unsaturatedArgs_sums+0(AX), Z0, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+0(AX)
-	VADDPD         unsaturatedArgs_sums+64(AX), Z1, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+64(AX)
-	VADDPD         unsaturatedArgs_sums+128(AX), Z2, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+128(AX)
-	VPADDQ         unsaturatedArgs_counts+0(AX), Z3, Z0
-	VMOVUPS        Z0, unsaturatedArgs_counts+0(AX)
-	SUBQ           R9, R8
-	JNZ            l2
-	ADDQ           unsaturatedArgs_src+16(AX), CX
-	DECQ           DI
-	JNZ            l1
+	VADDPD    unsaturatedArgs_floats+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_floats+0(AX)
+	VADDPD    unsaturatedArgs_floats+128(AX), Z1, Z0
+	VMOVUPS   Z0, unsaturatedArgs_floats+128(AX)
+	VADDPD    unsaturatedArgs_floats+256(AX), Z2, Z0
+	VMOVUPS   Z0, unsaturatedArgs_floats+256(AX)
+	VMOVUPS   Z3, (SP)
+	VPMOVZXDQ (SP), Z0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+0(AX)
+	VPMOVZXDQ 32(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+64(AX)
+	TESTQ     R9, R9
+	JNZ       l2
+	ADDQ      unsaturatedArgs_src+16(AX), CX
+	DECQ      R8
+	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedFourUint8AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV
-TEXT ·unsaturatedFourUint8AVX512(SB), NOSPLIT, $0-8
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV
+TEXT ·unsaturatedFourUint8AVX512(SB), NOSPLIT, $256-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Z4
-	MOVQ         $0xc7efffffe0000000, DI
-	VMOVQ        DI, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Z4
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF32X4 (CX), Z5
+	VINSERTF32X4    $0x01, 16(CX), Z5, Z5
+	VINSERTF32X4    $0x02, 32(CX), Z5, Z5
+	VINSERTF32X4    $0x03, 48(CX), Z5, Z5
+	VPSHUFB         (DX), Z5, Z6
+	VPSHUFB         (BX), Z5, Z7
+	VPSHUFB         (SI), Z5, Z5
+	VPMAXUD         Z7, Z6, Z8
+	VPMAXUD         Z5, Z8, Z8
+	VCVTDQ2PS       Z8, Z8
+	VCMPPS          $0x11, Z4, Z8, K1
+	VPMOVM2D        K1, Z8
+	VPSUBD          Z8, Z3, Z3
+	VANDPS          Z8, Z6, Z6
+	VPADDD          Z6, Z0, Z0
+	VANDPS          Z8, Z7, Z6
+	VPADDD          Z6, Z1, Z1
+	VANDPS          Z8, Z5, Z5
+	VPADDD          Z5, Z2, Z2
+	ADDQ            DI, CX
+	DECQ            R10
+	JNZ             l4
+
 l3:
-	VBROADCASTF128 (CX), Y5
-	VINSERTF128    $0x01, 16(CX), Y5, Y5
-	VPSHUFB        (DX), Y5, Y6
-	VPSHUFB        (BX), Y5, Y7
-	VPSHUFB        (SI), Y5, Y5
-	VCVTDQ2PD      Y6, Z6
-	VCVTDQ2PD      Y7, Z7
-	VCVTDQ2PD      Y5, Z5
-	VCMPPD         $0x11, Z4, Z6, K1
-	VPMOVM2Q       K1, Z8
-	VCMPPD         $0x11, Z4, Z7, K1
-	VPMOVM2Q       K1, Z9
-	VANDPS         Z9, Z8, Z8
-	VCMPPD         $0x11, Z4, Z5, K1
-	VPMOVM2Q       K1, Z9
-	VANDPS         Z9, Z8, Z8
-	VPSUBQ         Z8, Z3, Z3
-	VANDPS         Z8, Z6, Z6
-	VADDPD         Z6, Z0, Z0
-	VANDPS         Z8, Z7, Z6
-	VADDPD         Z6, Z1, Z1
-	VANDPS         Z8, Z5, Z5
-	VADDPD         Z5, Z2, Z2
-	ADDQ           unsaturatedArgs_src+8(AX), CX
-	DECQ           R10
-	JNZ            l3
-	VADDPD         unsaturatedArgs_sums+0(AX), Z0, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+0(AX)
-	VADDPD         unsaturatedArgs_sums+64(AX), Z1, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+64(AX)
-	VADDPD         unsaturatedArgs_sums+128(AX), Z2, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+128(AX)
-	VPADDQ         unsaturatedArgs_counts+0(AX), Z3, Z0
-	VMOVUPS        Z0, unsaturatedArgs_counts+0(AX)
-	SUBQ           R9, R8
-	JNZ            l2
-	ADDQ           unsaturatedArgs_src+16(AX), CX
-	DECQ           DI
-	JNZ            l1
+	VMOVUPS   Z0, (SP)
+	VPMOVZXDQ (SP), Z0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 32(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+64(AX)
+	VMOVUPS   Z1, 64(SP)
+	VPMOVZXDQ 64(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+128(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+128(AX)
+	VPMOVZXDQ 96(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+192(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+192(AX)
+	VMOVUPS   Z2, 128(SP)
+	VPMOVZXDQ 128(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+256(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+256(AX)
+	VPMOVZXDQ 160(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+320(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+320(AX)
+	VMOVUPS   Z3, 192(SP)
+	VPMOVZXDQ 192(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+0(AX)
+	VPMOVZXDQ 224(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+64(AX)
+	TESTQ     R9, R9
+	JNZ       l2
+	ADDQ      unsaturatedArgs_src+16(AX), CX
+	DECQ      R8
+	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedFourUint16AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV
-TEXT ·unsaturatedFourUint16AVX512(SB), NOSPLIT, $0-8
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV
+TEXT ·unsaturatedFourUint16AVX512(SB), NOSPLIT, $256-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Z4
-	MOVQ         $0xc7efffffe0000000, DI
-	VMOVQ        DI, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Z4
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF32X4 (CX), Z5
+	VINSERTF32X4    $0x01, 32(CX), Z5, Z5
+	VINSERTF32X4    $0x02, 64(CX), Z5, Z5
+	VINSERTF32X4    $0x03, 96(CX), Z5, Z5
+	VPSHUFB         (DX), Z5, Z6
+	VPSHUFB         (BX), Z5, Z7
+	VPSHUFB         (SI), Z5, Z5
+	VBROADCASTF32X4 16(CX), Z8
+	VINSERTF32X4    $0x01, 48(CX), Z8, Z8
+	VINSERTF32X4    $0x02, 80(CX), Z8, Z8
+	VINSERTF32X4    $0x03, 112(CX), Z8, Z8
+	VPSHUFB         64(DX), Z8, Z9
+	VORPS           Z6, Z9, Z9
+	VPSHUFB         64(BX), Z8, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         64(SI), Z8, Z7
+	VORPS           Z5, Z7, Z7
+	VPMAXUD         Z6, Z9, Z5
+	VPMAXUD         Z7, Z5, Z5
+	VCVTDQ2PS       Z5, Z5
+	VCMPPS          $0x11, Z4, Z5, K1
+	VPMOVM2D        K1, Z5
+	VPSUBD          Z5, Z3, Z3
+	VANDPS          Z5, Z9, Z8
+	VPADDD          Z8, Z0, Z0
+	VANDPS          Z5, Z6, Z6
+	VPADDD          Z6, Z1, Z1
+	VANDPS          Z5, Z7, Z5
+	VPADDD          Z5, Z2, Z2
+	ADDQ            DI, CX
+	DECQ            R10
+	JNZ             l4
+
 l3:
-	VBROADCASTF128 (CX), Y5
-	VINSERTF128    $0x01, 32(CX), Y5, Y5
-	VPSHUFB        (DX), Y5, Y6
-	VPSHUFB        (BX), Y5, Y7
-	VPSHUFB        (SI), Y5, Y5
-	VBROADCASTF128 16(CX), Y8
-	VINSERTF128    $0x01, 48(CX), Y8, Y8
-	VPSHUFB        32(DX), Y8, Y9
-	VORPS          Y6, Y9, Y9
-	VPSHUFB        32(BX), Y8, Y6
-	VORPS          Y7, Y6, Y6
-	VPSHUFB        32(SI), Y8, Y7
-	VORPS          Y5, Y7, Y7
-	VCVTDQ2PD      Y9, Z5
-	VCVTDQ2PD      Y6, Z6
-	VCVTDQ2PD      Y7, Z7
-	VCMPPD         $0x11, Z4, Z5, K1
-	VPMOVM2Q       K1, Z8
-	VCMPPD         $0x11, Z4, Z6, K1
-	VPMOVM2Q       K1, Z9
-	VANDPS         Z9, Z8, Z8
-	VCMPPD         $0x11, Z4, Z7, K1
-	VPMOVM2Q       K1, Z9
-	VANDPS         Z9, Z8, Z8
-	VPSUBQ         Z8, Z3, Z3
-	VANDPS         Z8, Z5, Z5
-	VADDPD         Z5, Z0, Z0
-	VANDPS         Z8, Z6, Z5
-	VADDPD         Z5, Z1, Z1
-	VANDPS         Z8, Z7, Z5
-	VADDPD         Z5, Z2, Z2
-	ADDQ           unsaturatedArgs_src+8(AX), CX
-	DECQ           R10
-	JNZ            l3
-	VADDPD         unsaturatedArgs_sums+0(AX), Z0, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+0(AX)
-	VADDPD         unsaturatedArgs_sums+64(AX), Z1, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+64(AX)
-	VADDPD         unsaturatedArgs_sums+128(AX), Z2, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+128(AX)
-	VPADDQ         unsaturatedArgs_counts+0(AX), Z3, Z0
-	VMOVUPS        Z0, unsaturatedArgs_counts+0(AX)
-	SUBQ           R9, R8
-	JNZ            l2
-	ADDQ           unsaturatedArgs_src+16(AX), CX
-	DECQ           DI
-	JNZ            l1
+	VMOVUPS   Z0, (SP)
+	VPMOVZXDQ (SP), Z0
+	VPADDQ    unsaturatedArgs_integers+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+0(AX)
+	VPMOVZXDQ 32(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+64(AX)
+	VMOVUPS   Z1, 64(SP)
+	VPMOVZXDQ 64(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+128(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+128(AX)
+	VPMOVZXDQ 96(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+192(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+192(AX)
+	VMOVUPS   Z2, 128(SP)
+	VPMOVZXDQ 128(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+256(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+256(AX)
+	VPMOVZXDQ 160(SP), Z0
+	VPADDQ    unsaturatedArgs_integers+320(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_integers+320(AX)
+	VMOVUPS   Z3, 192(SP)
+	VPMOVZXDQ 192(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+0(AX)
+	VPMOVZXDQ 224(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+64(AX)
+	TESTQ     R9, R9
+	JNZ       l2
+	ADDQ      unsaturatedArgs_src+16(AX), CX
+	DECQ      R8
+	JNZ       l1
 	VZEROUPPER
 	RET
 
 // func unsaturatedFourFloat32AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV
-TEXT ·unsaturatedFourFloat32AVX512(SB), NOSPLIT, $0-8
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV
+TEXT ·unsaturatedFourFloat32AVX512(SB), NOSPLIT, $64-8
 	MOVQ         a+0(FP), AX
 	MOVQ         unsaturatedArgs_src+0(AX), CX
 	MOVQ         unsaturatedArgs_picks+0(AX), DX
 	MOVQ         unsaturatedArgs_picks+8(AX), BX
 	MOVQ         unsaturatedArgs_picks+16(AX), SI
-	VBROADCASTSD unsaturatedArgs_white+0(AX), Z4
-	MOVQ         $0xc7efffffe0000000, DI
+	VBROADCASTSS unsaturatedArgs_white+0(AX), Z4
+	MOVQ         $0xff7fffffff7fffff, DI
 	VMOVQ        DI, X0
 	VPBROADCASTQ X0, Z5
-	MOVQ         unsaturatedArgs_rows+0(AX), DI
+	MOVQ         unsaturatedArgs_src+8(AX), DI
+	LEAQ         (DI)(DI*2), R8
+	MOVQ         unsaturatedArgs_rows+0(AX), R8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ unsaturatedArgs_steps+0(AX), R8
+	MOVQ unsaturatedArgs_steps+0(AX), R9
 
 l2:
-	MOVQ    $0x000000ff, R9
-	CMPQ    R8, R9
-	CMOVQLT R8, R9
+	MOVQ    $0x000000ff, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    R9, R10
+	TESTQ   R10, R10
+	JZ      l3
 	PCALIGN $0x20
 
+l4:
+	VBROADCASTF32X4 (CX), Z6
+	VINSERTF32X4    $0x01, 64(CX), Z6, Z6
+	VINSERTF32X4    $0x02, 128(CX), Z6, Z6
+	VINSERTF32X4    $0x03, 192(CX), Z6, Z6
+	VPSHUFB         (DX), Z6, Z7
+	VPSHUFB         (BX), Z6, Z8
+	VPSHUFB         (SI), Z6, Z6
+	VBROADCASTF32X4 16(CX), Z9
+	VINSERTF32X4    $0x01, 80(CX), Z9, Z9
+	VINSERTF32X4    $0x02, 144(CX), Z9, Z9
+	VINSERTF32X4    $0x03, 208(CX), Z9, Z9
+	VPSHUFB         64(DX), Z9, Z10
+	VORPS           Z7, Z10, Z10
+	VPSHUFB         64(BX), Z9, Z7
+	VORPS           Z8, Z7, Z7
+	VPSHUFB         64(SI), Z9, Z8
+	VORPS           Z6, Z8, Z8
+	VBROADCASTF32X4 32(CX), Z6
+	VINSERTF32X4    $0x01, 96(CX), Z6, Z6
+	VINSERTF32X4    $0x02, 160(CX), Z6, Z6
+	VINSERTF32X4    $0x03, 224(CX), Z6, Z6
+	VPSHUFB         128(DX), Z6, Z9
+	VORPS           Z10, Z9, Z9
+	VPSHUFB         128(BX), Z6, Z10
+	VORPS           Z7, Z10, Z10
+	VPSHUFB         128(SI), Z6, Z6
+	VORPS           Z8, Z6, Z6
+	VBROADCASTF32X4 48(CX), Z7
+	VINSERTF32X4    $0x01, 112(CX), Z7, Z7
+	VINSERTF32X4    $0x02, 176(CX), Z7, Z7
+	VINSERTF32X4    $0x03, 240(CX), Z7, Z7
+	VPSHUFB         192(DX), Z7, Z8
+	VORPS           Z9, Z8, Z8
+	VPSHUFB         192(BX), Z7, Z9
+	VORPS           Z10, Z9, Z9
+	VPSHUFB         192(SI), Z7, Z7
+	VORPS           Z6, Z7, Z7
+	VCMPPS          $0x11, Z4, Z8, K1
+	VPMOVM2D        K1, Z6
+	VCMPPS          $0x1d, Z5, Z8, K1
+	VPMOVM2D        K1, Z10
+	VANDPS          Z10, Z6, Z6
+	VCMPPS          $0x11, Z4, Z9, K1
+	VPMOVM2D        K1, Z10
+	VCMPPS          $0x1d, Z5, Z9, K1
+	VPMOVM2D        K1, Z11
+	VANDPS          Z11, Z10, Z10
+	VANDPS          Z6, Z10, Z10
+	VCMPPS          $0x11, Z4, Z7, K1
+	VPMOVM2D        K1, Z6
+	VCMPPS          $0x1d, Z5, Z7, K1
+	VPMOVM2D        K1, Z11
+	VANDPS          Z11, Z6, Z6
+	VANDPS          Z10, Z6, Z6
+	VPSUBD          Z6, Z3, Z3
+	VANDPS          Z6, Z8, Z8
+	VEXTRACTF64X4   $0x01, Z8, Y10
+	VCVTPS2PD       Y8, Z8
+	VCVTPS2PD       Y10, Z10
+	VADDPD          Z10, Z8, Z8
+	VADDPD          Z8, Z0, Z0
+	VANDPS          Z6, Z9, Z8
+	VEXTRACTF64X4   $0x01, Z8, Y9
+	VCVTPS2PD       Y8, Z8
+	VCVTPS2PD       Y9, Z9
+	VADDPD          Z9, Z8, Z8
+	VADDPD          Z8, Z1, Z1
+	VANDPS          Z6, Z7, Z6
+	VEXTRACTF64X4   $0x01, Z6, Y7
+	VCVTPS2PD       Y6, Z6
+	VCVTPS2PD       Y7, Z7
+	VADDPD          Z7, Z6, Z6
+	VADDPD          Z6, Z2, Z2
+	ADDQ            DI, CX
+	DECQ            R10
+	JNZ             l4
+
 l3:
-	VBROADCASTF128 (CX), Y6
-	VINSERTF128    $0x01, 64(CX), Y6, Y6
-	VPSHUFB        (DX), Y6, Y7
-	VPSHUFB        (BX), Y6, Y8
-	VPSHUFB        (SI), Y6, Y6
-	VBROADCASTF128 16(CX), Y9
-	VINSERTF128    $0x01, 80(CX), Y9, Y9
-	VPSHUFB        32(DX), Y9, Y10
-	VORPS          Y7, Y10, Y10
-	VPSHUFB        32(BX), Y9, Y7
-	VORPS          Y8, Y7, Y7
-	VPSHUFB        32(SI), Y9, Y8
-	VORPS          Y6, Y8, Y8
-	VBROADCASTF128 32(CX), Y6
-	VINSERTF128    $0x01, 96(CX), Y6, Y6
-	VPSHUFB        64(DX), Y6, Y9
-	VORPS          Y10, Y9, Y9
-	VPSHUFB        64(BX), Y6, Y10
-	VORPS          Y7, Y10, Y10
-	VPSHUFB        64(SI), Y6, Y6
-	VORPS          Y8, Y6, Y6
-	VBROADCASTF128 48(CX), Y7
-	VINSERTF128    $0x01, 112(CX), Y7, Y7
-	VPSHUFB        96(DX), Y7, Y8
-	VORPS          Y9, Y8, Y8
-	VPSHUFB        96(BX), Y7, Y9
-	VORPS          Y10, Y9, Y9
-	VPSHUFB        96(SI), Y7, Y7
-	VORPS          Y6, Y7, Y7
-	VCVTPS2PD      Y8, Z6
-	VCVTPS2PD      Y9, Z8
-	VCVTPS2PD      Y7, Z7
-	VCMPPD         $0x11, Z4, Z6, K1
-	VPMOVM2Q       K1, Z9
-	VCMPPD         $0x1d, Z5, Z6, K1
-	VPMOVM2Q       K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VCMPPD         $0x11, Z4, Z8, K1
-	VPMOVM2Q       K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VCMPPD         $0x1d, Z5, Z8, K1
-	VPMOVM2Q       K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VCMPPD         $0x11, Z4, Z7, K1
-	VPMOVM2Q       K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VCMPPD         $0x1d, Z5, Z7, K1
-	VPMOVM2Q       K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VPSUBQ         Z9, Z3, Z3
-	VANDPS         Z9, Z6, Z6
-	VADDPD         Z6, Z0, Z0
-	VANDPS         Z9, Z8, Z6
-	VADDPD         Z6, Z1, Z1
-	VANDPS         Z9, Z7, Z6
-	VADDPD         Z6, Z2, Z2
-	ADDQ           unsaturatedArgs_src+8(AX), CX
-	DECQ           R10
-	JNZ            l3
-	VADDPD         unsaturatedArgs_sums+0(AX), Z0, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+0(AX)
-	VADDPD         unsaturatedArgs_sums+64(AX), Z1, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+64(AX)
-	VADDPD         unsaturatedArgs_sums+128(AX), Z2, Z0
-	VMOVUPS        Z0, unsaturatedArgs_sums+128(AX)
-	VPADDQ         unsaturatedArgs_counts+0(AX), Z3, Z0
-	VMOVUPS        Z0, unsaturatedArgs_counts+0(AX)
-	SUBQ           R9, R8
-	JNZ            l2
-	ADDQ           unsaturatedArgs_src+16(AX), CX
-	DECQ           DI
-	JNZ            l1
+	VADDPD    unsaturatedArgs_floats+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_floats+0(AX)
+	VADDPD    unsaturatedArgs_floats+128(AX), Z1, Z0
+	VMOVUPS   Z0, unsaturatedArgs_floats+128(AX)
+	VADDPD    unsaturatedArgs_floats+256(AX), Z2, Z0
+	VMOVUPS   Z0, unsaturatedArgs_floats+256(AX)
+	VMOVUPS   Z3, (SP)
+	VPMOVZXDQ (SP), Z0
+	VPADDQ    unsaturatedArgs_counts+0(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+0(AX)
+	VPMOVZXDQ 32(SP), Z0
+	VPADDQ    unsaturatedArgs_counts+64(AX), Z0, Z0
+	VMOVUPS   Z0, unsaturatedArgs_counts+64(AX)
+	TESTQ     R9, R9
+	JNZ       l2
+	ADDQ      unsaturatedArgs_src+16(AX), CX
+	DECQ      R8
+	JNZ       l1
+	VZEROUPPER
+	RET
+
+// func binAVX512(a *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·binAVX512(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         binArgs_dst+0(AX), CX
+	MOVQ         binArgs_src+0(AX), DX
+	VBROADCASTSD binArgs_low+0(AX), Z0
+	VBROADCASTSD binArgs_high+0(AX), Z1
+	VBROADCASTSD binArgs_scale+0(AX), Z2
+	VBROADCASTSD binArgs_last+0(AX), Z3
+	MOVQ         $0xbff0000000000000, BX
+	VMOVQ        BX, X4
+	VPBROADCASTQ X4, Z4
+	MOVQ         binArgs_steps+0(AX), BX
+	PCALIGN      $0x20
+
+l1:
+	VCVTPS2PD  (DX), Z5
+	VCMPPD     $0x1d, Z0, Z5, K1
+	VPMOVM2Q   K1, Z6
+	VCMPPD     $0x12, Z1, Z5, K1
+	VPMOVM2Q   K1, Z7
+	VANDPS     Z7, Z6, Z6
+	VSUBPD     Z0, Z5, Z5
+	VMULPD     Z2, Z5, Z5
+	VMINPD     Z3, Z5, Z5
+	VMOVUPS    Z4, Z7
+	VPTERNLOGD $0xb8, Z5, Z6, Z7
+	VCVTTPD2DQ Z7, Y5
+	VMOVUPS    Y5, (CX)
+	ADDQ       binArgs_dst+8(AX), CX
+	ADDQ       binArgs_src+8(AX), DX
+	DECQ       BX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadGrayUint8AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·loadGrayUint8AVX512(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2097,18 +2563,19 @@ TEXT ·loadGrayUint8AVX512(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VPMOVZXBD (DX), Y0
-	VCVTDQ2PD Y0, Z0
-	VMOVUPS   Z0, (CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VPMOVZXBD  (DX), Y0
+	VCVTDQ2PD  Y0, Z0
+	VMOVUPS    Z0, (CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadGrayUint16AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·loadGrayUint16AVX512(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2118,18 +2585,19 @@ TEXT ·loadGrayUint16AVX512(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VPMOVZXWD (DX), Y0
-	VCVTDQ2PD Y0, Z0
-	VMOVUPS   Z0, (CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VPMOVZXWD  (DX), Y0
+	VCVTDQ2PD  Y0, Z0
+	VMOVUPS    Z0, (CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadGrayFloat32AVX512(a *byte)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·loadGrayFloat32AVX512(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2139,18 +2607,19 @@ TEXT ·loadGrayFloat32AVX512(SB), NOSPLIT, $0-8
 	PCALIGN $0x20
 
 l1:
-	VMOVUPS   (DX), Y0
-	VCVTPS2PD Y0, Z0
-	VMOVUPS   Z0, (CX)
-	ADDQ      BX, DX
-	ADDQ      $0x00000080, CX
-	DECQ      AX
-	JNZ       l1
+	VMOVUPS    (DX), Y0
+	VCVTPS2PD  Y0, Z0
+	VMOVUPS    Z0, (CX)
+	PREFETCHT1 128(DX)
+	ADDQ       BX, DX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNZ        l1
 	VZEROUPPER
 	RET
 
 // func loadThreeUint8AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·loadThreeUint8AVX512(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2166,6 +2635,7 @@ l1:
 	VPSHUFB        (SI), Y0, Y0
 	VCVTDQ2PD      Y0, Z0
 	VMOVUPS        Z0, (CX)
+	PREFETCHT1     128(DX)
 	ADDQ           BX, DX
 	ADDQ           $0x00000080, CX
 	DECQ           AX
@@ -2174,7 +2644,7 @@ l1:
 	RET
 
 // func loadThreeUint16AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·loadThreeUint16AVX512(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2190,10 +2660,11 @@ l1:
 	VPSHUFB        (SI), Y0, Y0
 	VBROADCASTF128 12(DX), Y1
 	VINSERTF128    $0x01, 36(DX), Y1, Y1
-	VPSHUFB        32(SI), Y1, Y1
+	VPSHUFB        64(SI), Y1, Y1
 	VORPS          Y0, Y1, Y1
 	VCVTDQ2PD      Y1, Z0
 	VMOVUPS        Z0, (CX)
+	PREFETCHT1     128(DX)
 	ADDQ           BX, DX
 	ADDQ           $0x00000080, CX
 	DECQ           AX
@@ -2202,7 +2673,7 @@ l1:
 	RET
 
 // func loadThreeFloat32AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·loadThreeFloat32AVX512(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2218,18 +2689,19 @@ l1:
 	VPSHUFB        (SI), Y0, Y0
 	VBROADCASTF128 12(DX), Y1
 	VINSERTF128    $0x01, 60(DX), Y1, Y1
-	VPSHUFB        32(SI), Y1, Y1
+	VPSHUFB        64(SI), Y1, Y1
 	VORPS          Y0, Y1, Y1
 	VBROADCASTF128 24(DX), Y0
 	VINSERTF128    $0x01, 72(DX), Y0, Y0
-	VPSHUFB        64(SI), Y0, Y0
+	VPSHUFB        128(SI), Y0, Y0
 	VORPS          Y1, Y0, Y0
 	VBROADCASTF128 36(DX), Y1
 	VINSERTF128    $0x01, 84(DX), Y1, Y1
-	VPSHUFB        96(SI), Y1, Y1
+	VPSHUFB        192(SI), Y1, Y1
 	VORPS          Y0, Y1, Y1
 	VCVTPS2PD      Y1, Z0
 	VMOVUPS        Z0, (CX)
+	PREFETCHT1     128(DX)
 	ADDQ           BX, DX
 	ADDQ           $0x00000080, CX
 	DECQ           AX
@@ -2238,7 +2710,7 @@ l1:
 	RET
 
 // func loadFourUint8AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·loadFourUint8AVX512(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2254,6 +2726,7 @@ l1:
 	VPSHUFB        (SI), Y0, Y0
 	VCVTDQ2PD      Y0, Z0
 	VMOVUPS        Z0, (CX)
+	PREFETCHT1     128(DX)
 	ADDQ           BX, DX
 	ADDQ           $0x00000080, CX
 	DECQ           AX
@@ -2262,7 +2735,7 @@ l1:
 	RET
 
 // func loadFourUint16AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·loadFourUint16AVX512(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2278,10 +2751,11 @@ l1:
 	VPSHUFB        (SI), Y0, Y0
 	VBROADCASTF128 16(DX), Y1
 	VINSERTF128    $0x01, 48(DX), Y1, Y1
-	VPSHUFB        32(SI), Y1, Y1
+	VPSHUFB        64(SI), Y1, Y1
 	VORPS          Y0, Y1, Y1
 	VCVTDQ2PD      Y1, Z0
 	VMOVUPS        Z0, (CX)
+	PREFETCHT1     128(DX)
 	ADDQ           BX, DX
 	ADDQ           $0x00000080, CX
 	DECQ           AX
@@ -2290,7 +2764,7 @@ l1:
 	RET
 
 // func loadFourFloat32AVX512(a *byte)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·loadFourFloat32AVX512(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    loadArgs_dst+0(AX), CX
@@ -2306,18 +2780,19 @@ l1:
 	VPSHUFB        (SI), Y0, Y0
 	VBROADCASTF128 16(DX), Y1
 	VINSERTF128    $0x01, 80(DX), Y1, Y1
-	VPSHUFB        32(SI), Y1, Y1
+	VPSHUFB        64(SI), Y1, Y1
 	VORPS          Y0, Y1, Y1
 	VBROADCASTF128 32(DX), Y0
 	VINSERTF128    $0x01, 96(DX), Y0, Y0
-	VPSHUFB        64(SI), Y0, Y0
+	VPSHUFB        128(SI), Y0, Y0
 	VORPS          Y1, Y0, Y0
 	VBROADCASTF128 48(DX), Y1
 	VINSERTF128    $0x01, 112(DX), Y1, Y1
-	VPSHUFB        96(SI), Y1, Y1
+	VPSHUFB        192(SI), Y1, Y1
 	VORPS          Y0, Y1, Y1
 	VCVTPS2PD      Y1, Z0
 	VMOVUPS        Z0, (CX)
+	PREFETCHT1     128(DX)
 	ADDQ           BX, DX
 	ADDQ           $0x00000080, CX
 	DECQ           AX
@@ -2824,7 +3299,7 @@ l2:
 	RET
 
 // func scoreNormalizedAVX512(a *byte)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·scoreNormalizedAVX512(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         $0x4338000000000000, CX
@@ -2935,6 +3410,7 @@ l7:
 	VBROADCASTSS scoreArgs_lowest+0(AX), Y2
 	VMAXPS       Y2, Y1, Y1
 	VMOVUPS      Y1, (CX)
+	PREFETCHT1   64(CX)
 	ADDQ         scoreArgs_stride+0(AX), CX
 	ADDQ         $0x00000080, BX
 	DECQ         SI
@@ -2943,7 +3419,7 @@ l7:
 	RET
 
 // func scoreDifferenceAVX512(a *byte)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·scoreDifferenceAVX512(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         $0x4338000000000000, CX
@@ -3007,6 +3483,7 @@ l5:
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
 	VMOVUPS      Y1, (CX)
+	PREFETCHT1   64(CX)
 	ADDQ         scoreArgs_stride+0(AX), CX
 	ADDQ         $0x00000080, BX
 	DECQ         SI
@@ -3015,7 +3492,7 @@ l5:
 	RET
 
 // func estimateNormalizedAVX512(a *byte)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·estimateNormalizedAVX512(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	VBROADCASTSD estimateArgs_energy+0(AX), Z0
@@ -3063,29 +3540,30 @@ l2:
 	JNZ          l2
 
 l3:
-	VMULPD    Z0, Z9, Z11
-	VSQRTPD   Z11, Z11
-	VDIVPD    Z11, Z8, Z8
-	VCMPPD    $0x1a, Z10, Z9, K1
-	VPMOVM2Q  K1, Z9
-	VORPS     Z9, Z5, Z5
-	VMINPD    Z6, Z8, Z8
-	VMAXPD    Z7, Z8, Z8
-	VORPS     Z9, Z8, Z8
-	VCVTPD2PS Z8, Y8
-	VMOVUPS   Y8, (CX)
-	ADDQ      estimateArgs_stride+0(AX), CX
-	ADDQ      $0x00000080, BX
-	DECQ      SI
-	JNZ       l1
-	VPMOVD2M  Z5, K1
-	KMOVW     K1, CX
-	MOVQ      CX, estimateArgs_refused+0(AX)
+	VMULPD     Z0, Z9, Z11
+	VSQRTPD    Z11, Z11
+	VDIVPD     Z11, Z8, Z8
+	VCMPPD     $0x1a, Z10, Z9, K1
+	VPMOVM2Q   K1, Z9
+	VORPS      Z9, Z5, Z5
+	VMINPD     Z6, Z8, Z8
+	VMAXPD     Z7, Z8, Z8
+	VORPS      Z9, Z8, Z8
+	VCVTPD2PS  Z8, Y8
+	VMOVUPS    Y8, (CX)
+	PREFETCHT1 64(CX)
+	ADDQ       estimateArgs_stride+0(AX), CX
+	ADDQ       $0x00000080, BX
+	DECQ       SI
+	JNZ        l1
+	VPMOVD2M   Z5, K1
+	KMOVW      K1, CX
+	MOVQ       CX, estimateArgs_refused+0(AX)
 	VZEROUPPER
 	RET
 
 // func estimateDifferenceAVX512(a *byte)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·estimateDifferenceAVX512(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	VBROADCASTSD estimateArgs_energy+0(AX), Z0
@@ -3109,30 +3587,31 @@ TEXT ·estimateDifferenceAVX512(SB), NOSPLIT, $0-8
 	PCALIGN      $0x20
 
 l1:
-	MOVQ      Windows_Cross+0(DX), DI
-	MOVQ      Term_Strip+0(DI), DI
-	MOVQ      Windows_Squares+0(DX), R8
-	MOVQ      Term_Strip+0(R8), R8
-	VMOVUPS   (DI)(BX*1), Z5
-	VMOVUPS   (R8)(BX*1), Z6
-	VMOVUPS   Z1, Z7
-	VADDPD    Z5, Z5, Z5
-	VSUBPD    Z5, Z0, Z5
-	VADDPD    Z5, Z6, Z6
-	VCMPPD    $0x1a, Z7, Z6, K1
-	VPMOVM2Q  K1, Z5
-	VORPS     Z5, Z2, Z2
-	VMINPD    Z3, Z6, Z6
-	VMAXPD    Z4, Z6, Z6
-	VORPS     Z5, Z6, Z5
-	VCVTPD2PS Z5, Y5
-	VMOVUPS   Y5, (CX)
-	ADDQ      estimateArgs_stride+0(AX), CX
-	ADDQ      $0x00000080, BX
-	DECQ      SI
-	JNZ       l1
-	VPMOVD2M  Z2, K1
-	KMOVW     K1, CX
-	MOVQ      CX, estimateArgs_refused+0(AX)
+	MOVQ       Windows_Cross+0(DX), DI
+	MOVQ       Term_Strip+0(DI), DI
+	MOVQ       Windows_Squares+0(DX), R8
+	MOVQ       Term_Strip+0(R8), R8
+	VMOVUPS    (DI)(BX*1), Z5
+	VMOVUPS    (R8)(BX*1), Z6
+	VMOVUPS    Z1, Z7
+	VADDPD     Z5, Z5, Z5
+	VSUBPD     Z5, Z0, Z5
+	VADDPD     Z5, Z6, Z6
+	VCMPPD     $0x1a, Z7, Z6, K1
+	VPMOVM2Q   K1, Z5
+	VORPS      Z5, Z2, Z2
+	VMINPD     Z3, Z6, Z6
+	VMAXPD     Z4, Z6, Z6
+	VORPS      Z5, Z6, Z5
+	VCVTPD2PS  Z5, Y5
+	VMOVUPS    Y5, (CX)
+	PREFETCHT1 64(CX)
+	ADDQ       estimateArgs_stride+0(AX), CX
+	ADDQ       $0x00000080, BX
+	DECQ       SI
+	JNZ        l1
+	VPMOVD2M   Z2, K1
+	KMOVW      K1, CX
+	MOVQ       CX, estimateArgs_refused+0(AX)
 	VZEROUPPER
 	RET

@@ -191,6 +191,24 @@ func TestFloatReductionsOfWholeNumbers(t *testing.T) {
 	})
 }
 
+func TestHistogram(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, k kernel.Set, r *rand.Rand) {
+		eachSource(t, r, func(src pixel.Image, _ func(pixel.Format) pixel.Image) {
+			if src.Format.Type() != pixel.Float32 {
+				return
+			}
+			bins := backend.Bins{Count: 1 + r.IntN(300), Min: float64(r.IntN(3) - 1), Max: []float64{1.5, 50000}[r.IntN(2)]}
+			bins.Scale = float64(bins.Count) / (bins.Max - bins.Min)
+			got, want := make([]uint32, 4*bins.Count), make([]uint32, 4*bins.Count)
+			k.Histogram(got, src, bins)
+			portable.Histogram(want, src, bins)
+			if !slices.Equal(got, want) {
+				t.Fatalf("%v in %+v:\n got %v\nwant %v", src, bins, got, want)
+			}
+		})
+	})
+}
+
 func TestPeaks(t *testing.T) {
 	eachVectorSet(t, func(t *testing.T, k kernel.Set, r *rand.Rand) {
 		mem := arena(cputest.Guarded(t, 4096))

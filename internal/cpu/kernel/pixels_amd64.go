@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -34,7 +33,7 @@ func (v *vector) Correct(dst, src, dark, gain pixel.Image, offset float32) {
 	if w.steps > 0 {
 		cursorOf := func(m pixel.Image, missing *[floatLanes]float32) cursor {
 			if m.Pix == nil {
-				return cursor{at: (*byte)(unsafe.Pointer(missing))}
+				return flatCursor(missing[:], 0)
 			}
 			c := w.cursor(m)
 			c.step /= parts
@@ -98,7 +97,7 @@ type lumaArgs struct {
 }
 
 func (v *vector) Luma(dst, src pixel.Image) {
-	w := v.pickWalk(src)
+	w := pickWalk(src, v.width/byType(src, 4, 4, 8))
 	if w.steps > 0 {
 		a := lumaArgs{dst: w.cursor(dst), src: w.cursor(src), rows: src.Height, steps: w.steps}
 		for color := range a.picks {

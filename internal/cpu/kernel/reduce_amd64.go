@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"image"
+
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -96,24 +98,25 @@ type unsaturatedArgs struct {
 	src         cursor
 	rows, steps int
 	picks       [3]*pick
-	white       float64
-	// The results for each pixel of a step.
-	sums   [3][maxWidth / 8]float64
-	counts [maxWidth / 8]int64
+	white       float32
+	// The results for each colour and each pixel of a step. The sums are in one of the first two.
+	integers [3][floatLanes]uint64
+	floats   [3][floatLanes]float64
+	counts   [floatLanes]int64
 }
 
 func (v *vector) Unsaturated(totals *backend.Totals, src pixel.Image) {
-	w, form := v.pickWalk(src), pixelForm(src)
+	w, form := pickWalk(src, v.width/4), pixelForm(src)
 	run := func(src pixel.Image, laneOf func(color, x int) int) {
 		a := unsaturatedArgs{
-			src: w.cursor(src), rows: src.Height, steps: w.steps, white: float64(float32(src.WhiteLevel())),
+			src: w.cursor(src), rows: src.Height, steps: w.steps, white: float32(src.WhiteLevel()),
 			picks: [3]*pick{&picks[form][0], &picks[form][1], &picks[form][2]},
 		}
 		a.unsaturated(v, form)
 		for color := range src.Format.Layout().Colors() {
 			for x := range w.pixels {
 				t := &totals[laneOf(color, x)]
-				t.Sum += a.sums[color][x]
+				t.Sum += float64(a.integers[color][x]) + a.floats[color][x]
 				t.Count += a.counts[x]
 			}
 		}
@@ -128,4 +131,35 @@ func (v *vector) Unsaturated(totals *backend.Totals, src pixel.Image) {
 		}
 	}
 	v.portable.Unsaturated(totals, w.rest(src))
+}
+
+type binArgs struct {
+	dst, src               cursor
+	steps                  int
+	low, high, scale, last float64
+}
+
+func (v *vector) Histogram(counts []uint32, src pixel.Image, bins backend.Bins) {
+	// A walk ends on a pixel, whatever its layout, when it takes as many pixels a step as a vector takes samples.
+	lanes, samples := v.width/8, src.Format.Layout().Samples()
+	w := walkOf(src, lanes, lanes*src.Format.Size())
+	if src.Format.Type() != pixel.Float32 || w.steps == 0 {
+		v.portable.Histogram(counts, src, bins)
+		return
+	}
+	var indices [4 * runPixels]int32
+	a := binArgs{low: bins.Min, high: bins.Max, scale: bins.Scale, last: float64(bins.Count - 1)}
+	for _, run := range runs[float32](src.Region(image.Rect(0, 0, w.steps*lanes, src.Height))) {
+		a.dst, a.src, a.steps = flatCursor(indices[:], lanes), flatCursor(run, lanes), len(run)/lanes
+		a.bin(v)
+		for lane := range samples {
+			counts := counts[lane*bins.Count:][:bins.Count]
+			for i := lane; i < len(run); i += samples {
+				// A sample with no bin adds nothing to the first, which costs less than a branch that cannot be foreseen.
+				none := indices[i] >> 31
+				counts[indices[i]&^none] += uint32(1 + none)
+			}
+		}
+	}
+	v.portable.Histogram(counts, w.rest(src), bins)
 }

@@ -338,6 +338,21 @@ func (a *unsaturatedArgs) unsaturated(v *vector, form int) {
 }
 
 //go:noescape
+func binAVX2(a *binArgs)
+
+//go:noescape
+func binAVX512(a *binArgs)
+
+func (a *binArgs) bin(v *vector) {
+	switch v.index {
+	case 0:
+		binAVX2(a)
+	case 1:
+		binAVX512(a)
+	}
+}
+
+//go:noescape
 func loadGrayUint8AVX2(a *loadArgs)
 
 //go:noescape

@@ -82,10 +82,7 @@ type transposeArgs struct {
 }
 
 func (v *vector) Transpose(dst []Cell, dstStep int, src []Cell, srcStep, squares int) {
-	cursorOf := func(cells []Cell, step int) cursor {
-		return cursor{at: (*byte)(unsafe.Pointer(&cells[0])), step: step * cellBytes}
-	}
-	(&transposeArgs{cursorOf(dst, dstStep), cursorOf(src, srcStep), squares}).transpose(v)
+	(&transposeArgs{flatCursor(dst, dstStep), flatCursor(src, srcStep), squares}).transpose(v)
 }
 
 type scoreArgs struct {

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"image"
+	"unsafe"
 
 	"golang.org/x/sys/cpu"
 
@@ -39,6 +40,11 @@ func vectorSets() (sets []Set) {
 type cursor struct {
 	at         *byte
 	step, skip int
+}
+
+// flatCursor walks through a slice, so many elements a step.
+func flatCursor[T any](s []T, step int) cursor {
+	return cursor{at: (*byte)(unsafe.Pointer(&s[0])), step: step * int(unsafe.Sizeof(s[0]))}
 }
 
 // A walk is so many steps of some pixels along each row.
@@ -84,7 +90,7 @@ func formIf(second bool) int {
 
 // A pick is the byte shuffles that take one lane out of four colour pixels and widen it to 32 bits. The pixels come in
 // a group of 12 or 16 bytes for each byte of a sample, and each group has its shuffle.
-type pick [4][maxWidth / 2]byte
+type pick [4][maxWidth]byte
 
 // picks is indexed by pixelForm and lane.
 var picks = func() (picks [3 * types][3]pick) {
@@ -111,5 +117,4 @@ func pickReach(m pixel.Image, pixels int) int {
 	return pixels*m.Format.Size() + 4*formIf(m.Format.Layout().Samples() == 3)
 }
 
-// pickWalk steps by as many pixels as a vector holds float64.
-func (v *vector) pickWalk(m pixel.Image) walk { return walkOf(m, v.width/8, pickReach(m, v.width/8)) }
+func pickWalk(m pixel.Image, pixels int) walk { return walkOf(m, pixels, pickReach(m, pixels)) }
