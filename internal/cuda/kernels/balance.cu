@@ -1,0 +1,63 @@
+// White balance: the sums over unsaturated pixels, and out = in × gain. A grey surface's lanes are its Bayer phases.
+#include "tally.h"
+
+template <class T, int S> DEVICE void unsaturated(const TallyArgs& args) {
+  constexpr int colors = S == 1 ? 1 : 3;
+  using Value = Either<is_float<T>, float, u32>;
+  Tally<T> tallies[S == 1 ? 4 : S];
+  // These hold one row's colours, or its even and odd pixels.
+  Either<is_float<T>, double, u32> sum[3] = {};
+  u32 count[2] = {};
+  Value white = args.white;
+  each_pixel<T, S, tally_threads>(
+      args.src,
+      [&](const T* samples, int odd) {
+        bool counts = true;
+        UNROLL for (int c = 0; c < colors; c++) counts &= samples[c] < white && (!is_float<T> || is_finite(samples[c]));
+        if constexpr (S == 1) {
+          UNROLL for (int x = 0; x < 2; x++) sum[x] += counts && x == odd ? samples[0] : 0, count[x] += counts && x == odd;
+        } else {
+          UNROLL for (int c = 0; c < 3; c++) sum[c] += counts ? samples[c] : 0;
+          count[0] += counts;
+        }
+      },
+      [&](int y) {
+        UNROLL for (int lane = 0; lane < (S == 1 ? 4 : 3); lane++) {
+          bool in_row = S != 1 || y % 2 == lane / 2;
+          tallies[lane].sum += in_row ? sum[S == 1 ? lane % 2 : lane] : 0;
+          tallies[lane].count += in_row ? count[S == 1 ? lane % 2 : 0] : 0;
+        }
+        sum[0] = sum[1] = sum[2] = count[0] = count[1] = 0;
+      });
+  publish<false>(tallies, args.tallies);
+}
+
+struct ScaleArgs {
+  Surface dst, src;
+  float gains[4];
+  float white;
+};
+
+template <class T, int S> DEVICE void scale(const ScaleArgs& args) {
+  constexpr int n = (S == 3 ? 48 : 16) / sizeof(T), colors = S == 1 ? 1 : 3;
+  Place at;
+  if (!place_of(at, args.src.width * S, n, args.src.height)) return;
+  auto in = Run<T, n>::load(args.src.row<T>(at.y) + at.x, at.count);
+  bool lower = S == 1 && at.y % 2;
+  float gains[3] = {lower ? args.gains[2] : args.gains[0], lower ? args.gains[3] : args.gains[1], args.gains[2]};
+  Run<T, n> out;
+  UNROLL for (int i = 0; i < n; i += S) {
+    bool highlight = true;
+    UNROLL for (int c = 0; c < colors; c++) highlight &= (float)in[i + c] >= args.white;
+    UNROLL for (int c = 0; c < S; c++) {
+      T v = in[i + c];
+      out.set(i + c, c == 3 || highlight ? v : to_sample<T>(v * gains[S == 1 ? i % 2 : c % 3], args.white));
+    }
+  }
+  out.store(args.dst.row<T>(at.y) + at.x, at.count);
+}
+
+#define BALANCE(T, S)                                                                   \
+  KERNEL(unsaturated_##T##x##S, TallyArgs, tally_threads, 2) { unsaturated<T, S>(args); } \
+  KERNEL(scale_##T##x##S, ScaleArgs, run_threads) { scale<T, S>(args); }
+EACH_FORMAT(BALANCE)

@@ -1,0 +1,76 @@
+// Flat-field correction: out = (raw − dark) × gain + offset, and the repair of bad samples.
+#include "surface.h"
+
+struct CorrectArgs {
+  Surface dst, src;
+  const float *dark, *gain;  // either may be null; their rows are padded to whole runs
+  int pitch;                 // of dark and gain, in samples
+  int samples;               // in a pixel
+  float offset, white;
+};
+
+template <class Out, class In> DEVICE void correct(const CorrectArgs& args) {
+  constexpr int n = 16 / sizeof(Out);
+  Place at;
+  if (!place_of(at, args.src.width * args.samples, n, args.src.height)) return;
+  i64 index = (i64)at.y * args.pitch + at.x;
+  Run<float, n> dark, gain;
+  if (args.dark) dark = dark.load_aligned(args.dark + index);
+  if (args.gain) gain = gain.load_aligned(args.gain + index);
+  auto raw = Run<In, n>::load(args.src.row<In>(at.y) + at.x, at.count);
+
+  Run<Out, n> out;
+  UNROLL for (int i = 0; i < n; i++) {
+    float v = raw[i], corrected = (v - dark[i]) * (args.gain ? gain[i] : 1.0f) + args.offset;
+    if (!is_float<Out> && v >= args.white) corrected = args.white;
+    out.set(i, i % 4 == 3 && args.samples == 4 ? (Out)raw[i] : to_sample<Out>(corrected, args.white));
+  }
+  out.store(args.dst.row<Out>(at.y) + at.x, at.count);
+}
+
+#define CORRECT(Out, In) \
+  KERNEL(correct_##Out##_##In, CorrectArgs, run_threads) { correct<Out, In>(args); }
+CORRECT(u8, u8)
+CORRECT(u16, u16)
+CORRECT(float, u8)
+CORRECT(float, u16)
+CORRECT(float, float)
+
+// The twin of backend.Defect.
+struct Defect {
+  int x, y;
+  i8 near[8][2];
+};
+
+struct RepairArgs {
+  Surface frame;
+  const Defect* defects;
+  i64 count;
+  float white;
+};
+
+// flip_negative turns a float's bits into an integer that sorts like it, with −0 below +0, and back.
+DEVICE int flip_negative(int v) { return v < 0 ? v ^ 0x7FFFFFFF : v; }
+
+template <class T> DEVICE void repair(const RepairArgs& args) {
+  i64 index = (i64)block_x() * run_threads + thread_index();
+  if (index >= args.count) return;
+  const Defect& defect = args.defects[index];
+  int sorted[8], n = 0;
+  NO_UNROLL for (int k = 0; k < 8 && (defect.near[k][0] | defect.near[k][1]); k++) {
+    float v = args.frame.row<T>(defect.y + defect.near[k][1])[defect.x + defect.near[k][0]];
+    if (v != v) continue;
+    int key = flip_negative(bits<int>(v)), i = n++;
+    for (; i > 0 && sorted[i - 1] > key; i--) sorted[i] = sorted[i - 1];
+    sorted[i] = key;
+  }
+  if (n == 0) return;
+  float low = bits<float>(flip_negative(sorted[(n - 1) / 2])), high = bits<float>(flip_negative(sorted[n / 2]));
+  args.frame.row<T>(defect.y)[defect.x] = to_sample<T>(n % 2 ? low : low * 0.5f + high * 0.5f, args.white);
+}
+
+#define REPAIR(T) \
+  KERNEL(repair_##T, RepairArgs, run_threads) { repair<T>(args); }
+REPAIR(u8)
+REPAIR(u16)
+REPAIR(float)

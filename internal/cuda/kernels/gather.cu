@@ -1,0 +1,112 @@
+// Turns the Fourier matcher's inverse transforms into scores.
+#include "score.h"
+#include "spectrum.h"
+
+struct GatherArgs {
+  Surface scores;
+  const Complex* planes;
+  const Loudness* loudness;
+  Batch batch;
+  Limbs limbs;
+  int colors;
+  Scoring scoring;
+  double error;  // of the transforms, as a share of their inputs' norms
+  double margin;
+};
+
+// gather gives each thread one point of one pair of tiles. score reads the planes for one of its two positions.
+template <class Score> DEVICE void gather(const GatherArgs& args, Score score) {
+  const Batch& batch = args.batch;
+  Place at;
+  if (!place_of(at, batch.step_x, 1, batch.step_y)) return;
+  UNROLL for (int part = 0; part < 2; part++) {
+    int x, y;
+    if (!batch.origin(block_y(), part, x, y) || (x += at.x) >= args.scores.width || (y += at.y) >= args.scores.height) continue;
+    const Complex* point = args.planes + batch.offset(0, block_y()) + (at.y << batch.x_bits) + at.x;
+    args.scores.row<float>(y)[x] = score([&](int plane) -> double { return ((const double*)(point + batch.offset(plane, 0)))[part]; });
+  }
+}
+
+KERNEL(gather_integers, GatherArgs, run_threads) {
+  const Limbs& limbs = args.limbs;
+  gather(args, [&](auto plane) {
+    auto join = [&](int first, int count, int shift) {
+      u64 total = 0;
+      NO_UNROLL for (int i = 0; i < count; i++) total += (u64)(i64)__builtin_rint(plane(first + i)) << i * shift;
+      return (i64)total;
+    };
+    int masked_colors = args.colors - limbs.first_masked;
+    i64 sums[3] = {};
+    UNROLL for (int c = 0; c < 3; c++) sums[c] = c < masked_colors ? join(limbs.pattern + c, 1, 0) : 0;
+    i64 cross = join(0, limbs.pattern, limbs.pattern_bits), squares = join(limbs.pattern + masked_colors, limbs.squares, limbs.square_bits);
+    return integer_score<i128>(args.scoring, cross, squares, sums);
+  });
+}
+
+// The twin of backend.Pattern.ScoreEstimate. It leaves NaN where the noise drowns a score, for rescore to find.
+KERNEL(gather_floats, GatherArgs, run_threads) {
+  const Scoring& p = args.scoring;
+  Loudness loudness = args.loudness[block_y()];
+  double blocks = 1 << (args.batch.x_bits + args.batch.y_bits - fft_bits), n = p.count;
+  // The sum of the colours' norms is at most √colors times the norm of them all.
+  double sample_noise = args.error * __builtin_sqrt(args.colors * blocks * bits<double>(loudness.samples));
+  double square_noise = args.error * __builtin_sqrt(blocks * bits<double>(loudness.squares) * n);
+  gather(args, [&](auto plane) {
+    int masked_colors = args.colors - args.limbs.first_masked;
+    if (plane(masked_colors + 2) > 0.5) return p.method == sqdiff ? largest_float : 0.0f;
+    double cross = plane(0), value = plane(masked_colors + 1), doubt = square_noise;
+    if (p.method == sqdiff) value += p.energy - 2 * cross, doubt += 2 * sample_noise * __builtin_sqrt(p.energy) + p.energy * 0x1p-50;
+    NO_UNROLL for (int c = 0; c < masked_colors; c++) {
+      double sum = plane(1 + c);
+      value -= sum * sum / n, doubt += 2 * sample_noise * __builtin_fabs(sum) / __builtin_sqrt(n);
+    }
+    return value > args.margin * doubt ? float_score(p, cross, value) : __builtin_nanf("");
+  });
+}
+
+struct RescoreArgs {
+  Surface scores;
+  Pixels frame;
+  const double* planes;  // the pattern's colours, and last its mask
+  Scoring scoring;
+  int width, height;  // of the pattern
+  int first, count;   // of the positions that this launch looks at
+};
+
+// rescore works out directly the scores that gather_floats left. Their windows are finite.
+KERNEL(rescore, RescoreArgs, run_threads) {
+  int index = block_x() * run_threads + thread_index();
+  if (index >= args.count) return;
+  int x = (args.first + index) % args.scores.width, y = (args.first + index) / args.scores.width;
+  float& score = args.scores.row<float>(y)[x];
+  if (score == score) return;
+
+  Pixels frame = args.frame;
+  frame.size = sizeof(float);
+  i64 area = (i64)args.width * args.height;
+  const u64* mask = (const u64*)(args.planes + frame.colors * area);
+  double cross = 0, squares = 0;
+  NO_UNROLL for (int c = 0; c < frame.colors; c++) {
+    auto each_sample = [&](auto visit) {
+      NO_UNROLL for (int j = 0, k = 0; j < args.height; j++) {
+        _Pragma("unroll 4") for (int i = 0; i < args.width; i++, k++) {
+          float v = frame.at(x + i, y + j, c);
+          if (mask[k]) visit(v, args.planes[c * area + k]);
+        }
+      }
+    };
+    // Even windows are the usual reason to be here, and telling so needs no float64, which most GPUs do slowly.
+    float low = infinity, high = -infinity;
+    each_sample([&](float v, double) { low = __builtin_fminf(low, v), high = __builtin_fmaxf(high, v); });
+    if (low == high && (args.scoring.method == zncc || (args.scoring.method == ncc && low == 0))) continue;
+
+    double mean = 0;
+    if (args.scoring.method == zncc) each_sample([&](float v, double) { mean += v; });
+    mean /= args.scoring.count;
+    each_sample([&](float v, double pattern) {
+      double d = v - (args.scoring.method == sqdiff ? pattern : mean);
+      cross = __builtin_fma(d, pattern, cross), squares = __builtin_fma(d, d, squares);
+    });
+  }
+  score = float_score(args.scoring, cross, squares);
+}

@@ -1,0 +1,78 @@
+package cuda
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/pixlane/pixlane/internal/backend"
+)
+
+// A matcher has two ways to the same sums, and takes the cheaper for each frame.
+// Costs are estimates, in clock cycles of one multiprocessor.
+type matcher struct {
+	device  *device
+	pattern *backend.Pattern
+	// direct is nil for a pattern that it cannot take.
+	direct  *direct
+	fourier *fourier
+
+	// mu guards the tables that the two make when they are first needed.
+	mu sync.Mutex
+}
+
+// launchCycles bounds a launch to a fraction of a second, since laptops and the Jetson Nano stop a longer kernel.
+const launchCycles = 2e8
+
+// scoring is the twin of the scoring fields of backend.Pattern.
+type scoring struct {
+	count   int64
+	sums    [3]int64
+	squares int64
+	energy  float64
+	spread  float32
+	method  backend.Method
+}
+
+func scoringOf(p *backend.Pattern) scoring {
+	return scoring{p.Count, p.Sums, p.Squares, p.Energy, p.Spread, p.Method}
+}
+
+func (d *device) NewMatcher(p *backend.Pattern) (backend.Matcher, error) {
+	return &matcher{device: d, pattern: p, direct: newDirect(d, p), fourier: newFourier(d, p)}, nil
+}
+
+func (m *matcher) Score(scores, frame backend.Surface, search *backend.Search) error {
+	score, err := m.choose(scores)
+	if err != nil {
+		return err
+	}
+	if search == nil {
+		return m.device.compute(func(q *queue) { score.queue(q, scores, frame) }, nil)
+	}
+	return m.device.compute(func(q *queue) {
+		score.queue(q, scores, frame)
+		q.findPeaks(scores, search)
+	}, func(q *queue) { q.readPeaks(search) })
+}
+
+// A scorer queues the kernels that fill a score map.
+type scorer interface {
+	queue(q *queue, scores, frame backend.Surface)
+}
+
+func (m *matcher) choose(scores backend.Surface) (scorer, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	grid, cost := m.fourier.plan(scores.Bounds().Size())
+	if m.direct != nil && m.direct.cost(scores.Bounds().Size()) <= cost {
+		return m.direct, m.direct.load()
+	}
+	return m.fourier.load(grid)
+}
+
+func (m *matcher) Close() error {
+	if m.direct == nil {
+		return m.fourier.Close()
+	}
+	return errors.Join(m.direct.Close(), m.fourier.Close())
+}

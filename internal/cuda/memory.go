@@ -1,0 +1,103 @@
+package cuda
+
+import (
+	"cmp"
+	"unsafe"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// rowAlignment is a memory sector. It is small enough that most frames have no padding, and so move as one block.
+const rowAlignment = 32
+
+func (d *device) Alloc(width, height int, format pixel.Format) (backend.Surface, error) {
+	s := backend.Surface{Image: pixel.Image{Width: width, Height: height, Stride: roundUp(width*format.Size(), rowAlignment), Format: format}}
+	err := d.run(&d.moving, func(q *queue) error {
+		address, err := cudriver.Alloc(s.Stride * height)
+		if s.Addr = uint64(address); err != nil {
+			return err
+		}
+		return q.stream.Clear(address, s.Stride*height)
+	})
+	if err != nil && s.Addr != 0 {
+		_ = d.Free(s) // the first error says more
+	}
+	return s, err
+}
+
+func (d *device) Free(s backend.Surface) error {
+	return d.do(func() error { return cudriver.Free(cudriver.Address(s.Addr)) })
+}
+
+type convertArgs struct {
+	dst, src surface
+	reversed int32
+}
+
+func (d *device) Copy(dst, src backend.Surface) error {
+	args := convertArgs{dst: surfaceOf(dst), src: surfaceOf(src)}
+	args.src.width *= int32(src.Format.Size())
+	return d.compute(func(q *queue) {
+		launch(q, kernel{source: "convert", stem: "copy"}, runGrid(int(args.src.width), 16, src.Height), args)
+	}, nil)
+}
+
+func (d *device) Luma(dst, src backend.Surface) error {
+	return d.compute(func(q *queue) {
+		launch(q, kernel{source: "convert", stem: "luma"}.of(src.Format), runGrid(src.Width, 16/dst.Format.Size(), src.Height),
+			convertArgs{surfaceOf(dst), surfaceOf(src), reversed(src)})
+	}, nil)
+}
+
+// A store owns the tables that a calibration or a pattern keeps on the device. Like a queue, it keeps its first error.
+type store struct {
+	device   *device
+	surfaces []backend.Surface
+	err      error
+}
+
+func (s *store) alloc(width, height int, format pixel.Format) (kept backend.Surface) {
+	if s.err == nil {
+		if kept, s.err = s.device.Alloc(width, height, format); s.err == nil {
+			s.surfaces = append(s.surfaces, kept)
+		}
+	}
+	return kept
+}
+
+// keep copies an image to the device, with its rows padded to a multiple of some pixels. An empty one has address 0.
+func (s *store) keep(img pixel.Image, multiple int) cudriver.Address {
+	if len(img.Pix) == 0 {
+		return 0
+	}
+	kept := s.alloc(roundUp(img.Width, multiple), img.Height, img.Format)
+	if s.err == nil {
+		s.err = s.device.Upload(kept.Region(img.Bounds()), img)
+	}
+	return cudriver.Address(kept.Addr)
+}
+
+// table copies values that hold no pointers to the device.
+func table[T any](s *store, values []T) cudriver.Address {
+	var value T
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(value)))
+	return s.keep(pixel.Wrap(bytes, len(bytes), 1, pixel.Gray), 1)
+}
+
+// finish frees everything if anything failed, and returns the error.
+func (s *store) finish() error {
+	if s.err != nil {
+		_ = s.Close() // the first error says more
+	}
+	return s.err
+}
+
+func (s *store) Close() (err error) {
+	for _, kept := range s.surfaces {
+		err = cmp.Or(err, s.device.Free(kept))
+	}
+	s.surfaces = nil
+	return err
+}

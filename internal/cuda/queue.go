@@ -1,0 +1,147 @@
+package cuda
+
+import (
+	"cmp"
+	"sync"
+	"unsafe"
+
+	"github.com/pixlane/pixlane/internal/cudriver"
+)
+
+// A queue is a stream, and the memory that the work on it may use. One call has it at a time.
+//
+// Its methods keep the first error and do nothing after it, so that a sequence of launches reads as one.
+type queue struct {
+	*device
+	stream cudriver.Stream
+	err    error
+
+	// host is pinned memory, which kernels write results to, at hostAddress, and which transfers are staged in.
+	host        []byte
+	hostAddress cudriver.Address
+	scratch     cudriver.Address
+	scratchSize int
+	// counters is eight bytes, which are zero between launches.
+	counters cudriver.Address
+
+	parameter        [32]uint64
+	parameterAddress unsafe.Pointer
+}
+
+// queues holds the idle ones.
+type queues struct {
+	mu   sync.Mutex
+	idle []*queue
+}
+
+// run lends work a queue, and waits for what it leaves queued, even if it fails.
+func (d *device) run(pool *queues, work func(*queue) error) error {
+	return d.do(func() (err error) {
+		q, err := pool.take(d)
+		if err != nil {
+			return err
+		}
+		defer func() {
+			err = cmp.Or(err, q.err, q.stream.Wait())
+			pool.put(q)
+		}()
+		return work(q)
+	})
+}
+
+// compute is run for work that only launches kernels. Any results are read in done, once they are there.
+func (d *device) compute(work, done func(*queue)) error {
+	return d.do(func() error {
+		q, err := d.computing.take(d)
+		if err != nil {
+			return err
+		}
+		defer d.computing.put(q)
+		work(q)
+		if q.wait(); q.err == nil && done != nil {
+			done(q)
+		}
+		return q.err
+	})
+}
+
+func (p *queues) take(d *device) (*queue, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if n := len(p.idle); n > 0 {
+		q := p.idle[n-1]
+		p.idle = p.idle[:n-1]
+		return q, nil
+	}
+	stream, err := cudriver.NewStream()
+	q := &queue{device: d, stream: stream}
+	q.parameterAddress = unsafe.Pointer(&q.parameter)
+	return q, err
+}
+
+func (p *queues) put(q *queue) {
+	q.err = nil
+	p.mu.Lock()
+	p.idle = append(p.idle, q)
+	p.mu.Unlock()
+}
+
+// wait waits even after an error, since what was queued before it still uses its memory.
+func (q *queue) wait() { q.err = cmp.Or(q.err, q.stream.Wait()) }
+
+// needHost makes host at least this large. What it held is lost if it has to grow.
+func (q *queue) needHost(size int) {
+	if q.err != nil || size <= len(q.host) {
+		return
+	}
+	if q.wait(); q.host != nil {
+		q.err, q.host = cmp.Or(q.err, cudriver.FreeHost(q.host)), nil
+	}
+	if q.err != nil {
+		return
+	}
+	host, err := cudriver.AllocHost(roundUp(size, 64<<10))
+	if q.err = err; err != nil {
+		return
+	}
+	if q.hostAddress, q.err = cudriver.AddressOf(host); q.err != nil {
+		_ = cudriver.FreeHost(host) // the first error says more
+		return
+	}
+	q.host = host
+}
+
+// carve cuts the scratch memory into aligned parts of these sizes, growing it if it must.
+func (q *queue) carve(sizes ...int) (parts [4]cudriver.Address) {
+	total := 0
+	for _, size := range sizes {
+		total += roundUp(size, 256)
+	}
+	if q.err == nil && total > q.scratchSize {
+		if q.wait(); q.scratchSize > 0 {
+			q.err, q.scratchSize = cmp.Or(q.err, cudriver.Free(q.scratch)), 0
+		}
+		if q.err == nil {
+			if q.scratch, q.err = cudriver.Alloc(total); q.err == nil {
+				q.scratchSize = total
+			}
+		}
+	}
+	next := q.scratch
+	for i, size := range sizes {
+		parts[i] = next
+		next += cudriver.Address(roundUp(size, 256))
+	}
+	return parts
+}
+
+func (q *queue) clear(a cudriver.Address, size int) {
+	if q.err == nil {
+		q.err = q.stream.Clear(a, size)
+	}
+}
+
+// hostAs returns the start of a queue's host memory as n values.
+func hostAs[T any](q *queue, n int) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(q.host))), n)
+}

@@ -1,0 +1,58 @@
+// Package cudriver calls the CUDA driver, which it loads at run time without cgo. It needs nothing newer than CUDA 10.2.
+//
+// Except for Init and the calls about devices, a context must be current on the calling thread.
+package cudriver
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/ebitengine/purego"
+
+	"github.com/pixlane/pixlane/internal/backend"
+)
+
+// A function is an entry point of the driver.
+type function struct {
+	// signature names the parameters for error messages: "*" marks an address or a handle, and "&" a result.
+	symbol, signature string
+	address           uintptr
+}
+
+var functions []*function
+
+func declare(symbol, signature string) *function {
+	f := &function{symbol: symbol, signature: signature}
+	functions = append(functions, f)
+	return f
+}
+
+// Init loads and starts the driver, once.
+func Init() error { return initOnce() }
+
+var initOnce = sync.OnceValue(func() error {
+	library, err := openLibrary()
+	if err != nil {
+		return fmt.Errorf("%w: the NVIDIA driver (%s) cannot be loaded; install it to use a GPU", backend.ErrUnavailable, libraryName)
+	}
+	for _, f := range functions {
+		if f.address, err = findSymbol(library, f.symbol); err != nil {
+			return fmt.Errorf("%w: the NVIDIA driver lacks %s; update it to one for CUDA 10.2 or later", backend.ErrUnavailable, f.symbol)
+		}
+	}
+	if err := cuInit.call(0); err != nil {
+		return fmt.Errorf("%w: %w", backend.ErrUnavailable, err)
+	}
+	return nil
+})
+
+// call keeps alive, and in place, whatever is converted to uintptr in its argument list.
+//
+//go:uintptrescapes
+func (f *function) call(args ...uintptr) error {
+	result, _, _ := purego.SyscallN(f.address, args...)
+	if code := Code(result); code != 0 {
+		return &Error{Call: f.describe(args), Code: code}
+	}
+	return nil
+}
