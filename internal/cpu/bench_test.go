@@ -3,6 +3,7 @@ package cpu
 import (
 	"fmt"
 	"image"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -158,6 +159,13 @@ func BenchmarkMatch(b *testing.B) {
 	bench(b, "gray32f-half-zero-64", func(d backend.Device) func() error {
 		frame := noise(1920, 1080, pixel.Gray32F)
 		clear(frame.Pix[:len(frame.Pix)/2])
+		return prepare(d, frame, 64, cputest.Disc)
+	})
+	bench(b, "gray32f-outliers-64", func(d backend.Device) func() error {
+		frame := noise(1920, 1080, pixel.Gray32F)
+		for i := range 20 {
+			frame.Set(i*i*4, i*50, 0, []float64{1e9, math.NaN()}[i%2])
+		}
 		return prepare(d, frame, 64, cputest.Disc)
 	})
 }

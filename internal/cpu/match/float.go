@@ -3,8 +3,8 @@ package match
 import (
 	"image"
 	"math"
-	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
@@ -12,16 +12,45 @@ import (
 )
 
 // floatState is what a pair needs for float frames, whose sums are not exact.
+//
+// A window whose estimate is refused is marked with NaN until it is settled: at once if it is even, by another round of
+// sweeps that leaves out the largest samples, or as a last resort by direct sums.
 type floatState struct {
-	energies []energy // by strip
+	round    int
+	refused  atomic.Int64 // the windows that this round leaves unsettled
+	energies []energy     // by strip
 	noise    backend.Noise
-	// holes counts the samples that are not finite, for the pairs that have any.
+	// A hole is a sample whose magnitude is not within the ceiling. It is transformed as zero.
+	ceiling, nextCeiling float64
+	// holes counts them, for the pairs that have any.
 	holes    plane
 	hasHoles bool
-	// even is worked out when a tile's first window is refused.
-	even [2]struct {
-		once    sync.Once
-		windows []bool
+	even     [2]evenness
+}
+
+const (
+	maxRounds = 4
+	// roundCost is the time that a round takes for each point of a tile, in samples summed directly.
+	roundCost = 20
+	// ceilingStep is small enough that a window with a sample above the next ceiling stands clear of this round's noise.
+	ceilingStep = 256
+)
+
+func (w *pair) scoreFloats() {
+	w.ceiling = math.MaxFloat32
+	for part := range w.even {
+		w.even[part].measured = sync.Once{}
+	}
+	for w.round = range maxRounds {
+		w.refused.Store(0)
+		w.sweep()
+		if w.refused.Load()*w.pattern.Count < int64(roundCost*w.Width*w.Height) || w.nextCeiling == 0 {
+			break
+		}
+		w.ceiling = w.nextCeiling
+	}
+	if w.refused.Load() > 0 {
+		w.crew.Run(w.yield.Y, w.scoreDirectly)
 	}
 }
 
@@ -32,20 +61,20 @@ type energy struct {
 	hasHoles bool
 }
 
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+func (w *pair) isHole(v float64) bool { return !(math.Abs(v) <= w.ceiling) }
 
-// admit notes the energy of one colour, after zeroing any sample that would spoil the whole transform.
-func (e *energy) admit(k kernel.Strips, strip []kernel.Cell, color int) {
-	if e.colors[color] = k.Energy(strip); finite(e.colors[color]) {
+// admit zeroes the holes in a strip of one colour, and notes its energy.
+func (w *pair) admit(e *energy, strip []kernel.Cell, color int) {
+	if e.colors[color] = w.kernels.Energy(strip); !w.isHole(math.Sqrt(e.colors[color])) {
 		return
 	}
 	parts := kernel.Parts(strip)
 	for i, v := range parts {
-		if !finite(v) {
-			parts[i] = 0
+		if w.isHole(v) {
+			parts[i], e.hasHoles = 0, true
 		}
 	}
-	e.colors[color], e.hasHoles = k.Energy(strip), true
+	e.colors[color] = w.kernels.Energy(strip)
 }
 
 // survey follows the first sweep. It bounds the noise, and starts the plane of holes if there are any.
@@ -56,15 +85,14 @@ func (w *pair) survey() {
 			total.colors[color] += v
 		}
 		total.squares += e.squares
+		total.hasHoles = total.hasHoles || e.hasHoles
 	}
 	w.noise = backend.Noise{Squares: w.Error() * math.Sqrt(total.squares)}
 	for _, v := range total.colors {
 		w.noise.Samples += w.Error() * math.Sqrt(v)
 	}
-	for part := range w.even {
-		w.even[part].once = sync.Once{}
-	}
-	if w.hasHoles = slices.ContainsFunc(w.energies, func(e energy) bool { return e.hasHoles }); !w.hasHoles {
+	w.nextCeiling = math.Sqrt(math.Sqrt(total.squares)) / ceilingStep
+	if w.hasHoles = total.hasHoles; !w.hasHoles {
 		return
 	}
 	if w.holes.cells == nil {
@@ -83,7 +111,7 @@ func (w *pair) loadHoles(worker, i int) {
 	for color := range w.colors {
 		w.load(samples, color, i)
 		for j, v := range kernel.Parts(samples) {
-			if !finite(v) {
+			if w.isHole(v) {
 				counts[j]++
 			}
 		}
@@ -91,114 +119,47 @@ func (w *pair) loadHoles(worker, i int) {
 	forward(w.kernels, strip)
 }
 
-// A memo is the score of the last even window. Other windows of that colour score the same.
-type memo struct {
-	color [3]float64
-	score float32
-	valid bool
-}
+func isRefused(score float32) bool { return math.IsNaN(float64(score)) }
 
-// amend goes over the scores of the i'th strip, and settles the windows that hold a hole or were refused.
-func (w *pair) amend(scores pixel.Image, d *desk, part, i int) {
+// amend settles what it can of the i'th strip of a tile. In the first round, scores already holds the estimates.
+func (w *pair) amend(scores, estimates pixel.Image, d *desk, part, i int) {
+	frame := &w.tiles[part].frame
+	var refused int64
 	for y := range scores.Height {
-		row := pixel.Samples[float32](scores.Row(y))
-		for lane, score := range row {
+		row, estimated := pixel.Samples[float32](scores.Row(y)), pixel.Samples[float32](estimates.Row(y))
+		for lane := range row {
+			holed := w.hasHoles && w.holes.strip(i)[y][part][lane] > 0.5
 			switch {
-			case w.hasHoles && w.holes.strip(i)[y][part][lane] > 0.5:
+			case w.round > 0:
+				if isRefused(row[lane]) && !holed {
+					row[lane] = estimated[lane]
+				}
+			case holed:
 				row[lane] = w.pattern.Unscorable()
-			case math.IsNaN(float64(score)):
-				row[lane] = w.rescore(&d.memo, part, image.Pt(i*lanes+lane, y))
-			}
-		}
-	}
-}
-
-func (w *pair) rescore(m *memo, part int, at image.Point) float32 {
-	t, even := &w.tiles[part], &w.even[part]
-	even.once.Do(func() { even.windows = evenWindows(even.windows, t.frame, w.pattern) })
-	if !even.windows[at.Y*t.frame.Width+at.X] {
-		return direct(w.pattern, t.frame, at)
-	}
-	if w.centered() {
-		return 0
-	}
-	var color [3]float64
-	for c := range w.colors {
-		color[c] = t.frame.At(at.X, at.Y, c)
-	}
-	if !m.valid || m.color != color {
-		*m = memo{color, direct(w.pattern, t.frame, at), true}
-	}
-	return m.score
-}
-
-// evenWindows tells for each pixel of frame whether a rectangle of the pattern's size starts there that is all of one
-// colour. It reuses the memory of even.
-func evenWindows(even []bool, frame pixel.Image, p *backend.Pattern) []bool {
-	even = slices.Grow(even[:0], frame.Width*frame.Height)[:frame.Width*frame.Height]
-	samples, colors := frame.Format.Layout().Samples(), len(p.Planes)
-	same := func(a, b []float32) bool { return a[0] == b[0] && (colors == 1 || a[1] == b[1] && a[2] == b[2]) }
-	// depths[x] counts the rows, from this one down, that are even for the pattern's width and alike.
-	depths := make([]int32, frame.Width)
-	var below []float32
-	for y := frame.Height - 1; y >= 0; y-- {
-		row, run := pixel.Samples[float32](frame.Row(y)), 0
-		for x := frame.Width - 1; x >= 0; x-- {
-			here := row[x*samples:]
-			if run > 0 && !same(here, here[samples:]) {
-				run = 0
-			}
-			run++
-			switch {
-			case run < p.Width:
-				depths[x] = 0
-			case depths[x] > 0 && same(here, below[x*samples:]):
-				depths[x]++
-			default:
-				depths[x] = 1
-			}
-			even[y*frame.Width+x] = int(depths[x]) >= p.Height
-		}
-		below = row
-	}
-	return even
-}
-
-// direct scores one window, whose counted samples are finite, in two passes over its pixels.
-func direct(p *backend.Pattern, frame pixel.Image, at image.Point) float32 {
-	layout := frame.Format.Layout()
-	samples := layout.Samples()
-	var cross, squares float64
-	for color, plane := range p.Planes {
-		rowAt := func(y int) (row []float32, mask []uint8) {
-			return pixel.Samples[float32](frame.Row(at.Y + y))[at.X*samples+layout.Index(color):], p.Mask[y*p.Width:][:p.Width]
-		}
-		var mean float64
-		if p.Method == backend.ZNCC {
-			for y := range p.Height {
-				row, mask := rowAt(y)
-				for x, counts := range mask {
-					if counts != 0 {
-						mean += float64(row[x*samples])
-					}
+			case isRefused(row[lane]):
+				at := image.Pt(i*lanes+lane, y)
+				if c, even := w.even[part].shadeOf(w.plan, frame, at); even {
+					row[lane] = d.memo.scoreOf(w.pattern, frame, at, c)
 				}
 			}
-			mean /= float64(p.Count)
-		}
-		for y := range p.Height {
-			row, mask := rowAt(y)
-			for x, want := range plane[y*p.Width:][:len(mask)] {
-				if mask[x] == 0 {
-					continue
-				}
-				v := float64(row[x*samples]) - mean
-				if p.Method == backend.SqDiff {
-					v -= want
-				}
-				cross += v * want
-				squares += v * v
+			if isRefused(row[lane]) {
+				refused++
 			}
 		}
 	}
-	return p.FloatScore(cross, squares)
+	w.refused.Add(refused)
+}
+
+func (w *pair) scoreDirectly(_, y int) {
+	for _, t := range w.tiles {
+		if y >= t.scores.Height {
+			continue
+		}
+		row := pixel.Samples[float32](t.scores.Row(y))
+		for x, score := range row {
+			if isRefused(score) {
+				row[x] = direct(w.pattern, t.frame, image.Pt(x, y))
+			}
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -23,51 +24,71 @@ var (
 	masks   = []cputest.Mask{cputest.Whole, cputest.Disc, cputest.Ragged}
 )
 
-// counted returns one colour of the counted pixels of a window, and the pattern's samples for them.
-func counted(p *backend.Pattern, frame pixel.Image, x, y, color int) (have, want []float64) {
+// A reference scores windows by direct sums.
+type reference struct {
+	*backend.Pattern
+	frame pixel.Image
+	// For each colour, the frame's samples and the pattern's counted ones.
+	have, want [][]float64
+	offsets    []int // of the counted pixels from a window's corner
+}
+
+func newReference(p *backend.Pattern, frame pixel.Image) *reference {
+	r := &reference{Pattern: p, frame: frame, want: make([][]float64, len(p.Planes))}
+	for color := range p.Planes {
+		have := make([]float64, frame.Width*frame.Height)
+		for i := range have {
+			have[i] = frame.At(i%frame.Width, i/frame.Width, color)
+		}
+		r.have = append(r.have, have)
+	}
 	for i, counts := range p.Mask {
 		if counts != 0 {
-			have, want = append(have, frame.At(x+i%p.Width, y+i/p.Width, color)), append(want, p.Planes[color][i])
+			r.offsets = append(r.offsets, i/p.Width*frame.Width+i%p.Width)
+			for color, plane := range p.Planes {
+				r.want[color] = append(r.want[color], plane[i])
+			}
 		}
 	}
-	return have, want
+	return r
 }
 
-func integerScore(p *backend.Pattern, frame pixel.Image, x, y int) float32 {
+func (r *reference) integerScore(x, y int) float32 {
 	var w backend.Window
-	for color := range p.Planes {
-		have, want := counted(p, frame, x, y, color)
-		for i, v := range have {
-			w.Cross += int64(v) * int64(want[i])
-			w.Squares += int64(v) * int64(v)
-			w.Sums[color] += int64(v)
+	for color, want := range r.want {
+		for i, offset := range r.offsets {
+			v := int64(r.have[color][y*r.frame.Width+x+offset])
+			w.Cross += v * int64(want[i])
+			w.Squares += v * v
+			w.Sums[color] += v
 		}
 	}
-	return p.Score(w)
+	return r.Score(w)
 }
 
-func floatScore(p *backend.Pattern, frame pixel.Image, x, y int) float32 {
+func (r *reference) floatScore(x, y int) float32 {
 	var cross, squares float64
-	for color := range p.Planes {
-		have, want := counted(p, frame, x, y, color)
+	for color, want := range r.want {
+		have := r.have[color][y*r.frame.Width+x:]
 		var sum float64
-		for _, v := range have {
-			sum += v
+		for _, offset := range r.offsets {
+			sum += have[offset]
 		}
 		if math.IsNaN(sum) || math.IsInf(sum, 0) {
-			return p.Unscorable()
+			return r.Unscorable()
 		}
-		for i, v := range have {
-			switch p.Method {
+		for i, offset := range r.offsets {
+			v := have[offset]
+			switch r.Method {
 			case backend.ZNCC:
-				v -= sum / float64(len(have))
+				v -= sum / float64(r.Count)
 			case backend.SqDiff:
 				v -= want[i]
 			}
 			cross, squares = cross+v*want[i], squares+v*v
 		}
 	}
-	return p.FloatScore(cross, squares)
+	return r.FloatScore(cross, squares)
 }
 
 func scoreMap(k kernel.Set, threads int, p *backend.Pattern, frame pixel.Image) pixel.Image {
@@ -79,20 +100,21 @@ func scoreMap(k kernel.Set, threads int, p *backend.Pattern, frame pixel.Image) 
 // check compares every step'th score with direct sums.
 func check(t *testing.T, p *backend.Pattern, frame, scores pixel.Image, step int) {
 	t.Helper()
+	r := newReference(p, frame)
 	for i := 0; i < scores.Width*scores.Height; i += step {
 		x, y := i%scores.Width, i/scores.Width
 		got := float32(scores.At(x, y, 0))
 		var want float32
 		var ok bool
 		if p.Frames == pixel.Float32 {
-			want = floatScore(p, frame, x, y)
+			want = r.floatScore(x, y)
 			tolerance := 2e-5
 			if p.Method == backend.SqDiff {
 				tolerance *= float64(want)
 			}
 			ok = math.Abs(float64(got-want)) <= tolerance
 		} else {
-			want = integerScore(p, frame, x, y)
+			want = r.integerScore(x, y)
 			ok = math.Float32bits(got) == math.Float32bits(want)
 		}
 		if !ok {
@@ -135,6 +157,24 @@ func TestEveryTileSize(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOneScorerServesManySizesAtOnce(t *testing.T) {
+	r := rand.New(rand.NewPCG(11, 12))
+	p := cputest.Pattern(cputest.Noise(r, 6, 5, pixel.Gray8), backend.ZNCC, cputest.Disc)
+	s := NewScorer(p, kernel.Sets()[len(kernel.Sets())-1], crew.New(2))
+	var frames, results []pixel.Image
+	var callers sync.WaitGroup
+	for i := range 24 {
+		frame := cputest.Noise(r, 8<<(i%4), 8<<(i%3), pixel.Gray8)
+		scores := cputest.Blank(frame.Width-p.Width+1, frame.Height-p.Height+1, pixel.Gray32F)
+		frames, results = append(frames, frame), append(results, scores)
+		callers.Go(func() { s.Score(scores, frame) })
+	}
+	callers.Wait()
+	for i, frame := range frames {
+		check(t, p, frame, results[i], 1)
+	}
 }
 
 func TestThinFrames(t *testing.T) {
@@ -195,8 +235,16 @@ func TestAwkwardFloats(t *testing.T) {
 	scenes := map[string]func(x, y int) float64{
 		"holes":       rarely(math.NaN(), math.Inf(1), math.Inf(-1)),
 		"outliers":    rarely(1e30, -math.MaxFloat32, math.NaN()),
+		"tiers":       rarely(1e30, 1e20, 1e10),
 		"nearly even": func(int, int) float64 { return 1000 + r.Float64()/1000 },
 		"tiny":        func(int, int) float64 { return r.Float64() * 1e-40 },
+		"round field": func(x, y int) float64 {
+			if cputest.Disc(x, y, 90, 60) {
+				return r.Float64()
+			}
+			return 0
+		},
+		"stripes": func(_, y int) float64 { return 1 + float64(y/8%2)*0x1p-23 },
 		"even regions": func(x, y int) float64 {
 			if x > 25 && y > 20 {
 				return r.Float64() * 1e6

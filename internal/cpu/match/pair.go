@@ -38,7 +38,7 @@ type desk struct {
 	spectra [][]kernel.Cell
 	product []kernel.Cell
 	windows kernel.Windows
-	// scores receives a strip that is cut off by the edge of the tile.
+	// scores receives a strip that cannot go straight into the score map.
 	scores pixel.Image
 	// For float frames only.
 	column []kernel.Cell
@@ -116,6 +116,14 @@ func terms(units []float64) []kernel.Term {
 func (w *pair) score(tiles [2]tile) {
 	w.tiles = tiles
 	w.yield = image.Pt(max(tiles[0].scores.Width, tiles[1].scores.Width), max(tiles[0].scores.Height, tiles[1].scores.Height))
+	if w.floats() {
+		w.scoreFloats()
+	} else {
+		w.sweep()
+	}
+}
+
+func (w *pair) sweep() {
 	w.crew.Run(w.Width/lanes, w.sweeps[0])
 	if w.floats() {
 		w.survey()
@@ -139,7 +147,7 @@ func (w *pair) loadColumns(_, i int) {
 		strip := samples.strip(i)
 		w.load(strip, color, i)
 		if w.floats() {
-			e.admit(k, strip, color)
+			w.admit(&e, strip, color)
 		}
 		k.Square(squares, strip, color > 0)
 		if w.centered() && w.mask == nil {
@@ -238,27 +246,28 @@ func (w *pair) scoreColumns(worker, i int) {
 		inverse(k, w.holes.strip(i))
 	}
 	for part := range w.tiles {
-		scores := w.tiles[part].scores.Region(image.Rect(i*lanes, 0, (i+1)*lanes, w.Height))
-		if scores.Pix == nil {
-			continue
+		if scores := w.tiles[part].scores.Region(image.Rect(i*lanes, 0, (i+1)*lanes, w.Height)); scores.Pix != nil {
+			w.scoreStrip(scores, d, part, i)
 		}
-		whole := scores
-		if scores.Width < lanes {
-			whole = d.scores.Region(image.Rect(0, 0, lanes, scores.Height))
+	}
+}
+
+func (w *pair) scoreStrip(scores pixel.Image, d *desk, part, i int) {
+	out, refused := scores, false
+	if scores.Width < lanes || w.round > 0 {
+		out = d.scores.Region(image.Rect(0, 0, lanes, scores.Height))
+	}
+	if w.floats() {
+		refused = w.kernels.Estimate(out, w.pattern, &d.windows, part, w.noise)
+	} else {
+		w.kernels.Score(out, w.pattern, &d.windows, part)
+	}
+	if scores.Width < lanes && w.round == 0 {
+		for y := range scores.Height {
+			copy(scores.Row(y), out.Row(y))
 		}
-		refused := false
-		if w.floats() {
-			refused = k.Estimate(whole, w.pattern, &d.windows, part, w.noise)
-		} else {
-			k.Score(whole, w.pattern, &d.windows, part)
-		}
-		if scores.Width < lanes {
-			for y := range scores.Height {
-				copy(scores.Row(y), whole.Row(y))
-			}
-		}
-		if refused || w.hasHoles {
-			w.amend(scores, d, part, i)
-		}
+	}
+	if refused || w.hasHoles || w.round > 0 {
+		w.amend(scores, out, d, part, i)
 	}
 }

@@ -24,13 +24,14 @@ type plan struct {
 	// spectra holds the pattern's, by limb and colour.
 	spectra [][]spectrum
 	// mask is nil where sliding sums can stand in for it: every pixel counts, and the sums are exact.
-	mask spectrum
+	mask  spectrum
+	spans []span
 
 	idle sync.Pool // of *pair
 }
 
 func newPlan(pattern *backend.Pattern, t fftplan.Tile, kernels kernel.Strips, c *crew.Crew) *plan {
-	p := &plan{Tile: t, pattern: pattern, kernels: kernels, colors: len(pattern.Planes)}
+	p := &plan{Tile: t, pattern: pattern, kernels: kernels, colors: len(pattern.Planes), spans: spansOf(pattern)}
 	limbs := fftplan.Split(pattern, t)
 	for i := range limbs.Squares {
 		p.squareUnits = append(p.squareUnits, math.Ldexp(1, i*limbs.SquareBits))

@@ -57,14 +57,15 @@ func align(g fftplan.Grid, size image.Point) fftplan.Grid {
 // bits depend on the grid, are the same for any number of them.
 func cost(g fftplan.Grid) float64 {
 	const (
-		fixedPasses  = 4       // loading, transposing and multiplying
-		cachedPoints = 1 << 14 // larger planes spill from one cache after another
-		spillPasses  = 0.7     // for each doubling past that
-		stripPoints  = 100     // calling the kernels for a strip
+		fixedPasses = 4  // loading, transposing and multiplying
+		stripPoints = 20 // calling the kernels for a strip
+		// From 2^15 points on, each doubling spills more of the planes from the caches, until at 2^19 all has spilled.
+		spillPasses, spillFrom, spillTo = 2.3, 15, 19
 	)
 	passes := func(n int) int { return bits.Len(uint(n)) / 2 }
 	points := float64(g.Width * g.Height)
-	perPoint := float64(passes(g.Width)+passes(g.Height)+fixedPasses) + spillPasses*max(0, math.Log2(points/cachedPoints))
+	spill := spillPasses * (max(spillFrom, min(math.Log2(points), spillTo)) - spillFrom)
+	perPoint := float64(passes(g.Width)+passes(g.Height)+fixedPasses) + spill
 	return float64(g.Pairs()) * perPoint * (points + stripPoints*float64(g.Width+g.Height)/lanes)
 }
 

@@ -1,0 +1,103 @@
+package match
+
+import (
+	"bytes"
+	"image"
+	"slices"
+	"sync"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A span reaches from the first to the last counted pixel of a row of the mask.
+type span struct{ x, y, length int }
+
+func spansOf(p *backend.Pattern) (spans []span) {
+	for y := range p.Height {
+		row := p.Mask[y*p.Width:][:p.Width]
+		if first := bytes.IndexByte(row, 1); first >= 0 {
+			spans = append(spans, span{first, y, bytes.LastIndexByte(row, 1) + 1 - first})
+		}
+	}
+	return spans
+}
+
+// A shade holds the colour samples of a float pixel, in memory order.
+type shade [3]float32
+
+func shadeIn(row []float32, samples, x int) shade {
+	if samples == 1 {
+		return shade{row[x]}
+	}
+	return shade(row[x*samples:])
+}
+
+// An evenness finds the windows of a float tile that are all of one colour. Noise drowns their estimates, and there
+// may be millions of them.
+type evenness struct {
+	// measured guards the rest, which only tiles with a refused window need.
+	measured sync.Once
+	extents  []extent // for each pixel
+}
+
+// An extent says how far a pixel's colour goes on: to the right, and down in rows at least as wide as the pattern.
+type extent struct{ right, down uint16 }
+
+func (e *evenness) measure(frame pixel.Image, patternWidth int) {
+	width, samples := frame.Width, frame.Format.Layout().Samples()
+	e.extents = slices.Grow(e.extents[:0], width*frame.Height)[:width*frame.Height]
+	var below []float32
+	for y := frame.Height - 1; y >= 0; y-- {
+		row := pixel.Samples[float32](frame.Row(y))
+		var right uint16
+		var last shade
+		for x := width - 1; x >= 0; x-- {
+			here := shadeIn(row, samples, x)
+			if here != last {
+				right = 0
+			}
+			right, last = right+1, here
+			var down uint16
+			if int(right) >= patternWidth {
+				down = 1
+				if below != nil && here == shadeIn(below, samples, x) {
+					down += e.extents[(y+1)*width+x].down
+				}
+			}
+			e.extents[y*width+x] = extent{right, down}
+		}
+		below = row
+	}
+}
+
+// shadeOf returns the colour of the window at a position, if all its spans have the same one.
+func (e *evenness) shadeOf(p *plan, frame *pixel.Image, at image.Point) (shade, bool) {
+	e.measured.Do(func() { e.measure(*frame, p.pattern.Width) })
+	samples := frame.Format.Layout().Samples()
+	shadeAt := func(s span) shade { return shadeIn(pixel.Samples[float32](frame.Row(at.Y+s.y)), samples, at.X+s.x) }
+	extents, c := e.extents[at.Y*frame.Width+at.X:], shadeAt(p.spans[0])
+	if int(extents[0].down) >= p.pattern.Height {
+		return c, true
+	}
+	return c, !slices.ContainsFunc(p.spans, func(s span) bool {
+		return int(extents[s.y*frame.Width+s.x].right) < s.length || shadeAt(s) != c
+	})
+}
+
+// A memo is the score of the last even window. Other windows of that colour and layout score the same.
+type memo struct {
+	shade  shade
+	format pixel.Format
+	score  float32
+}
+
+func (m *memo) scoreOf(p *backend.Pattern, frame *pixel.Image, at image.Point, c shade) float32 {
+	if p.Method == backend.ZNCC {
+		return 0
+	}
+	if m.shade != c || m.format != frame.Format {
+		*m = memo{c, frame.Format, direct(p, *frame, at)}
+	}
+	return m.score
+}
