@@ -28,7 +28,11 @@ func (m *matcher) Score(scores, frame backend.Surface, search *backend.Search) e
 	return m.FindPeaks(scores, search)
 }
 
-func (*matcher) Close() error { return nil }
+// Close lets go of the spectra and the scratch memory, even if the matcher itself lives on.
+func (m *matcher) Close() error {
+	m.scorer.Release()
+	return nil
+}
 
 var columnsPool crew.Pool[int32]
 

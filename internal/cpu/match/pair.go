@@ -46,8 +46,13 @@ type desk struct {
 }
 
 func (p *plan) takePair(c *crew.Crew) *pair {
-	w, ok := p.idle.Get().(*pair)
-	if !ok {
+	var w *pair
+	p.mu.Lock()
+	if n := len(p.idle); n > 0 {
+		w, p.idle = p.idle[n-1], p.idle[:n-1]
+	}
+	p.mu.Unlock()
+	if w == nil {
 		w = p.newPair()
 	}
 	w.crew = c
@@ -59,7 +64,9 @@ func (p *plan) takePair(c *crew.Crew) *pair {
 
 func (p *plan) putPair(w *pair) {
 	w.tiles = [2]tile{}
-	p.idle.Put(w)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, w)
 }
 
 func (p *plan) newPair() *pair {

@@ -27,7 +27,8 @@ type plan struct {
 	mask  spectrum
 	spans []span
 
-	idle sync.Pool // of *pair
+	mu   sync.Mutex
+	idle []*pair
 }
 
 func newPlan(pattern *backend.Pattern, t fftplan.Tile, kernels kernel.Strips, c *crew.Crew) *plan {

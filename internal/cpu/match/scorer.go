@@ -44,6 +44,13 @@ func (s *Scorer) Score(scores, frame pixel.Image) {
 	s.scoreGrid(scores, frame, align(grid, size))
 }
 
+// Release drops the spectra and the scratch memory that the scorer keeps between frames.
+func (s *Scorer) Release() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.plans = nil
+}
+
 // align makes tiles yield whole strips, where they yield more than one and there is a tile to their right.
 func align(g fftplan.Grid, size image.Point) fftplan.Grid {
 	if g.Columns > 1 && g.StepX > lanes {
