@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -123,6 +124,27 @@ func TestLibtiffRoundTrip(t *testing.T) {
 				check(t, err)
 				sameFrames(t, got, frames)
 			})
+		}
+	}
+}
+
+func TestLibtiffJPEG(t *testing.T) {
+	for _, format := range []pixel.Format{pixel.Gray8, pixel.RGB8} {
+		ramp := noise(70, 45, format, 0)
+		for y := range ramp.Height {
+			for i := range ramp.Row(y) {
+				ramp.Row(y)[i] = uint8(i/format.Size() + y + i%format.Size()*60)
+			}
+		}
+		path := writeAll(t, "ours.tif", ramp)
+		for _, option := range []string{"-c jpeg:100 -r 16", "-c jpeg:r:100 -r 16", "-c jpeg:100 -t -w 32 -l 32", "-c jpeg:r:100 -r 16 -p separate"} {
+			copied := filepath.Join(t.TempDir(), "theirs.tif")
+			tool(t, "tiffcp", append(strings.Fields(option), path, copied)...)
+			got, err := imageio.ReadFile(copied)
+			check(t, err)
+			if !slices.EqualFunc(values(got), values(ramp), func(a, b float64) bool { return math.Abs(a-b) <= 3 }) {
+				t.Errorf("%v with %s is not close to the original", format, option)
+			}
 		}
 	}
 }

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/iotest"
@@ -70,6 +72,10 @@ var goodFiles = map[string]struct {
 		pixel.RGB8, 0, []float64{6, 5, 4, 3, 2, 1},
 	},
 
+	"float16 extremes": {
+		npyFile("'<f2'", "1, 5", pack(le, []uint16{1, 0x7bff, 0x7c00, 0xfc00, 0xc000})...),
+		pixel.Gray32F, 0, []float64{0x1p-24, 65504, math.Inf(1), math.Inf(-1), -2},
+	},
 	"NumPy from Python 2": {npyFile("'>i2'", "1L, 2L", 255, 255, 1, 0), pixel.Gray32F, 0, []float64{-1, 256}},
 	"PNG":                 {pngFile(2, 1, 0, 5, 6), pixel.Gray8, 0, []float64{5, 6}},
 }
@@ -87,6 +93,21 @@ func TestReadsByContent(t *testing.T) {
 				t.Errorf("got %v %v with white %v, want %v %v with white %v", img.Format, got, img.White, want.format, want.values, want.white)
 			}
 		})
+	}
+}
+
+func TestNotes(t *testing.T) {
+	for word, changes := range map[string]tags{
+		"float32":        {258: {32}},
+		"premultiplied":  {262: {2}, 277: {4}, 338: {1}},
+		"grey and alpha": {277: {2}, 338: {0}},
+		"mirrored":       {274: {4}},
+		"OME":            {270: text("<OME><Image></OME>")},
+	} {
+		notes := pagesOf(t, save(t, "a.tif", tiffFile(le, 1, 1, changes, zeros[:4], 0)))[0].Notes
+		if len(notes) != 1 || !strings.Contains(notes[0], word) {
+			t.Errorf("got the notes %q, want one with %q", notes, word)
+		}
 	}
 }
 

@@ -136,7 +136,7 @@ func TestCutOffAnywhere(t *testing.T) {
 func TestCutOffWhileOpen(t *testing.T) {
 	path := writeAll(t, "a.tif", noise(9, 9, pixel.Gray8, 0), noise(9, 9, pixel.Gray8, 0))
 	pages := pagesOf(t, path)
-	check(t, os.Truncate(path, 100))
+	check(t, os.Truncate(path, 250))
 	_, err := pages[1].Image()
 	wantError(t, err, corrupt, "a.tif", "frame 1")
 }

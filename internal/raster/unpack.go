@@ -128,6 +128,13 @@ func swap16(dst, src []byte) {
 
 func (e Encoding) unpackFloats(dst, src []byte) {
 	samples, size, spare := pixel.Samples[float32](dst), e.Bits/8, 64-e.Bits
+	if e.Number == Float && size == 4 {
+		copy(dst, src)
+		for ; e.BigEndian && len(dst) >= 4; dst = dst[4:] {
+			binary.LittleEndian.PutUint32(dst, binary.BigEndian.Uint32(dst))
+		}
+		return
+	}
 	for i := range samples {
 		v := Load(src[i*size:], size, e.BigEndian)
 		switch {
@@ -139,8 +146,6 @@ func (e Encoding) unpackFloats(dst, src []byte) {
 			samples[i] = float32(v)
 		case size == 2:
 			samples[i] = fromHalf(uint32(v))
-		case size == 4:
-			samples[i] = math.Float32frombits(uint32(v))
 		default:
 			samples[i] = float32(math.Float64frombits(v))
 		}

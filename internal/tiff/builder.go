@@ -2,6 +2,7 @@ package tiff
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -94,7 +95,8 @@ func (b *builder) addText(t tag, text string) {
 // finish returns the bytes that go at offset, valid until the next call. Unless last, the next directory follows them.
 func (b *builder) finish(offset int64, last bool) []byte {
 	size, values := b.directorySize(len(b.entries)), b.values
-	b.out = append(b.out[:0], make([]byte, size)...)
+	b.out = slices.Grow(b.out[:0], size)[:size]
+	clear(b.out)
 	at := 0
 	put := func(v, size int) {
 		var field [8]byte
@@ -111,7 +113,9 @@ func (b *builder) finish(offset int64, last bool) []byte {
 			at += b.offsetSize
 		} else {
 			put(int(offset)+len(b.out), b.offsetSize)
-			b.out = append(append(b.out, values[:n]...), make([]byte, n%2)...) // offsets must be even
+			if b.out = append(b.out, values[:n]...); n%2 == 1 {
+				b.out = append(b.out, 0) // offsets must be even
+			}
 		}
 		values = values[n:]
 	}

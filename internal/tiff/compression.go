@@ -98,7 +98,7 @@ type decompressor struct {
 	zstd  *zstd.Decoder
 }
 
-var decompressors = sync.Pool{New: func() any { return &decompressor{input: bufio.NewReaderSize(nil, 64<<10)} }}
+var decompressors = sync.Pool{New: func() any { return &decompressor{input: bufio.NewReaderSize(nil, 16<<10)} }}
 
 // open returns a chunk's rows. The reader is valid until the next call.
 func (d *decompressor) open(p *page, stored io.Reader, rows int) (_ io.Reader, err error) {

@@ -66,6 +66,9 @@ func parseOME(description string, pages int) (*axes, error) {
 	if err := xml.Unmarshal([]byte(description), &doc); err != nil {
 		return nil, fmt.Errorf("the OME description cannot be read (%w)", err)
 	}
+	if len(doc.Images) == 1 && len(doc.Images[0].Pixels.Blocks) == 0 {
+		doc.Images[0].Pixels.Blocks = []omeBlock{{}} // all the pages, in order
+	}
 	var here []omeImage
 	places, placed, inOrder := make([]place, pages), 0, true
 	for _, image := range doc.Images {

@@ -9,8 +9,9 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// headerSize has room for either variant's header.
-const headerSize = 16
+// headerSize is where the pixels start. Either variant's header takes less,
+// but the operating system copies frames faster when they start on a cache line.
+const headerSize = 128
 
 // A Writer writes an uncompressed little-endian stack.
 //
