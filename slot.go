@@ -72,14 +72,14 @@ func (s *slot) process(ctx context.Context, index int) error {
 }
 
 func (s *slot) upload() (err error) {
-	host := s.input.Image
-	if s.frame = s.input.Frame; s.frame != nil {
-		if _, err := s.frame.enter(); err != nil {
-			return err
-		}
-		defer s.frame.leave()
-		return s.frame.on(s.Device.core, "the pipeline")
+	if err := s.Device.core.Life.Enter(); err != nil {
+		return err
 	}
+	defer s.Device.core.Life.Leave()
+	if s.input.Frame != nil {
+		return s.take(s.input.Frame)
+	}
+	host := s.input.Image
 	if err := host.Check(); err != nil {
 		return err
 	}
@@ -91,6 +91,25 @@ func (s *slot) upload() (err error) {
 		return err
 	}
 	return s.frame.Upload(host)
+}
+
+// take starts from a frame that is on the device already.
+func (s *slot) take(f *Frame) (err error) {
+	if _, err := f.enter(); err != nil {
+		return err
+	}
+	defer f.leave()
+	if err := f.on(s.Device.core, "the pipeline"); err != nil {
+		return err
+	}
+	if s.frame = f; f.Bounds().Min == (image.Point{}) {
+		return nil
+	}
+	// A region would keep its own coordinates only until a stage wrote it, so it loses them at once.
+	if s.frame, err = s.uploaded.frame(f.Bounds().Size(), f.Format()); err != nil {
+		return err
+	}
+	return Copy(s.frame, f)
 }
 
 // write runs a stage from the pixels so far into the slot's own frame, in place where they are that already.
