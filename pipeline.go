@@ -110,16 +110,18 @@ func (p Pipeline) Run(ctx context.Context, src Source, emit func(*Result) error)
 		r.staging = append(r.staging, newTurns(p.Depth))
 	}
 	var slots sync.WaitGroup
-	var first sync.Once
+	var first, firstPanic sync.Once
 	var outcome error
 	var panicked any
 	for i := range p.Depth {
 		slots.Go(func() {
 			err := errors.New("a pipeline callback ended its goroutine")
 			defer func() {
+				if recovered := recover(); recovered != nil {
+					firstPanic.Do(func() { panicked = recovered })
+				}
 				// A slot ends only in its turn to emit, or once ctx has, so the first to end knows the outcome.
-				recovered := recover()
-				first.Do(func() { outcome, panicked = err, recovered })
+				first.Do(func() { outcome = err })
 				stop()
 			}()
 			err = r.work(ctx, i)
