@@ -85,7 +85,7 @@ func (in Inputs) shape() (Shape, error) {
 	if in.Bayer != "" && shape.Colors == 3 {
 		return Shape{}, fmt.Errorf("%w: a Bayer mosaic is grey, but the %s is %v", backend.ErrMismatch, first, shape)
 	}
-	if bad := in.BadPixels; bad.Pix != nil {
+	if bad := in.BadPixels; bad.Pix != nil || bad.Format != 0 {
 		if err := bad.Check(); err != nil {
 			return Shape{}, fmt.Errorf("the bad-pixel image: %w", err)
 		}

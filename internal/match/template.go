@@ -53,7 +53,7 @@ func (t *Template) Colors(frameColors int) int { return min(len(t.planes), frame
 
 func (t *Template) readMask(img, mask pixel.Image) error {
 	counts, advice := func(x, y int) bool { return halfOpaque(img, x, y) }, "the pattern is transparent everywhere"
-	if mask.Pix != nil {
+	if mask.Pix != nil || mask.Format != 0 {
 		if err := mask.Check(); err != nil {
 			return fmt.Errorf("the mask: %w", err)
 		}
