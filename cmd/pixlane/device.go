@@ -33,7 +33,7 @@ func (o *options) openDevice(con *console, name string, frames media.Info) (*pix
 		return nil, asUsage(err)
 	}
 	if info := device.Info(); info.Fallback != nil {
-		con.note(fmt.Sprintf("using %s: no GPU can be used (%v)", info.Name, info.Fallback))
+		con.note(fmt.Sprintf("using %s, for want of a GPU: %v", info.Name, info.Fallback))
 	} else if why != "" {
 		con.note(fmt.Sprintf("using %s (%s): %s", info.Name, info.Model, why))
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"syscall"
 
 	"github.com/pixlane/pixlane"
 )
@@ -19,7 +20,7 @@ type failure struct{ error }
 func (f failure) Unwrap() error { return f.error }
 
 // errReaderLeft ends a run whose printed results nobody reads any more, as in "pixlane stats ... | head". It is not shown.
-var errReaderLeft = errors.New("stdout was closed")
+var errReaderLeft = fmt.Errorf("stdout was closed: %w", syscall.EPIPE)
 
 // classify tells a verb's wrong usage from its failure, and adds the advice that only the command can give.
 func classify(err error) error {

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"syscall"
 	"time"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/imageio"
 )
 
 // run is what every verb does: it puts the inputs through one pipeline, into the outputs.
@@ -38,59 +40,58 @@ func (o *options) run(ctx context.Context, con *console) error {
 		return err
 	}
 
-	var source pixlane.Source = in.frames
-	if info.Live {
-		ctx, source = context.WithoutCancel(ctx), untilInterrupted(ctx, source)
-	}
-	// Results that scroll by on the terminal are their own progress bar.
-	if out.print == nil || !isTerminal(con.stdout) {
+	// A bar would be mixed up with results that reach the terminal, directly or through a pipe.
+	if out.print == nil || isRegularFile(con.stdout) {
 		con.startProgress(info.Frames)
 	}
-	frames := 0
-	err = pipeline.Run(ctx, source, func(r *pixlane.Result) error {
+	emit := func(r *pixlane.Result) error {
+		defer con.advance()
 		o.noteResult(con, r)
-		if err := out.write(r, pipeline.Pattern); err != nil {
-			return err
-		}
-		frames++
-		con.advance()
-		return nil
-	})
+		return out.write(r, pipeline.Pattern)
+	}
+	if info.Live {
+		err = runLive(ctx, pipeline, in.frames, emit)
+	} else {
+		err = cmp.Or(pipeline.Run(ctx, in.frames, emit), context.Cause(ctx))
+	}
 	con.stopProgress()
 	if failed, ok := errors.AsType[*pixlane.FrameError](err); ok {
 		failed.Index += o.frames.first
 	}
 	switch {
-	case err == nil && frames == 0:
+	case err == nil && out.written == 0:
 		con.note("stopped before the first frame")
-	case err == nil, info.Live && frames > 0: // live frames cannot be had again, so they are kept whatever happened
-		err = cmp.Or(err, out.commit(con, frames))
+	case err == nil, info.Live && out.written > 0: // live frames cannot be had again, so they are kept whatever happened
+		err = cmp.Or(err, out.commit(con))
 	}
 	return err
 }
 
-// untilInterrupted makes the end of interruption the normal end of a live source, so that the frames in flight are finished.
-func untilInterrupted(interruption context.Context, live pixlane.Source) pixlane.Source {
-	return pixlane.SourceFunc(func(ctx context.Context, in *pixlane.Input) error {
+// runLive takes an interruption for the source's normal end, so that the frames in flight are finished.
+func runLive(interruption context.Context, pipeline pixlane.Pipeline, live pixlane.Source, emit func(*pixlane.Result) error) error {
+	source := pixlane.SourceFunc(func(ctx context.Context, in *pixlane.Input) error {
+		if interruption.Err() != nil {
+			return io.EOF
+		}
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(interruption, cancel)()
-		err := interruption.Err()
-		if err == nil {
-			err = live.Next(ctx, in)
-		}
-		if err != nil && err != io.EOF { //nolint:errorlint // only the bare io.EOF is the end
-			// Ctrl-C also stops the program that feeds stdin, whose cut-off frame may arrive before the signal does.
-			select {
-			case <-ctx.Done():
-			case <-time.After(200 * time.Millisecond):
-			}
-			if interruption.Err() != nil {
-				return io.EOF
-			}
+		err := live.Next(ctx, in)
+		if errors.Is(err, context.Canceled) && interruption.Err() != nil {
+			return io.EOF
 		}
 		return err
 	})
+	err := pipeline.Run(context.WithoutCancel(interruption), source, emit)
+	if errors.Is(err, imageio.ErrCorrupt) || errors.Is(err, syscall.EPIPE) {
+		// Ctrl-C also stops the programs at both ends of the pipe, which may show before the signal arrives.
+		select {
+		case <-interruption.Done():
+			return nil
+		case <-time.After(300 * time.Millisecond):
+		}
+	}
+	return err
 }
 
 func (o *options) noteResult(con *console, r *pixlane.Result) {

@@ -48,7 +48,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		con.say(err.Error())
 		fmt.Fprintf(stderr, "See '%s --help'.\n", verb.CommandPath())
 		return statusUsage
-	case ctx.Err() != nil && errors.Is(err, context.Cause(ctx)):
+	case ctx.Err() != nil && (errors.Is(err, context.Cause(ctx)) || errors.Is(err, syscall.EPIPE)):
 		con.say("interrupted")
 		return statusInterrupted
 	case !errors.Is(err, errReaderLeft):

@@ -23,6 +23,7 @@ type outputs struct {
 	all                                                 []output
 	print                                               report.Printer
 	chart                                               chart.Chart
+	written                                             int // frames
 }
 
 type output struct {
@@ -123,6 +124,7 @@ func (out *outputs) write(r *pixlane.Result, pattern *pixlane.Pattern) error {
 			return err
 		}
 	}
+	out.written++
 	from.Meta = nil // it describes the frames, not pictures of them
 	if out.overlayOutput != nil {
 		if err := out.writeOverlay(r, from, pattern.Size()); err != nil {
@@ -179,12 +181,12 @@ func (out *outputs) printResult(r *pixlane.Result, from media.Origin) error {
 	case len(out.all) == 0:
 		return errReaderLeft
 	default:
-		return fmt.Errorf("stdout was closed at frame %d, before %s was complete", from.Frame, out.all[0].name)
+		return fmt.Errorf("stdout was closed at frame %d, before %s was complete: %w", from.Frame, out.all[0].name, syscall.EPIPE)
 	}
 }
 
 // commit puts every file in place that can be, and says so.
-func (out *outputs) commit(con *console, frames int) (err error) {
+func (out *outputs) commit(con *console) (err error) {
 	if out.plotOutput != nil {
 		err = out.writePlot()
 	}
@@ -193,7 +195,7 @@ func (out *outputs) commit(con *console, frames int) (err error) {
 		case failed != nil:
 			err = cmp.Or(err, failed)
 		case o.Output == out.frameOutput && o.name != stdio:
-			con.note("wrote " + count(frames, "frame") + " to " + o.name)
+			con.note("wrote " + count(out.written, "frame") + " to " + o.name)
 		}
 	}
 	return err

@@ -45,8 +45,10 @@ func newRoot(con *console) *cobra.Command {
 	root.SetErr(con.stderr)
 	run := runVerb(con)
 	root.AddCommand(correctVerb(con), statsVerb(con), matchVerb(con), run, demoVerb(con))
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+	// Cobra finds the verb in "pixlane -q stats" only if it knows that -q takes no value.
+	root.Flags().AddFlag(run.Flag("quiet"))
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && cmd != root {
 			name := unknown.GetSpecifiedName()
 			if run.Flag(name) != nil || len(name) == 1 && run.Flags().ShorthandLookup(name) != nil {
 				return fmt.Errorf("%w; 'pixlane run' has the flags of all the stages", err)

@@ -31,6 +31,10 @@ var inks = []struct {
 func (c *Chart) Image() (pixel.Image, error) {
 	histogram, means := newPlot("Histogram", "value", "samples"), newPlot("Mean of each frame", "frame", "mean")
 	histogram.Y.Tick.Marker, means.X.Tick.Marker = plot.TickerFunc(decades), plot.TickerFunc(wholeTicks)
+	var barWidth float64 // the same for all, or their heights could not be compared
+	for _, ch := range c.channels {
+		barWidth = max(barWidth, ch.width)
+	}
 	for _, ink := range inks {
 		ch := c.channels[ink.channel]
 		if ch == nil {
@@ -39,6 +43,7 @@ func (c *Chart) Image() (pixel.Image, error) {
 		line := draw.LineStyle{Color: ink.NRGBA, Width: vg.Points(1.1)}
 		wash := ink.NRGBA
 		wash.A = 0x28
+		ch.tally.widen(barWidth)
 		bars := &plotter.Line{XYs: ch.tally.outline(), LineStyle: line, FillColor: wash}
 		histogram.Add(bars)
 		if len(c.channels) > 1 {
@@ -51,9 +56,10 @@ func (c *Chart) Image() (pixel.Image, error) {
 			means.Add(&plotter.Scatter{XYs: middle, GlyphStyle: draw.GlyphStyle{Color: ink.NRGBA, Radius: 2, Shape: draw.CircleGlyph{}}})
 		}
 	}
-	widen(&histogram.X, 0.01)
-	widen(&histogram.Y, 0.05)
-	widen(&means.Y, 0.08)
+	pad(&histogram.X, 0.01, 4*barWidth)
+	pad(&histogram.Y, 0.05, 0)
+	pad(&means.X, 0.01, 0)
+	pad(&means.Y, 0.08, 0)
 	histogram.Y.Min = lowestCount
 
 	plots := [][]*plot.Plot{{histogram}}
@@ -72,7 +78,7 @@ func (c *Chart) Image() (pixel.Image, error) {
 func newPlot(title, x, y string) *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, x, y
-	p.Title.Padding, p.Legend.Top = 8, true
+	p.Title.Padding, p.Legend.Top, p.Legend.YOffs = 18, true, 34 // beside the title, clear of the data
 	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
 	for _, f := range []*font.Font{
 		&p.Title.TextStyle.Font, &p.Legend.TextStyle.Font, &p.X.Label.TextStyle.Font, &p.Y.Label.TextStyle.Font,
@@ -86,12 +92,12 @@ func newPlot(title, x, y string) *plot.Plot {
 	return p
 }
 
-// widen leaves a margin round the data, and gives an axis a length where it has none to speak of.
-func widen(a *plot.Axis, share float64) {
+// pad leaves a margin round the data, and gives an axis a length where it has none to speak of.
+func pad(a *plot.Axis, share, least float64) {
 	if a.Min > a.Max {
 		a.Min, a.Max = 0, 1
 	}
-	margin := share * (a.Max - a.Min)
+	margin := max(share*(a.Max-a.Min), least)
 	if size := max(-a.Min, a.Max); margin <= size*1e-12 {
 		margin = max(size*1e-3, 1e-3)
 	}

@@ -19,6 +19,7 @@ var heat = sync.OnceValue(func() (ramp [256]color.RGBA) {
 })
 
 // HeatMap colours a score map pixel for pixel, from black at its worst score to white at its best.
+// Correlations below 0 are black too, which leaves the colours to the ones that matter.
 func HeatMap(scores pixel.Image, lowerIsBetter bool) (pixel.Image, error) {
 	out, err := pixel.New(scores.Width, scores.Height, pixel.RGB8)
 	if err != nil {
@@ -35,6 +36,8 @@ func HeatMap(scores pixel.Image, lowerIsBetter bool) (pixel.Image, error) {
 	levels, ramp := Levels{float64(low), float64(high)}, heat()
 	if lowerIsBetter {
 		levels = Levels{levels.White, levels.Black}
+	} else if high > 0 {
+		levels.Black = max(levels.Black, 0)
 	}
 	for y := range scores.Height {
 		row := out.Row(y)

@@ -48,9 +48,9 @@ func (c Canvas) Mark(matches []pixlane.Match, pattern image.Point, region image.
 }
 
 // outline draws a line round r, with a dark rim that sets it off from any background, and returns the line's bounds.
-// It stays inside the picture.
+// It stays inside the picture, and stands back from a rectangle that is too small to be seen.
 func (c Canvas) outline(r image.Rectangle, line int, ink color.Color) image.Rectangle {
-	r = r.Inset(-line).Intersect(c.Rect)
+	r = r.Inset(-max(line, 4*line-max(r.Dx(), r.Dy())/2)).Intersect(c.Rect)
 	c.border(r.Inset(-line/2), line/2, darkColor)
 	c.border(r, line, ink)
 	return r
@@ -64,15 +64,20 @@ func (c Canvas) border(outer image.Rectangle, width int, ink color.Color) {
 	fill(c.RGBA, image.Rect(inner.Max.X, outer.Min.Y, outer.Max.X, outer.Max.Y), ink)
 }
 
-// roomFor finds a place for a box's label: above or below it if no other box is there, or else on its top-left corner.
+// roomFor finds a place for a box's label that no other label has. It prefers one that covers no box, and is nearer to
+// its own than to any other.
 func (c Canvas) roomFor(size image.Point, box image.Rectangle, boxes, labels []image.Rectangle) (image.Rectangle, bool) {
 	left := max(0, min(box.Min.X, c.Rect.Max.X-size.X))
 	at := func(top int) image.Rectangle { return image.Rect(left, top, left+size.X, top+size.Y) }
-	for _, label := range []image.Rectangle{at(box.Min.Y - size.Y), at(box.Max.Y)} {
-		if label.In(c.Rect) && !slices.ContainsFunc(boxes, label.Overlaps) && !slices.ContainsFunc(labels, label.Overlaps) {
-			return label, true
-		}
+	free := func(r image.Rectangle) bool {
+		return r.In(c.Rect) && !slices.ContainsFunc(boxes, r.Overlaps) && !slices.ContainsFunc(labels, r.Overlaps)
 	}
-	label := at(max(0, min(box.Min.Y, c.Rect.Max.Y-size.Y)))
-	return label, !slices.ContainsFunc(labels, label.Overlaps)
+	if above := at(box.Min.Y - size.Y); free(above) {
+		return above, true
+	}
+	if below := at(box.Max.Y); free(below.Union(at(below.Max.Y))) {
+		return below, true
+	}
+	corner := at(max(0, min(box.Min.Y, c.Rect.Max.Y-size.Y)))
+	return corner, !slices.ContainsFunc(labels, corner.Overlaps)
 }

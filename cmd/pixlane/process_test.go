@@ -1,0 +1,154 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// A running command has pipes on stdin and stdout.
+type running struct {
+	*exec.Cmd
+	stdin  io.WriteCloser
+	stdout io.ReadCloser
+	lines  *bufio.Reader
+	stderr strings.Builder
+}
+
+func (s *shell) start(line string) *running {
+	r := &running{Cmd: s.process(line)}
+	var err error
+	r.stdin, err = r.StdinPipe()
+	s.must(err)
+	r.stdout, err = r.StdoutPipe()
+	s.must(err)
+	r.Stderr, r.lines = &r.stderr, bufio.NewReader(r.stdout)
+	s.must(r.Start())
+	return r
+}
+
+func (s *shell) awaitLine(r *running) {
+	s.Helper()
+	_, err := r.lines.ReadString('\n')
+	s.must(err)
+}
+
+func (r *running) finish() outcome {
+	rest, _ := io.ReadAll(r.lines)
+	_ = r.Wait() // the status says it
+	return outcome{r.ProcessState.ExitCode(), string(rest), r.stderr.String()}
+}
+
+func TestInterruptEndsLiveInputNormally(t *testing.T) {
+	for name, interrupt := range map[string]func(*running) error{
+		"stalled camera": func(r *running) error { return r.Process.Signal(os.Interrupt) },
+		"terminated":     func(r *running) error { return r.Process.Signal(syscall.SIGTERM) },
+		"camera stops first": func(r *running) error {
+			r.stdin.Close()
+			return r.Process.Signal(os.Interrupt)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShell(t)
+			r := s.start("run - --raw 2x1:gray8 --json -o out.tif")
+			_, err := r.stdin.Write([]byte{1, 2, 3, 4, 5})
+			s.must(err)
+			s.awaitLine(r)
+			s.awaitLine(r)
+			s.must(interrupt(r))
+			s.equal(r.finish(), outcome{0, "", "pixlane: wrote 2 frames to out.tif\n"})
+			s.equal(s.run("run out.tif -o -").stdout, "\x01\x02\x03\x04")
+			s.equal(len(s.snapshot()), 1)
+		})
+	}
+}
+
+func TestInterruptAlsoStopsTheReader(t *testing.T) {
+	s := newShell(t)
+	r := s.start("run - --raw 1x1:gray8 --json -o out.tif")
+	_, err := r.stdin.Write(make([]byte, 4000)) // whose results overfill the pipe
+	s.must(err)
+	s.awaitLine(r)
+	s.must(r.Process.Signal(os.Interrupt))
+	r.stdout.Close()
+	got := r.finish()
+	s.equal([]any{got.status, got.stderr}, []any{0, "pixlane: wrote " + count(len(s.load("out.tif")), "frame") + " to out.tif\n"})
+}
+
+// Their results overfill a pipe many times, so the command cannot finish before the test has read them.
+const manyFrames = "many.raw --raw 1x1:gray8 --json"
+
+func TestInterruptDropsUnfinishedFiles(t *testing.T) {
+	s := newShell(t)
+	s.put("many.raw", make([]byte, 1<<20))
+	s.put("out.npy", []byte("earlier"))
+	before := s.snapshot()
+	r := s.start("run " + manyFrames + " -o out.npy --force")
+	s.awaitLine(r)
+	s.must(r.Process.Signal(os.Interrupt))
+	got := r.finish()
+	s.equal([]any{got.status, got.stderr}, []any{130, "pixlane: interrupted\n"})
+	s.equal(s.snapshot(), before)
+}
+
+func TestClosedPipe(t *testing.T) {
+	s := newShell(t)
+	s.put("many.raw", []byte(strings.Repeat("\n", 1<<20)))
+	for line, want := range map[string]string{
+		"stats " + manyFrames:               "",
+		"run -o out.tif " + manyFrames:      "before out.tif was complete",
+		"run many.raw --raw 1x1:gray8 -o -": "stdout: broken pipe",
+	} {
+		r := s.start(line)
+		s.awaitLine(r)
+		r.stdout.Close()
+		got := r.finish()
+		s.equal([]any{got.status, got.stderr == ""}, []any{1, want == ""})
+		s.contains(got.stderr, want)
+		s.equal(len(s.snapshot()), 1)
+	}
+}
+
+func TestRedirectedInputIsNotOverwritten(t *testing.T) {
+	s := newShell(t)
+	s.put("a.raw", []byte{1, 2})
+	f, err := os.Open("a.raw")
+	s.must(err)
+	defer f.Close()
+	s.stdin = f
+	s.fails(1, "run - --raw 1x1:gray8 -o a.raw --force", "also an input")
+}
+
+func TestDemoLineReproducesTheResult(t *testing.T) {
+	s := newShell(t)
+	self, err := os.Executable()
+	s.must(err)
+	bin := t.TempDir()
+	s.must(os.Symlink(self, filepath.Join(bin, "pixlane")))
+
+	const folder = `-my demo's $HOME [1] 100%d`
+	printed := s.run("demo --", folder).stdout
+	want := s.snapshot()
+	for _, name := range []string{"corrected.tif", "overlay.tif", "plot.png"} {
+		s.must(os.Remove(filepath.Join(folder, name)))
+	}
+	sh := exec.CommandContext(t.Context(), "sh", "-c", printed[strings.LastIndex(printed, "\npixlane run "):])
+	sh.Env = append(os.Environ(), beCommand+"=1", "PATH="+bin)
+	if out, err := sh.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	got := s.snapshot()
+	s.equal(len(got), len(want))
+	for name := range want {
+		if got[name] != want[name] {
+			t.Errorf("%s is not what the demo made", name)
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package main
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/media"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+func TestWrongUsage(t *testing.T) {
+	s := newShell(t)
+	s.save("a.png", texture(8, 8))
+	const correct, match = "correct a.png -o o.tif ", "match a.png --pattern a.png "
+	for line, phrase := range map[string]string{
+		"stat a.png":                        "unknown command",
+		"stats":                             "needs an input",
+		"stats a.png --nonsense":            "unknown flag",
+		"stats a.png --flat a.png":          "'pixlane run' has",
+		"stats a.png --csv --json":          "one of --csv and --json",
+		"stats a.png --device gpu":          "auto, cpu, cuda",
+		"stats a.png --roi 1,2,3":           "X,Y,W,H",
+		"stats a.png --roi 1,2,0,4":         "above 0",
+		"stats a.png --frames 5":            "A:B",
+		"stats a.png --frames 0:0":          "above A",
+		"stats a.png --white-level 0":       "above 0",
+		"stats a.png --white-level 4095":    "gray8",
+		"stats a.png --raw 8x8":             "WxH:FORMAT",
+		"stats a.png --raw 8x8:grey8":       "unknown format",
+		"stats a.png --raw 2000000x1:gray8": "limit",
+		"stats a.png --raw 8x8:gray8":       "--raw does nothing",
+		"stats a.png --plot p.svg":          ".png",
+		"stats a.png --plot=":               "empty",
+		"stats -":                           "--raw",
+		"stats - - --raw 1x1:gray8":         "only once",
+		"demo a b":                          "at most 1",
+
+		"correct a.png --flat a.png":           "needs -o",
+		correct:                                "needs --flat, --dark",
+		correct + "--flat=":                    "empty",
+		correct + "--dark a.png -o p.tif":      "only once",
+		correct + "--offset nan":               "finite",
+		correct + "--offset 1 --combine mean":  "--combine does nothing",
+		correct + "--offset 1 --repair":        "--repair does nothing",
+		correct + "--bad-pixels a.png":         "--bad-pixels does nothing",
+		correct + "--dark a.png --bayer RGGB":  "--bayer does nothing without --flat or --repair",
+		correct + "--flat a.png --bayer RGBG":  "GRBG or GBRG",
+		correct + "--flat a.png --combine sum": "mean or median",
+
+		correct + "--dark a.png --transmission":    "--transmission does nothing without --flat",
+		correct + "--dark a.png --flat-dark a.png": "--flat-dark does nothing without --flat",
+
+		"match a.png":                              "needs --pattern",
+		match + "--pattern a.png":                  "only once",
+		match + "--method sad":                     "zncc, ncc or sqdiff",
+		match + "--threshold 80":                   "-1 to 1",
+		match + "--max-overlap 2":                  "0 to 1",
+		match + "--max-matches 0":                  "1 or more",
+		match + "--method sqdiff --threshold -1":   "never below 0",
+		match + "--method sqdiff --max-matches 10": "--threshold",
+		match + "--overlay - --scores -":           "only one",
+
+		"run a.png":                           "needs -o, --stats",
+		"run a.png --stats=false":             "needs -o, --stats",
+		"run a.png -o out":                    "does not say what to write",
+		"run a.png -o %d-%d.png":              "more than one place",
+		"run a.png -o - --stats":              "cannot both go to stdout",
+		"run a.png -o - --pattern a.png":      "cannot both go to stdout",
+		"run a.png -o o.tif --roi 0,0,1,1":    "--roi does nothing",
+		"run a.png -o o.tif --mask a.png":     "--mask does nothing without --pattern",
+		"run a.png -o o.tif --overlay o.png":  "--overlay does nothing without --pattern",
+		"run a.png -o new/o.tif --plot p.tif": ".png",
+		"run - --raw 1x1:gray8 -o out/":       "no names to keep",
+	} {
+		s.fails(2, line, phrase, "--help")
+	}
+	t.Setenv("PIXLANE_DEVICE", "gpu")
+	s.fails(2, "stats a.png", "PIXLANE_DEVICE")
+	s.run("stats a.png --device cpu")
+}
+
+func TestHelpAndVersion(t *testing.T) {
+	s := newShell(t)
+	s.contains(s.run("").stdout, "correct", "stats", "match", "run", "demo", "Examples:")
+	s.contains(s.run("--version").stdout, "pixlane version ")
+	for _, verb := range newRoot(new(console)).Commands() {
+		help := s.run(verb.Name() + " --help").stdout
+		s.contains(help, "Examples:\n  pixlane "+verb.Name())
+		verb.Flags().VisitAll(func(f *pflag.Flag) { s.contains(help, "--"+f.Name+" ") })
+	}
+}
+
+func TestHelpExamplesAreRightUsage(t *testing.T) {
+	s := newShell(t)
+	root := newRoot(new(console))
+	for _, verb := range append(root.Commands(), root) {
+		for example := range strings.Lines(verb.Example) {
+			_, line, _ := strings.Cut(example, "pixlane ")
+			line, _, _ = strings.Cut(line, ">")
+			if !strings.HasPrefix(line, "demo") {
+				s.fails(1, line) // for want of the files
+			}
+		}
+	}
+}
+
+func TestCompletion(t *testing.T) {
+	s := newShell(t)
+	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {
+		s.contains(s.run("completion "+shell).stdout, "pixlane")
+	}
+	for typed, want := range map[string]string{
+		"ma":                   "match\t",
+		"match --over":         "--overlay\t",
+		"match --method=":      "zncc\nncc\nsqdiff\n:4",
+		"run --bayer=":         "GBRG",
+		"correct --combine=":   "median",
+		"stats --device=":      "cuda",
+		"stats --raw 640x480:": "640x480:bgra8\n",
+		"match --pattern=":     ":0", // file names
+	} {
+		s.contains(s.run("__complete "+typed).stdout, want)
+	}
+}
+
+func TestAutoSaysWhatItTook(t *testing.T) {
+	s := newShell(t)
+	t.Setenv("PIXLANE_DEVICE", "")
+	s.save("a.png", texture(8, 8))
+	s.contains(s.run("stats a.png").stderr, "using cpu", "too small")
+	s.equal(s.run("stats a.png --device cpu").stderr, "")
+
+	s.stdin = strings.NewReader("x")
+	stream := s.run("stats - --raw 1x1:gray8").stderr
+	if gpu, err := pixlane.Open(pixlane.Options{Device: "cuda"}); errors.Is(err, pixlane.ErrUnavailable) {
+		s.contains(stream, "using cpu, for want of a GPU")
+		s.fails(1, "run a.png --device cuda -o new/out.tif", "--device cpu")
+	} else {
+		s.must(err)
+		gpu.Close()
+		s.contains(stream, "using cuda:0", "a stream")
+		s.fails(1, "stats a.png --device cuda:999", "999")
+	}
+}
+
+func TestChooseDevice(t *testing.T) {
+	hd := media.Shape{Width: 1920, Height: 1080, Format: pixel.Gray16}
+	for _, c := range []struct {
+		options       options
+		frames, cores int
+		want          string
+	}{
+		{options{stats: true}, 100, 4, "cpu"},
+		{options{stats: true}, 100000, 4, "auto"},
+		{options{stats: true}, -1, 4, "auto"},
+		{options{pattern: "p"}, 1, 4, "cpu"},
+		{options{pattern: "p"}, 100, 4, "auto"},
+		{options{pattern: "p"}, 100, 64, "cpu"},
+		{options{output: "only a conversion"}, 100000, 4, "cpu"},
+	} {
+		if got, _ := c.options.chooseDevice(media.Info{Frames: c.frames, Largest: hd}, c.cores); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestPanicIsNoStackTrace(t *testing.T) {
+	s := newShell(t)
+	s.save("a.png", texture(8, 8))
+	var stderr strings.Builder
+	s.equal(execute(t.Context(), strings.Fields("run a.png --stats -o out.tif"), nil, panicking{}, &stderr), 1)
+	s.equal(stderr.String(), "pixlane: internal error: broken; please report it with the command line\n")
+	s.equal(len(s.snapshot()), 1)
+}
+
+type panicking struct{}
+
+func (panicking) Write([]byte) (int, error) { panic("broken") }
