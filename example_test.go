@@ -1,0 +1,228 @@
+package pixlane_test
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"image/color"
+	"log"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A calibration is made once, and then corrects any number of frames.
+func ExampleFlatField_Correct() {
+	device, err := pixlane.Open(pixlane.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer device.Close() // closes the flat field and the frame too
+
+	// The sensor is dim at both ends, and its third pixel is dead.
+	flat := pixel.Wrap([]uint16{850, 1350, 100, 1350, 850}, 5, 1, pixel.Gray)
+	dark := pixel.Wrap([]uint16{100, 100, 100, 100, 100}, 5, 1, pixel.Gray)
+	raw := pixel.Wrap([]uint16{400, 600, 100, 600, 400}, 5, 1, pixel.Gray)
+
+	flatField, err := device.NewFlatField(pixlane.Calibration{Flat: pixlane.Mean(flat), Dark: pixlane.Mean(dark), Repair: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	frame, err := device.Upload(raw)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := flatField.Correct(frame, frame); err != nil {
+		log.Fatal(err)
+	}
+	corrected, err := frame.Image()
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(pixel.Samples[uint16](corrected.Row(0)), "with", flatField.BadSamples(), "repaired")
+	// Output: [400 400 400 400 400] with 1 repaired
+}
+
+// Sums come as red, green and blue, whatever their order in memory.
+func ExampleFrame_Sums() {
+	device, err := pixlane.Open(pixlane.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer device.Close()
+
+	frame, err := device.Upload(pixel.Wrap([]uint8{10, 20, 200, 30, 40, 250}, 2, 1, pixel.BGR))
+	if err != nil {
+		log.Fatal(err)
+	}
+	sums, err := frame.Sums()
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(sums)
+	// Output: [450 60 40]
+}
+
+// A green cast is taken out, and the highlight stays white.
+func ExampleBalance() {
+	device, err := pixlane.Open(pixlane.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer device.Close()
+
+	img := pixel.Wrap([]uint8{50, 100, 80, 25, 50, 40, 255, 255, 255}, 3, 1, pixel.RGB)
+	frame, err := device.Upload(img)
+	if err != nil {
+		log.Fatal(err)
+	}
+	gains, err := pixlane.Balance(frame, frame, pixlane.BalanceOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := frame.Download(img); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(gains, img.Pix)
+	// Output: [2 1 1.25] [100 100 100 50 50 50 255 255 255]
+}
+
+// The mask leaves out the pattern's corners, so the cross is found on any background and at any brightness.
+func ExamplePattern_Find() {
+	device, err := pixlane.Open(pixlane.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer device.Close()
+
+	cross := pixel.Wrap([]uint8{
+		0, 2, 0,
+		4, 9, 1,
+		0, 3, 0,
+	}, 3, 3, pixel.Gray)
+	mask := pixel.Wrap([]uint8{
+		0, 1, 0,
+		1, 1, 1,
+		0, 1, 0,
+	}, 3, 3, pixel.Gray)
+	scene := pixel.Wrap([]uint8{
+		0, 2, 0, 0, 77, 77, 77, 77,
+		4, 9, 1, 0, 77, 77, 20, 77,
+		0, 3, 0, 0, 77, 40, 90, 10,
+		0, 0, 0, 0, 77, 77, 30, 77,
+	}, 8, 4, pixel.Gray)
+
+	pattern, err := device.NewPattern(cross, pixlane.PatternOptions{Mask: mask})
+	if err != nil {
+		log.Fatal(err)
+	}
+	frame, err := device.Upload(scene)
+	if err != nil {
+		log.Fatal(err)
+	}
+	matches, _, err := pattern.Find(frame, pixlane.FindOptions{Threshold: new(0.9)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, m := range matches {
+		fmt.Printf("centre (%g, %g), score %.3f\n", m.CX, m.CY, m.Score)
+	}
+	// Output:
+	// centre (1, 1), score 1.000
+	// centre (6, 2), score 1.000
+}
+
+// A stage of the user's own runs between correction and measurement. This one blanks a camera's time stamp.
+func ExamplePipeline() {
+	// On a GPU, the stage would launch a kernel with the borrowed Pointer and Stream instead.
+	device, err := pixlane.Open(pixlane.Options{Device: "cpu"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer device.Close()
+
+	dark := pixel.Wrap([]uint16{100, 100, 100, 100}, 2, 2, pixel.Gray)
+	flatField, err := device.NewFlatField(pixlane.Calibration{Dark: pixlane.Mean(dark)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	blankTopRow := func(_ context.Context, r *pixlane.Result) error {
+		return r.Frame.Borrow(func(m pixlane.Memory) error {
+			clear(m.Row(0))
+			return nil
+		})
+	}
+	source := pixlane.Images(
+		pixel.Wrap([]uint16{9001, 9002, 110, 120}, 2, 2, pixel.Gray),
+		pixel.Wrap([]uint16{9003, 9004, 150, 190}, 2, 2, pixel.Gray),
+	)
+	pipeline := pixlane.Pipeline{Device: device, FlatField: flatField, Stages: []pixlane.Stage{blankTopRow}, Stats: true}
+	err = pipeline.Run(context.Background(), source, func(r *pixlane.Result) error {
+		fmt.Printf("frame %d: sum %g, largest %g\n", r.Index, r.Stats[0].Sum, r.Stats[0].Max)
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// frame 0: sum 30, largest 20
+	// frame 1: sum 140, largest 90
+}
+
+// A frame grabber's ring of buffers is pinned once, and each frame in it is corrected where it lies.
+func ExampleDevice_Pin() {
+	device, err := pixlane.Open(pixlane.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer device.Close()
+
+	ring := []byte{11, 22, 33, 44, 51, 62, 73, 84}
+	pin, err := device.Pin(ring)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer pin.Close()
+
+	flatField, err := device.NewFlatField(pixlane.Calibration{Dark: pixlane.Mean(pixel.Wrap([]uint8{1, 2, 3, 4}, 2, 2, pixel.Gray))})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, buffer := range [][]byte{ring[:4], ring[4:]} {
+		img := pixel.Image{Pix: buffer, Width: 2, Height: 2, Stride: 2, Format: pixel.Gray8}
+		if err := flatField.CorrectImage(img, img); err != nil {
+			log.Fatal(err)
+		}
+	}
+	fmt.Println(ring)
+	// Output: [10 20 30 40 50 60 70 80]
+}
+
+// Images of the standard library go to a device and come back.
+func ExampleDevice_Upload() {
+	device, err := pixlane.Open(pixlane.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer device.Close()
+
+	picture := image.NewNRGBA(image.Rect(0, 0, 4, 3))
+	picture.Set(2, 1, color.NRGBA{R: 255, G: 128, A: 200})
+	img, err := pixel.FromImage(picture)
+	if err != nil {
+		log.Fatal(err)
+	}
+	frame, err := device.Upload(img)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if img, err = frame.Image(); err != nil {
+		log.Fatal(err)
+	}
+	back, err := img.ToImage()
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%v became %T with %v\n", frame, back, back.At(2, 1))
+	// Output: 4x3 rgba8 became *image.NRGBA with {255 128 0 200}
+}
