@@ -3,6 +3,7 @@ package kernel
 import (
 	"iter"
 	"math"
+	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/pixel"
@@ -46,22 +47,52 @@ func runs[T sample](src pixel.Image) iter.Seq2[int, []T] {
 func finite[T sample](v T) bool { return !isFloat[T]() || math.Abs(float64(v)) <= math.MaxFloat32 }
 
 func (portable) Sums(totals *backend.Totals, src pixel.Image) {
-	byType(src, sums[uint8, int64], sums[uint16, int64], sums[float32, float64])(totals, src)
+	byType(src, integerSums[uint8], integerSums[uint16], floatSums)(totals, src)
 }
 
-func sums[T sample, Sum int64 | float64](totals *backend.Totals, src pixel.Image) {
-	samples := src.Format.Layout().Samples()
+// integerSums adds up three words at a time, which hold whole pixels of any layout. The even and the odd samples of
+// each word are summed apart, so that each has twice its bits to grow in, and a run is too short to outgrow them.
+func integerSums[T uint8 | uint16](totals *backend.Totals, src pixel.Image) {
+	var sums [12]uint64 // by position in the run, modulo a multiple of the samples in any pixel
 	for _, run := range runs[T](src) {
+		sampleBits := 8 * int(unsafe.Sizeof(run[0]))
+		evens, perWord := math.MaxUint64/(uint64(1)<<sampleBits+1), 64/sampleBits
+		if len(run) >= 3*perWord {
+			var even0, odd0, even1, odd1, even2, odd2 uint64
+			for ; len(run) >= 3*perWord; run = run[3*perWord:] {
+				w := (*[3]uint64)(unsafe.Pointer(&run[0]))
+				even0, odd0 = even0+w[0]&evens, odd0+w[0]>>sampleBits&evens
+				even1, odd1 = even1+w[1]&evens, odd1+w[1]>>sampleBits&evens
+				even2, odd2 = even2+w[2]&evens, odd2+w[2]>>sampleBits&evens
+			}
+			for i, word := range [...]uint64{even0, odd0, even1, odd1, even2, odd2} {
+				for p := i/2*perWord + i%2; word != 0; p, word = p+2, word>>(2*sampleBits) {
+					sums[p%len(sums)] += word & (1<<(2*sampleBits) - 1)
+				}
+			}
+		}
+		for p, v := range run {
+			sums[p%len(sums)] += uint64(v)
+		}
+	}
+	for p, sum := range sums {
+		totals[p%src.Format.Layout().Samples()].Sum += float64(sum)
+	}
+}
+
+func floatSums(totals *backend.Totals, src pixel.Image) {
+	samples := src.Format.Layout().Samples()
+	for _, run := range runs[float32](src) {
 		for lane := range samples {
-			var sum Sum
+			var sum float64
 			for i := lane; i < len(run); i += samples {
 				if finite(run[i]) {
-					sum += Sum(run[i])
+					sum += float64(run[i])
 				} else {
 					totals[lane].NonFinite++
 				}
 			}
-			totals[lane].Sum += float64(sum)
+			totals[lane].Sum += sum
 		}
 	}
 }
