@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"log"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/pixel"
@@ -15,7 +14,7 @@ import (
 func ExampleFlatField_Correct() {
 	device, err := pixlane.Open(pixlane.Options{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer device.Close() // closes the flat field and the frame too
 
@@ -26,18 +25,18 @@ func ExampleFlatField_Correct() {
 
 	flatField, err := device.NewFlatField(pixlane.Calibration{Flat: pixlane.Mean(flat), Dark: pixlane.Mean(dark), Repair: true})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	frame, err := device.Upload(raw)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	if err := flatField.Correct(frame, frame); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	corrected, err := frame.Image()
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(pixel.Samples[uint16](corrected.Row(0)), "with", flatField.BadSamples(), "repaired")
 	// Output: [400 400 400 400 400] with 1 repaired
@@ -47,17 +46,17 @@ func ExampleFlatField_Correct() {
 func ExampleFrame_Sums() {
 	device, err := pixlane.Open(pixlane.Options{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer device.Close()
 
 	frame, err := device.Upload(pixel.Wrap([]uint8{10, 20, 200, 30, 40, 250}, 2, 1, pixel.BGR))
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	sums, err := frame.Sums()
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(sums)
 	// Output: [450 60 40]
@@ -67,23 +66,23 @@ func ExampleFrame_Sums() {
 func ExampleBalance() {
 	device, err := pixlane.Open(pixlane.Options{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer device.Close()
 
 	img := pixel.Wrap([]uint8{50, 100, 80, 25, 50, 40, 255, 255, 255}, 3, 1, pixel.RGB)
 	frame, err := device.Upload(img)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	gains, err := pixlane.Balance(frame, frame, pixlane.BalanceOptions{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	if err := frame.Download(img); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
-	fmt.Println(gains, img.Pix)
+	fmt.Printf("%g %d\n", gains, img.Pix)
 	// Output: [2 1 1.25] [100 100 100 50 50 50 255 255 255]
 }
 
@@ -91,7 +90,7 @@ func ExampleBalance() {
 func ExamplePattern_Find() {
 	device, err := pixlane.Open(pixlane.Options{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer device.Close()
 
@@ -114,15 +113,15 @@ func ExamplePattern_Find() {
 
 	pattern, err := device.NewPattern(cross, pixlane.PatternOptions{Mask: mask})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	frame, err := device.Upload(scene)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	matches, _, err := pattern.Find(frame, pixlane.FindOptions{Threshold: new(0.9)})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	for _, m := range matches {
 		fmt.Printf("centre (%g, %g), score %.3f\n", m.CX, m.CY, m.Score)
@@ -137,14 +136,14 @@ func ExamplePipeline() {
 	// On a GPU, the stage would launch a kernel with the borrowed Pointer and Stream instead.
 	device, err := pixlane.Open(pixlane.Options{Device: "cpu"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer device.Close()
 
 	dark := pixel.Wrap([]uint16{100, 100, 100, 100}, 2, 2, pixel.Gray)
 	flatField, err := device.NewFlatField(pixlane.Calibration{Dark: pixlane.Mean(dark)})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	blankTopRow := func(_ context.Context, r *pixlane.Result) error {
 		return r.Frame.Borrow(func(m pixlane.Memory) error {
@@ -162,7 +161,7 @@ func ExamplePipeline() {
 		return nil
 	})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	// Output:
 	// frame 0: sum 30, largest 20
@@ -173,28 +172,28 @@ func ExamplePipeline() {
 func ExampleDevice_Pin() {
 	device, err := pixlane.Open(pixlane.Options{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer device.Close()
 
 	ring := []byte{11, 22, 33, 44, 51, 62, 73, 84}
 	pin, err := device.Pin(ring)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer pin.Close()
 
 	flatField, err := device.NewFlatField(pixlane.Calibration{Dark: pixlane.Mean(pixel.Wrap([]uint8{1, 2, 3, 4}, 2, 2, pixel.Gray))})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	for _, buffer := range [][]byte{ring[:4], ring[4:]} {
 		img := pixel.Image{Pix: buffer, Width: 2, Height: 2, Stride: 2, Format: pixel.Gray8}
 		if err := flatField.CorrectImage(img, img); err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 	}
-	fmt.Println(ring)
+	fmt.Printf("%d\n", ring)
 	// Output: [10 20 30 40 50 60 70 80]
 }
 
@@ -202,7 +201,7 @@ func ExampleDevice_Pin() {
 func ExampleDevice_Upload() {
 	device, err := pixlane.Open(pixlane.Options{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer device.Close()
 
@@ -210,18 +209,18 @@ func ExampleDevice_Upload() {
 	picture.Set(2, 1, color.NRGBA{R: 255, G: 128, A: 200})
 	img, err := pixel.FromImage(picture)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	frame, err := device.Upload(img)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	if img, err = frame.Image(); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	back, err := img.ToImage()
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Printf("%v became %T with %v\n", frame, back, back.At(2, 1))
 	// Output: 4x3 rgba8 became *image.NRGBA with {255 128 0 200}

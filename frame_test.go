@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"math"
+	"reflect"
 	"slices"
 	"sync"
 	"testing"
@@ -87,5 +88,33 @@ func TestMeanDoesNotGrowWithItsFrames(t *testing.T) {
 	mean := pixlane.Mean(img)
 	if bytes := allocated(func() { must(t, mean.Add(img)) }); bytes > uint64(len(img.Pix)/4) {
 		t.Errorf("adding a frame of %d bytes allocated %d", len(img.Pix), bytes)
+	}
+}
+
+func TestResultsDoNotDependOnThreads(t *testing.T) {
+	img := speckled(701, 403, pixel.RGB16)
+	results := func(threads int) (all []any) {
+		d := get(pixlane.Open(pixlane.Options{Device: "cpu", Threads: threads}))
+		defer d.Close()
+		p := pixlane.Pipeline{
+			Device: d, FlatField: get(d.NewFlatField(pixlane.Calibration{Flat: pixlane.Mean(img), Offset: 3, Repair: true})),
+			Pattern: get(d.NewPattern(speckled(20, 15, pixel.Gray8), pixlane.PatternOptions{})), Find: pixlane.FindOptions{Threshold: new(0.1)},
+			Balance: &pixlane.BalanceOptions{}, Stats: true, Histogram: &pixlane.HistogramOptions{}, Download: true, Scores: true,
+		}
+		raw := img
+		raw.Stride = -img.Stride
+		must(t, p.Run(t.Context(), pixlane.Images(raw), func(r *pixlane.Result) error {
+			all = []any{slices.Clone(r.Image.Pix), r.Gains, r.Stats, r.Histogram, slices.Clone(r.Scores.Pix), r.Matches}
+			return nil
+		}))
+		return all
+	}
+	want := results(1)
+	for _, threads := range []int{3, 64} {
+		for i, got := range results(threads) {
+			if !reflect.DeepEqual(got, want[i]) {
+				t.Errorf("with %d threads, result %d (%T) differs from one thread's", threads, i, got)
+			}
+		}
 	}
 }

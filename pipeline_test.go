@@ -122,13 +122,18 @@ func TestPipelineOverlapsItsSteps(t *testing.T) {
 		var arrived atomic.Int32
 		all := make(chan struct{})
 		meet := func(now bool) error {
-			if now && arrived.Add(1) == 5 {
+			if !now {
+				return nil
+			}
+			if arrived.Add(1) == 5 {
 				close(all)
 			}
-			if now {
-				<-all
+			select {
+			case <-all:
+				return nil
+			case <-time.After(time.Hour): // fake time passes only once all else waits
+				return fmt.Errorf("only %d steps run at once", arrived.Load())
 			}
-			return nil
 		}
 		src := &ledger{length: 9, prepare: func(_ context.Context, i int, in *pixlane.Input) error {
 			in.Load = func() error { return meet(i == 2 || i == 3) }

@@ -178,7 +178,7 @@ func correctSuite(r *rand.Rand, formats []format, way func(f format, inPlace boo
 		for _, recipe := range thin(r, few, usable) {
 			add(f, image.Pt(17+r.IntN(60), 7+r.IntN(8)), recipe)
 		}
-		for i, size := range someSizes(r, 1) {
+		for i, size := range someSizes(r) {
 			if f.layout == "gray" || size.X >= 300 || (i+len(s))%2 == 0 || testing.Short() {
 				add(f, size, pick(r, "flat+dark", "flat+dark+offset", "flat+dark+dead+repair", pick(r, usable...)))
 			}

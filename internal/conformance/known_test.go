@@ -22,9 +22,9 @@ func stepped(width, height int) picture {
 	return painted(image.Pt(width, height), gray8, func(x, y, _ int) float64 { return float64((y*width + x) * 37 % 251) })
 }
 
-func (s scene) find(t *testing.T, d *pixlane.Device, opts pixlane.FindOptions) (matches []pixlane.Match, more bool) {
+func (s scene) find(t *testing.T, d *pixlane.Device) (matches []pixlane.Match, more bool) {
 	t.Helper()
-	matches, more, err := s.patternOn(t, d).Find(placement{}.place(t, d, s.frame).Frame, opts)
+	matches, more, err := s.patternOn(t, d).Find(placement{}.place(t, d, s.frame).Frame, pixlane.FindOptions{})
 	must(t, err)
 	return matches, more
 }
@@ -180,7 +180,7 @@ func TestKnownMatches(t *testing.T) {
 			for i := range 100 {
 				want = append(want, image.Pt(8*i, 0))
 			}
-			got, more := s.find(t, d, pixlane.FindOptions{})
+			got, more := s.find(t, d)
 			if wantPerfect(t, got, s.pattern.size, want...); !more {
 				t.Error("the list is said to be whole")
 			}
@@ -189,7 +189,7 @@ func TestKnownMatches(t *testing.T) {
 			r := seeded("screen")
 			frame := painted(image.Pt(40, 30), bgrx8, func(_, _, c int) float64 { return float64(r.IntN(256) * (1 - c/3)) })
 			s := scene{frame: frame, pattern: frame.cut(image.Pt(21, 9), image.Pt(7, 8))}
-			got, _ := s.find(t, d, pixlane.FindOptions{})
+			got, _ := s.find(t, d)
 			wantPerfect(t, got, s.pattern.size, image.Pt(21, 9))
 		})
 		t.Run("alpha-as-mask", func(t *testing.T) {
@@ -201,7 +201,7 @@ func TestKnownMatches(t *testing.T) {
 			s.frame.paste(image.Point{}, even(image.Pt(30, 30), rgba8, 255))
 			s.frame.paste(image.Pt(7, 9), body)
 			s.frame.paste(image.Pt(42, 13), body)
-			got, _ := s.find(t, d, pixlane.FindOptions{})
+			got, _ := s.find(t, d)
 			wantPerfect(t, got, sprite.size, image.Pt(5, 7), image.Pt(40, 11))
 		})
 	})
@@ -217,7 +217,7 @@ func TestKnownCenters(t *testing.T) {
 	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
 		for _, method := range methods {
 			s := scene{frame: blob(image.Pt(40, 36), 21.3, 16.6), pattern: blob(image.Pt(15, 15), 7, 7), method: method}
-			if got, _ := s.find(t, d, pixlane.FindOptions{}); len(got) == 0 || math.Hypot(got[0].CX-21.3, got[0].CY-16.6) > 0.03 {
+			if got, _ := s.find(t, d); len(got) == 0 || math.Hypot(got[0].CX-21.3, got[0].CY-16.6) > 0.03 {
 				t.Errorf("%s: got %+v, want the centre (21.3,16.6)", method, got)
 			}
 		}
@@ -240,7 +240,7 @@ func TestRealCursors(t *testing.T) {
 	s.method = pixlane.ZNCC
 	verify := s.verifier(seeded(""))
 	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
-		got, _ := s.find(t, d, pixlane.FindOptions{})
+		got, _ := s.find(t, d)
 		wantPerfect(t, got, s.pattern.size, image.Pt(271, 6), image.Pt(210, 265), image.Pt(371, 285))
 		verify(t, outcome{pixels: s.scoresOf(t, d, s.patternOn(t, d), route{})})
 	})
@@ -250,7 +250,7 @@ func TestRealParts(t *testing.T) {
 	skipIfShort(t)
 	s := scene{frame: realPicture(t, "fastest-ipm/Src3.bmp"), pattern: realPicture(t, "fastest-ipm/Dst3.bmp")}
 	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
-		if got, _ := s.find(t, d, pixlane.FindOptions{}); len(got) != 36 || got[0].X != 646 || got[0].Y != 400 || got[0].Score != 1 {
+		if got, _ := s.find(t, d); len(got) != 36 || got[0].X != 646 || got[0].Y != 400 || got[0].Score != 1 {
 			t.Errorf("got %d matches, want 36 with a perfect one at (646,400): %+v", len(got), got)
 		}
 	})

@@ -20,7 +20,7 @@ type subject struct {
 // subjects returns every format in every size, and then the pictures whose sums are hard to get right.
 func subjects(r *rand.Rand) (all []subject) {
 	for _, f := range deviceFormats {
-		for _, size := range someSizes(r, 1) {
+		for _, size := range someSizes(r) {
 			all = append(all, subject{fmt.Sprintf("%v,%s", f, sizeName(size)), func(r *rand.Rand) picture { return rough(r, size, f) }})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"testing"
 	"unsafe"
 
 	"github.com/pixlane/pixlane/pixel"
@@ -297,10 +298,10 @@ var smallSizes = []image.Point{
 	{22, 5}, {31, 3}, {32, 2}, {33, 11}, {63, 3}, {64, 5}, {65, 4}, {129, 7},
 }
 
-// someSizes returns the small sizes and some that take several threads or blocks, or under -short just n small ones.
-func someSizes(r *rand.Rand, n int) []image.Point {
-	if sizes := thin(r, n, smallSizes); len(sizes) == n {
-		return sizes
+// someSizes returns the small sizes and some that take several threads or blocks, or under -short just one.
+func someSizes(r *rand.Rand) []image.Point {
+	if testing.Short() {
+		return thin(r, 1, smallSizes)
 	}
 	return append(slices.Clone(smallSizes), pick(r, image.Pt(256, 24), image.Pt(4099, 2), image.Pt(3, 2053)), image.Pt(300+r.IntN(100), 100+r.IntN(120)))
 }

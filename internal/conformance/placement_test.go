@@ -23,6 +23,8 @@ type storage struct {
 	bottomUp bool // the stride is negative
 	padLast  bool // the row stored last has its padding too
 	pinned   bool
+	// allocate, if set, supplies the memory, and the place in it where the image starts.
+	allocate func(size int) (memory []byte, start int)
 }
 
 var storages = []storage{
@@ -66,10 +68,15 @@ func (s storage) hold(p picture) *held {
 	if s.padLast {
 		size = stride * p.size.Y
 	}
-	h := &held{memory: make([]byte, size+2*guard)}
+	h := new(held)
+	if s.allocate != nil {
+		h.memory, h.start = s.allocate(size)
+	} else {
+		h.memory = make([]byte, size+2*guard)
+		h.start = 64 + int(-uintptr(unsafe.Pointer(&h.memory[0]))%64) + s.shift
+	}
 	// As samples these are saturated, huge or NaN, so they spoil any result that reads them.
 	repeat(h.memory, 0xFF, 0xFF, 0xFE)
-	h.start = 64 + int(-uintptr(unsafe.Pointer(&h.memory[0]))%64) + s.shift
 	if s.bottomUp {
 		stride = -stride
 	}

@@ -39,7 +39,7 @@ func TestTransfer(t *testing.T) {
 		})
 	}
 	for _, f := range hostFormats {
-		for _, size := range someSizes(r, 1) {
+		for _, size := range someSizes(r) {
 			add(f, size, anyStorage(r), anyStorage(r))
 		}
 	}
@@ -65,7 +65,7 @@ func TestCopy(t *testing.T) {
 	var s suite
 	r := seeded(t.Name())
 	for _, f := range deviceFormats {
-		for i, size := range someSizes(r, 1) {
+		for i, size := range someSizes(r) {
 			if i%3 != 0 && size.X < 300 {
 				continue
 			}
