@@ -8,7 +8,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -301,7 +300,6 @@ func TestFindPeaks(t *testing.T) {
 }
 
 func TestScratchIsReused(t *testing.T) {
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	d := must(Open("", 1))
 	for _, format := range []pixel.Format{pixel.Gray16, pixel.Gray32F} {
 		frame, scores := noise(640, 480, format), noise(609, 449, pixel.Gray32F)

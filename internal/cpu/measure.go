@@ -41,7 +41,8 @@ func (d *device) Moments(src backend.Surface, center [4]float64) (backend.Totals
 }
 
 func (d *device) Histogram(counts []uint32, src backend.Surface, bins backend.Bins) error {
-	// Each helper counts on its own, from its first band on.
+	// Each helper counts on its own, from its first band on, which pays only if it has far more samples than bins.
+	d = &device{d.kernels, d.crew.AtMost(src.Width * src.Height / (8 * bins.Count))}
 	parts := make([]*[]uint32, d.crew.Size())
 	parts[0] = &counts
 	clear(counts)

@@ -28,6 +28,9 @@ func New(size int) *Crew { return &Crew{seats: make([]atomic.Pointer[job], size)
 // Size returns the most threads that work on one job.
 func (c *Crew) Size() int { return len(c.seats) }
 
+// AtMost returns the part of the crew that has no more than n threads, and at least one.
+func (c *Crew) AtMost(n int) *Crew { return &Crew{seats: c.seats[:max(1, min(n, c.Size()))]} }
+
 // Run calls do for each task from 0 to tasks−1, and returns when all are done.
 // Calls that overlap in time have different workers, numbered below both Size and tasks.
 func (c *Crew) Run(tasks int, do func(worker, task int)) {

@@ -78,21 +78,25 @@ func cost(g fftplan.Grid) float64 {
 
 const (
 	// maxScratch bounds the bytes of all threads' planes together, unless a single pair of tiles needs more.
-	maxScratch = 64 << 20
-	// sharedPoints is the size from which a tile has enough work in each sweep to share among threads.
-	sharedPoints = 1 << 16
+	maxScratch = 128 << 20
+	// threadPoints is how much of a tile it takes to keep one more thread busy, if they share each sweep.
+	threadPoints = 1 << 15
 )
 
-var alone = crew.New(1)
+// staff returns the crews that share out the pairs and the strips of each pair. One of them is a single thread:
+// threads take a pair each, unless pairs are so large or so few that it is quicker to share them.
+func (s *Scorer) staff(p *plan, pairs int) (across, within *crew.Crew) {
+	across, within = s.crew.AtMost(maxScratch/p.planeBytes()), s.crew.AtMost(p.Width*p.Height/threadPoints)
+	const sharing = 1.1 // strips move between the threads' caches
+	if sharing*float64(pairs)/float64(within.Size()) < float64(ceilDiv(pairs, across.Size())) {
+		return s.crew.AtMost(1), within
+	}
+	return across, s.crew.AtMost(1)
+}
 
 func (s *Scorer) scoreGrid(scores, frame pixel.Image, grid fftplan.Grid) {
 	p := s.planFor(grid.Tile)
-	// Threads take a pair each, unless pairs are so large or so few that it is better to share each one.
-	across, within := s.crew, alone
-	threads := s.crew.Size()
-	if threads*p.planeBytes() > maxScratch || grid.Width*grid.Height >= sharedPoints && grid.Pairs() < 4*threads {
-		across, within = alone, s.crew
-	}
+	across, within := s.staff(p, grid.Pairs())
 	pairs := make([]*pair, across.Size())
 	across.Run(grid.Pairs(), func(worker, i int) {
 		if pairs[worker] == nil {
