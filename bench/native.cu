@@ -1,0 +1,80 @@
+// The GPU's ceilings and NPP's sum, timed in C++ so that they pay for no interpreter. on_cuda.py builds and loads this.
+#include <cuda_runtime.h>
+#include <npp.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+#define CHECK(call) \
+  if (int status = (call)) std::fprintf(stderr, "%s failed with %d\n", #call, status), std::exit(1)
+
+// The same method as timing.py. Each call is waited for.
+template <class Call> double median(Call call) {
+  auto now = [] { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); };
+  std::vector<double> times;
+  for (double seconds : {0.1, 0.4}) {
+    times.clear();
+    for (double start = now(); times.size() < 3 || now() - start < seconds;) {
+      double before = now();
+      call();
+      times.push_back(now() - before);
+    }
+  }
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}
+
+struct Stream {
+  cudaStream_t handle;
+  Stream() { CHECK(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking)); }
+  ~Stream() { cudaStreamDestroy(handle); }
+  void copy(void* dst, const void* src, size_t size) { CHECK(cudaMemcpyAsync(dst, src, size, cudaMemcpyDefault, handle)); }
+  void wait() { CHECK(cudaStreamSynchronize(handle)); }
+};
+
+__global__ void nothing() {}
+
+extern "C" {
+
+double launch_latency() {
+  Stream s;
+  return median([&] { nothing<<<1, 1, 0, s.handle>>>(), s.wait(); });
+}
+
+// copies times one or two copies of any kind: at once on two streams, or in turn on one.
+double copies(void* dst, const void* src, void* second_dst, const void* second_src, size_t size, int at_once) {
+  Stream a, b;
+  return median([&] {
+    a.copy(dst, src, size);
+    if (second_dst) (at_once ? b : a).copy(second_dst, second_src, size);
+    a.wait();
+    if (second_dst && at_once) b.wait();
+  });
+}
+
+// npp_sum lets NPP write its result straight to pinned memory, which is faster than copying it there.
+double npp_sum(const Npp8u* rgb, int width, int height, double* sums) {
+  Stream s;
+  cudaDeviceProp gpu;
+  CHECK(cudaGetDeviceProperties(&gpu, 0));
+  NppStreamContext context = {s.handle, 0, gpu.multiProcessorCount, gpu.maxThreadsPerMultiProcessor, gpu.maxThreadsPerBlock,
+                              gpu.sharedMemPerBlock, gpu.major, gpu.minor, cudaStreamNonBlocking};
+  size_t size;
+  Npp8u* scratch;
+  double* result;
+  CHECK(nppiSumGetBufferHostSize_8u_C3R_Ctx({width, height}, &size, context));
+  CHECK(cudaMalloc(&scratch, size));
+  CHECK(cudaMallocHost(&result, 3 * sizeof(double)));
+  double seconds = median([&] {
+    CHECK(nppiSum_8u_C3R_Ctx(rgb, 3 * width, {width, height}, scratch, result, context));
+    s.wait();
+  });
+  std::copy(result, result + 3, sums);
+  CHECK(cudaFree(scratch));
+  CHECK(cudaFreeHost(result));
+  return seconds;
+}
+}

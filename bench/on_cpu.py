@@ -1,0 +1,126 @@
+"""The rows of `bench/run cpu`."""
+
+import math
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import cv2
+import numpy as np
+import tifffile
+
+from subject import BIN, Pixlane
+from table import Row
+from timing import median
+from workloads import Array, Correction, Search, agree, frame, sums
+
+CORES = len(os.sched_getaffinity(0))
+
+
+def copy_rate(size: int) -> float:
+    """Bytes read and written a second, with all cores copying buffers that come to this size together."""
+    pairs = [(np.ones(size // 2 // CORES, np.uint8), np.ones(size // 2 // CORES, np.uint8)) for _ in range(CORES)]
+    with ThreadPoolExecutor(CORES) as pool:
+        return size / max(pool.map(lambda pair: median(lambda: np.copyto(*pair)), pairs))
+
+
+def opencv_match(s: Search, masked: bool) -> float:
+    # OpenCV takes no 16-bit samples, so it is given floats, converted beforehand.
+    image, pattern = (a.astype(np.float32) if a.dtype == np.uint16 else a for a in (s.frame, s.pattern))
+    scores = np.empty([n - len(s.mask) + 1 for n in image.shape[:2]], np.float32)
+
+    def best() -> tuple[int, int, float]:
+        cv2.matchTemplate(image, pattern, cv2.TM_CCOEFF_NORMED, scores, s.mask if masked else None)
+        _, score, _, (x, y) = cv2.minMaxLoc(scores)
+        return x, y, score
+
+    s.check("OpenCV", *best())
+    return median(best)
+
+
+def run(*command: str | Path) -> tuple[float, float]:
+    """A command's median time, and the most megabytes that it held. Its last argument is its output."""
+    times, resident = [], 0.0
+    for _ in range(3):
+        Path(command[-1]).unlink(missing_ok=True)
+        os.sync()
+        start = time.perf_counter()
+        done = subprocess.run(["time", "-f", "%M", *command], check=True, capture_output=True, text=True)
+        times.append(time.perf_counter() - start)
+        resident = max(resident, int(done.stderr.split()[-1]) * 1024 / 1e6)
+    return sorted(times)[1], resident
+
+
+class Comparison:
+    def __init__(self, pixlane: Pixlane) -> None:
+        self.pixlane = pixlane
+        self.groups = [self.correct, self.sums, self.match, self.files]
+        a = frame(2048, 2048, "gray32f").astype(np.float64)
+        self.flop_rate = 2 * len(a) ** 3 / median(lambda: a @ a)
+        self.notes = [
+            f"Ceilings on {CORES} cores: memory copy {copy_rate(1 << 29) / 1e9:.1f} GB/s;"
+            f" float64 matrix product {self.flop_rate / 1e9:.0f} GFLOP/s.",
+            f"Peers: NumPy {np.__version__}, OpenCV {cv2.__version__}, tifffile {tifffile.__version__}.",
+        ]
+
+    def correct(self) -> Iterator[Row]:
+        c = Correction.of(2048, 2048, "gray16")
+        dark, gain = c.tables()
+        work, out = np.empty_like(dark), np.empty_like(c.raw)
+
+        def numpy() -> None:
+            np.multiply(np.subtract(c.raw, dark, out=work), gain, out=work)
+            np.copyto(out, np.clip(np.rint(work, out=work), 0, 65535, out=work), casting="unsafe")
+
+        peer = median(numpy)
+        agree("NumPy", out, c.result())
+        size = 12 * c.raw.size
+        yield Row("correct, 2048² gray16", self.pixlane.correct(c), "NumPy", peer, 5, size / copy_rate(size))
+
+    def sums(self) -> Iterator[Row]:
+        image = frame(1920, 1080, "rgb8")
+        agree("OpenCV", cv2.sumElems(image)[:3], sums(image))
+        peer, floor = median(lambda: cv2.sumElems(image)), image.nbytes / copy_rate(image.nbytes)
+        yield Row("sums, 1920×1080 rgb8", self.pixlane.sums(image), "`cv2.sumElems`", peer, 1.2, floor)
+
+    def match(self) -> Iterator[Row]:
+        cases = [("gray8", side, False, target) for side, target in ((32, 2), (64, 2), (128, 1))]
+        cases += [("gray8", 512, True, 1)]
+        cases += [(name, side, True, 1) for name in ("gray16", "rgb8") for side in (8, 64, 512)]
+        for name, side, masked, target in cases:
+            s = Search.of(frame(1920, 1080, name), side)
+            peer = "OpenCV, " + ("with the mask" if masked else "no mask")
+            work = f"masked zncc, 1920×1080 {name}, {side}²"
+            yield Row(work, self.pixlane.match(s), peer, opencv_match(s, masked), target, self.transforms(s.frame))
+
+    def transforms(self, image: Array) -> float:
+        """The least time for one real Fourier transform of each channel, and one back."""
+        points = image.shape[0] * image.shape[1]
+        return 2.5 * (image.size + points) * math.log2(points) / self.flop_rate
+
+    def files(self) -> Iterator[Row]:
+        c, folder = Correction.of(2048, 2048, "gray16"), self.pixlane.scratch / "files"
+        folder.mkdir()
+        stack, flat, dark, out = (folder / f"{name}.tif" for name in ("stack", "flat", "dark", "out"))
+        tifffile.imwrite(flat, c.flat)
+        tifffile.imwrite(dark, c.dark)
+        command = [BIN / "pixlane", "correct", stack, "--device", "cpu", "--flat", flat, "--dark", dark, "-o", out]
+        resident = {}
+        for pages in (24, 240):
+            tifffile.imwrite(stack, (c.raw for _ in range(pages)), shape=(pages, *c.raw.shape), dtype=c.raw.dtype)
+            ours, resident[pages] = run(*command)
+            agree("pixlane", tifffile.imread(out, key=pages - 1), c.result())
+        peer, _ = run(sys.executable, Path(__file__).with_name("tiff_peer.py"), stack, flat, dark, out)
+        agree("tifffile and NumPy", tifffile.imread(out, key=pages - 1), c.result())
+        floor, _ = run("cp", "--reflink=never", stack, out)
+        shutil.rmtree(folder)
+        self.notes.append(
+            f"On the 2 GB stack pixlane holds {resident[240]:.0f} MB (target: under 400),"
+            f" and on a tenth of it {resident[24]:.0f} MB."
+        )
+        yield Row("`pixlane correct`, a 2 GB TIFF stack, file to file", ours, "tifffile and NumPy", peer, 2, floor)

@@ -1,0 +1,122 @@
+"""The rows of `bench/run cuda`."""
+
+import ctypes
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import cupy
+import cupyx
+import numpy as np
+import torch
+
+import torch_peer
+from subject import Pixlane
+from table import Row, duration
+from timing import median
+from workloads import Array, Correction, Search, agree, frame, sums
+
+fused = cupy.ElementwiseKernel(
+    "uint16 raw, float32 dark, float32 gain",
+    "uint16 out",
+    "out = raw == 65535 ? 65535 : __float2uint_rn(fminf(fmaxf((raw - dark) * gain, 0.f), 65535.f))",
+    "correct",
+)
+
+
+class Native:
+    """native.cu, built for this machine."""
+
+    def __init__(self, scratch: Path) -> None:
+        source, library = Path(__file__).with_name("native.cu"), scratch / "native.so"
+        build = ["nvcc", "-O2", "-arch=native", "-shared", "-Xcompiler=-fPIC", "-lnppist", "-lnppc"]
+        subprocess.run([*build, source, "-o", library], check=True)
+        self.library = ctypes.CDLL(str(library))
+
+    def time(self, name: str, *args: Array | int | None) -> float:
+        """Call a function whose arguments are all addresses or integers."""
+        function = self.library[name]
+        function.restype = ctypes.c_double
+        cupy.cuda.Device().synchronize()
+        return float(function(*(ctypes.c_uint64(address(a)) for a in args)))
+
+    def copy(self, dst: Array, src: Array) -> float:
+        return self.time("copies", dst, src, None, None, src.nbytes, 0)
+
+
+def address(a: Array | int | None) -> int:
+    if a is None or isinstance(a, int):
+        return a or 0
+    return a.ctypes.data if isinstance(a, np.ndarray) else a.data.ptr
+
+
+class Comparison:
+    def __init__(self, pixlane: Pixlane) -> None:
+        self.pixlane = pixlane
+        self.groups = [self.correct, self.transfer, self.sums, self.match, self.stream]
+        self.native = Native(pixlane.scratch)
+        self.latency = self.native.time("launch_latency")
+        src, dst = (cupy.random.random(1 << 27, cupy.float32) for _ in range(2))
+        self.copy_rate = 2 * src.nbytes / self.native.copy(dst, src)
+        self.product_rate = torch_peer.byte_products_per_second()
+        self.notes = [
+            f"Ceilings: device copy {self.copy_rate / 1e12:.2f} TB/s; a launch and wait {duration(self.latency)}; "
+            f"8-bit matrix product {self.product_rate / 1e12:.0f} T multiply-adds/s.",
+            f"Peers: CuPy {cupy.__version__}, PyTorch {torch.__version__}, and the NPP beside nvcc.",
+        ]
+
+    def correct(self) -> Iterator[Row]:
+        c = Correction.of(8192, 8192, "gray16")
+        ours = self.pixlane.correct(c)
+        raw, dark, gain = (cupy.asarray(a) for a in (c.raw, *c.tables()))
+        out, stream = cupy.empty_like(raw), cupy.cuda.get_current_stream()
+        peer = median(lambda: (fused(raw, dark, gain, out), stream.synchronize()))
+        agree("CuPy", out.get(), c.result())
+        floor = 12 * raw.size / self.copy_rate
+        yield Row("correct, 8192² gray16", ours, "copying 12 bytes a pixel", floor, 0.9, floor)
+        yield Row("", ours, "CuPy fused kernel", peer, 1.15)
+
+    def transfer(self) -> Iterator[Row]:
+        c = Correction.of(2048, 2048, "gray16")
+        size, up, down = c.raw.nbytes, cupy.asarray(c.raw), cupy.asarray(c.flat)
+        src, dst = cupyx.empty_like_pinned(c.raw), cupyx.empty_like_pinned(c.raw)
+        src[:] = c.raw
+        both = self.native.time("copies", up, src, dst, down, size, 1)
+        self.notes.append(
+            f"PCIe: {size / self.native.copy(up, src) / 1e9:.1f} GB/s up, {size / self.native.copy(dst, down) / 1e9:.1f}"
+            f" GB/s down, {2 * size / both / 1e9:.1f} GB/s both at once."
+        )
+        ours = self.pixlane.correct(c, "correct-pinned")
+        yield Row("correct, 2048² gray16, pinned host to host", ours, "both copies at once", both, 1 / 1.15, both)
+        pageable = self.native.time("copies", up, c.raw, c.flat.copy(), down, size, 0)
+        ours = self.pixlane.correct(c, "correct-ordinary")
+        yield Row("the same from ordinary memory", ours, "the driver's pageable copies", pageable, 2, both)
+
+    def sums(self) -> Iterator[Row]:
+        for width, height in ((3840, 2160), (8192, 8192)):
+            image, result = frame(width, height, "rgb8"), np.zeros(3)
+            peer = self.native.time("npp_sum", cupy.asarray(image), width, height, result)
+            agree("NPP", result, sums(image))
+            floor = image.nbytes / self.copy_rate + self.latency
+            yield Row(f"sums, {width}×{height} rgb8", self.pixlane.sums(image), "NPP's sum", peer, 1.5, floor)
+            yield Row(f"stats, {width}×{height} rgb8", self.pixlane.stats(image), "NPP's sum", peer, 1, floor)
+
+    def match(self) -> Iterator[Row]:
+        image = frame(1920, 1080, "gray8")
+        for side, target in ((32, 5), (64, 3), (128, 1)):
+            s = Search.of(image, side)
+            floor = (1921 - side) * (1081 - side) * int(s.mask.sum()) / self.product_rate + self.latency
+            work = f"masked zncc, 1920×1080 gray8, {side}²"
+            yield Row(work, self.pixlane.match(s), "PyTorch FFT", torch_peer.match(s), target, floor)
+
+    def stream(self) -> Iterator[Row]:
+        c = Correction.of(1920, 1080, "gray16")
+        s = Search.of(c.result(), 64)
+        ours, extra = self.pixlane.stream(c, s)
+        upload = self.native.copy(cupy.asarray(c.raw), cupyx.zeros_like_pinned(c.raw)) - self.latency
+        self.notes.append(
+            f"The stream's p99 latency is {duration(extra['p99'])} (target: under 1 ms),"
+            f" and it allocates {extra['allocated']:.0f} bytes a frame."
+        )
+        work = "correct, stats and match (64²), a stream of 1920×1080 gray16"
+        yield Row(work, ours, "the same in PyTorch", torch_peer.stream(c, s), 2, upload)
