@@ -1,0 +1,310 @@
+/*
+ * pixlane: correct, measure and search frames on a GPU or the CPU.
+ * Link with libpixlane.so or pixlane.dll (64-bit only). The manual is docs/c.md.
+ *
+ * The rules are the same throughout:
+ *
+ * - Every function returns a status, which is 0 on success. See "Errors".
+ * - Any thread may call any function. A call is complete when it returns, and keeps no pointer that it was given,
+ *   except where it says so.
+ * - Objects are handles: 64-bit numbers that are never 0 and never used twice. pxl_close frees one of any kind.
+ *   A function that makes one stores it through its last argument, and stores 0 there if it fails.
+ * - No pointer may be null. No handle may be 0, except `options` and `mask`, where 0 means none.
+ * - An array is a pointer and a `length`, which counts elements, or bytes for `void *` and `char *`.
+ * - Text is UTF-8 and ends with a zero byte. Text that is returned is cut to fit; 1024 bytes are enough in practice.
+ * - An image in the caller's memory is six arguments:
+ *       pixels          its lowest address
+ *       length          the number of bytes from there on that belong to the caller
+ *       width, height   in pixels
+ *       stride          the distance in BYTES from a row to the one below it; negative if the top row is stored last
+ *       format          PXL_GRAY16, say
+ *   The row stored last needs no padding, and padding is never written.
+ * - `white` is the level at which samples saturate, such as 4095 for 12 bits held in 16. 0 means the type's maximum.
+ *
+ * Later versions only add: functions, constants, names of options and properties, and columns at the end of tables.
+ */
+#ifndef PIXLANE_H
+#define PIXLANE_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef unsigned long long pxl_handle;
+
+/* ---- Version ---- */
+
+/* Goes up whenever something is added to this header. */
+#define PXL_VERSION 1
+
+/* Gives the PXL_VERSION of the library, which serves programs written for that version or a lower one. */
+int pxl_version(int *version);
+
+/* ---- Errors ----
+ *
+ * A failure's status is a positive number of its own, by which any thread can fetch its text later.
+ * Its last two decimal digits are its kind: compare `status % PXL_KINDS`, not the status, with these.
+ * Later versions may add kinds.
+ */
+#define PXL_KINDS 100
+
+#define PXL_OK 0
+#define PXL_INVALID 1        /* an argument or option that makes no sense */
+#define PXL_MISMATCH 2       /* two things that do not go together, by size, format or device */
+#define PXL_TOO_LARGE 3      /* a size past one of the limits */
+#define PXL_BAD_HANDLE 4     /* 0, or a number that never was a handle */
+#define PXL_CLOSED 5         /* a handle that has been closed, by itself or with its owner */
+#define PXL_WRONG_KIND 6     /* a handle to another kind of object */
+#define PXL_BAD_POINTER 7    /* null, not readable, not writable, or device memory where host memory is wanted */
+#define PXL_SHORT_BUFFER 8   /* a length too small for the image or the results */
+#define PXL_UNAVAILABLE 9    /* a device that this machine does not have */
+#define PXL_OUT_OF_MEMORY 10 /* the device has no room left, and stays usable */
+#define PXL_DEVICE_LOST 11   /* nothing on the device works any more: close it */
+#define PXL_DRIVER 12        /* another failure of the CUDA driver */
+#define PXL_FILE 13          /* a file that cannot be read or written */
+#define PXL_FORKED 14        /* a call in a process that was forked after the library was loaded */
+#define PXL_INTERNAL 15      /* a bug in pixlane */
+
+/* Says what went wrong and what to do. The latest 1024 failures are kept; an older one gets the text of its kind. */
+int pxl_error_text(int status, char *text, long long length);
+
+/* Gives the CUresult behind a failure, or 0 if the driver had no part in it. */
+int pxl_error_cuda(int status, int *code);
+
+/* ---- Objects of every kind ---- */
+
+/* Frees an object. Closing a device closes its frames, pins, flat fields and patterns, and closing a frame closes its
+ * regions. Calls and jobs in flight finish first. The handle is gone even if this fails. */
+int pxl_close(pxl_handle handle);
+
+/* Closes every handle in the process, jobs and loans too. It is for hosts that can lose handles, as an aborted VI does. */
+int pxl_close_all(void);
+
+/* Counts the handles that are open in the process. */
+int pxl_live_count(long long *count);
+
+/* Give a property of an object.
+ *   device      text "name" ("cpu" or "cuda:N"), "model", "kernels", and "fallback" (why "auto" took no GPU, or empty)
+ *   frame       numbers "width", "height", "format", "white" (the level in force; infinite for floats that have none),
+ *               and "x" and "y" (a region's place in the whole frame)
+ *   flat field  number "bad_samples"
+ *   pattern     numbers "width" and "height"
+ */
+int pxl_get_number(pxl_handle handle, const char *name, double *value);
+int pxl_get_text(pxl_handle handle, const char *name, char *text, long long length);
+
+/* ---- Options ----
+ *
+ * A set of named values. Each function that takes one lists the names it knows, and refuses any other. A switch is the
+ * number 0 or 1. The function reads the values during the call, so the set may be changed, reused or closed afterwards.
+ */
+int pxl_options_create(pxl_handle *options);
+int pxl_options_set_number(pxl_handle options, const char *name, double value);
+int pxl_options_set_text(pxl_handle options, const char *name, const char *value);
+
+/* ---- Devices ---- */
+
+/* Counts the GPUs. If there are none, it stores 0 and fails with the reason. */
+int pxl_gpu_count(int *count);
+
+/* Names the hardware of the device "cuda:index". */
+int pxl_gpu_model(int index, char *text, long long length);
+
+/* Opens "cpu", "cuda", "cuda:N", or "auto" for the first GPU if it works and the CPU if not.
+ * The empty name stands for the environment variable PIXLANE_DEVICE, and then "auto".
+ *   "shared_context"  switch: use CUDA's primary context, as the CUDA runtime, CuPy and PyTorch do, so that pointers can
+ *                     pass both ways. The default is a private context, which cudaDeviceReset cannot harm.
+ *   "kernels"         text: force a slower variant of the kernels
+ *   "threads"         number: how many cores the CPU uses; all by default
+ */
+int pxl_device_open(const char *name, pxl_handle options, pxl_handle *device);
+
+/* Page-locks the caller's memory in place, so that images inside it move to and from a GPU several times faster.
+ * Do it once, and close the pin before the memory is freed or moved. Ranges must not overlap.
+ * On the CPU, and on GPUs that cannot pin, it succeeds and changes nothing. */
+int pxl_pin(pxl_handle device, void *memory, long long length, pxl_handle *pin);
+
+/* ---- Formats ----
+ *
+ * A format is a layout plus a sample type, as in PXL_BGRA + PXL_U16. The common ones have names.
+ */
+#define PXL_GRAY 16
+#define PXL_RGB 32
+#define PXL_BGR 48
+#define PXL_RGBA 64
+#define PXL_BGRA 80
+#define PXL_RGBX 96 /* the fourth sample means nothing */
+#define PXL_BGRX 112
+
+#define PXL_U8 1
+#define PXL_U16 2
+#define PXL_F32 3
+#define PXL_I16 4 /* in the caller's memory only: it becomes PXL_F32 on its way to a device */
+
+#define PXL_GRAY8 17
+#define PXL_GRAY16 18
+#define PXL_GRAY32F 19
+#define PXL_RGB8 33
+#define PXL_BGR8 49
+#define PXL_RGBA8 65
+#define PXL_BGRA8 81
+#define PXL_BGRX8 113
+
+/* ---- Frames: images in a device's memory ---- */
+
+/* Allocates a frame of zeros. */
+int pxl_frame_create(pxl_handle device, int width, int height, int format, pxl_handle *frame);
+
+/* Copies an image, and its white level, into a frame of the same size and format. */
+int pxl_frame_upload(pxl_handle frame, const void *pixels, long long length, int width, int height, long long stride,
+                     int format, double white);
+
+/* Copies a frame into an image of the same size and format. */
+int pxl_frame_download(pxl_handle frame, void *pixels, long long length, int width, int height, long long stride,
+                       int format);
+
+/* Copies src, and its white level, to a frame of the same size and format on the same device. */
+int pxl_frame_copy(pxl_handle dst, pxl_handle src);
+
+/* Makes a frame that shares a part of another's pixels. It keeps the whole frame's coordinates: x and y are given in
+ * them, and so are the matches found in it. */
+int pxl_frame_region(pxl_handle frame, int x, int y, int width, int height, pxl_handle *region);
+
+/* Reads a TIFF, PNG, JPEG, BMP, PNM or .npy file into a new frame. `page` counts the frames of a stack from 0. */
+int pxl_frame_read(pxl_handle device, const char *path, int page, pxl_handle *frame);
+
+/* Writes the kind of file that the path's ending names. It appears whole, replacing any that was there, or not at all. */
+int pxl_frame_write(pxl_handle frame, const char *path);
+
+/* Makes a frame of the caller's memory, with no copy. Close the frame before the memory is freed.
+ * On a GPU, which needs "shared_context", `pixels` is device memory and the stride is positive. `stream` is the
+ * CUstream or cudaStream_t that writes to it (null for the default stream), and is waited for before each use.
+ * The driver is asked about the memory's kind, device and range now and before each use.
+ * On the CPU `pixels` is writable host memory and `stream` is null. */
+int pxl_frame_wrap(pxl_handle device, void *pixels, long long length, int width, int height, long long stride,
+                   int format, double white, void *stream, pxl_handle *frame);
+
+/* Lends a frame's memory to the caller's own code: the address of its top-left pixel, its stride in bytes, and the
+ * CUcontext and CUstream to queue work on. The context is not made current. On the CPU the address is the host's,
+ * and the context and the stream are null.
+ * pxl_close(loan), from any thread, waits for the work on the stream and ends the loan. Until then the memory stays
+ * allocated, even if the frame or its device is closed. */
+int pxl_frame_borrow(pxl_handle frame, void **pixels, long long *stride, void **context, void **stream,
+                     pxl_handle *loan);
+
+/* ---- Flat-field correction ----
+ *
+ * out = (raw - dark) * gain + offset, where gain = mean(flat - dark) / (flat - dark).
+ * Collect frames in a calibration, make a flat field of it once, and correct any number of frames with that.
+ */
+
+/* Starts a calibration, which lives in host memory and belongs to no device.
+ *   "median"        switch: combine frames by their median, not their mean
+ *   "bayer"         text: "RGGB", "BGGR", "GRBG" or "GBRG", to keep the colours of a mosaic as they are
+ *   "offset"        number: added to every result
+ *   "transmission"  switch: scale so that the flat becomes 1.0; needs PXL_F32 results
+ *   "repair"        switch: give each bad sample the median of its good neighbours
+ */
+int pxl_calibration_create(pxl_handle options, pxl_handle *calibration);
+
+#define PXL_FLAT 1       /* an evenly lit field; without one the gain is 1 */
+#define PXL_DARK 2       /* taken with no light; without one it is 0 */
+#define PXL_FLAT_DARK 3  /* the flat's own dark, for a flat taken at another exposure */
+#define PXL_BAD_PIXELS 4 /* marks more samples as bad where it is not zero; a second one replaces the first */
+
+/* Adds a frame's present pixels in one of the roles above. Frames in one role are combined sample by sample. */
+int pxl_calibration_add(pxl_handle calibration, int role, pxl_handle frame);
+
+/* Works out the gains and keeps them on the device. The calibration may be closed afterwards. */
+int pxl_flatfield_create(pxl_handle device, pxl_handle calibration, pxl_handle *flatfield);
+
+/* Corrects src into dst, which may be the same frame. dst has src's size and layout, and either its sample type
+ * (results are rounded, and clamped to 0 and the white level) or PXL_F32 (the bare formula). */
+int pxl_correct(pxl_handle flatfield, pxl_handle dst, pxl_handle src);
+
+/* Is pxl_correct from host memory to host memory. dst is src itself or lies apart from it.
+ * If both are pinned, the transfers to and from a GPU run at the same time. */
+int pxl_correct_host(pxl_handle flatfield,
+                     void *dst, long long dst_length, int dst_width, int dst_height, long long dst_stride, int dst_format,
+                     const void *src, long long src_length, int src_width, int src_height, long long src_stride, int src_format,
+                     double white);
+
+/* Starts pxl_correct_host and returns at once, so that several frames' transfers overlap one another and the caller's
+ * work. Both images belong to the job until pxl_wait has returned. Jobs may finish in any order. */
+int pxl_correct_submit(pxl_handle flatfield,
+                       void *dst, long long dst_length, int dst_width, int dst_height, long long dst_stride, int dst_format,
+                       const void *src, long long src_length, int src_width, int src_height, long long src_stride, int src_format,
+                       double white, pxl_handle *job);
+
+/* Waits for a job, closes it, and returns its status. pxl_close also waits, but drops the status. */
+int pxl_wait(pxl_handle job);
+
+/* ---- Measuring and white balance ----
+ *
+ * Channels are gray, or red, green, blue and any alpha, whatever their order in memory. There are at most 4.
+ *
+ * A `table` is an array of doubles, row after row. The caller says how many `columns` a row has and gets the first
+ * that many, so a program keeps working when a later version has more.
+ */
+
+/* Gives the sum of each channel, exact for integer frames. It is faster than pxl_stats. */
+int pxl_sums(pxl_handle frame, double *sums, long long length, int *channels);
+
+#define PXL_STAT_SUM 0
+#define PXL_STAT_MEAN 1
+#define PXL_STAT_MIN 2
+#define PXL_STAT_MAX 3
+#define PXL_STAT_STDDEV 4     /* of the population */
+#define PXL_STAT_SATURATED 5  /* the number of samples at or above the white level */
+#define PXL_STAT_NON_FINITE 6 /* the number of samples left out of the rest as infinite or NaN */
+#define PXL_STAT_COLUMNS 7
+
+/* Gives a row for each channel. */
+int pxl_stats(pxl_handle frame, double *table, long long length, int columns, int *channels);
+
+/* Gives `bins` counts (1 to 65536) for each channel in turn, and the range from low to high that they divide equally.
+ *   "min", "max"  numbers: the range; by default it holds every finite sample
+ */
+int pxl_histogram(pxl_handle frame, int bins, pxl_handle options, long long *counts, long long length, int *channels,
+                  double *low, double *high);
+
+/* White-balances src into dst, which has its size and format and may be the same frame, on the premise that the scene
+ * is grey on average. `count` is the number of gains: 3 (red, green, blue), 4 (a mosaic's top-left 2x2 pixels, row by
+ * row), or 0 for a grey frame, which is copied.
+ *   "bayer"  text: the mosaic of a grey frame, as for pxl_calibration_create
+ */
+int pxl_balance(pxl_handle dst, pxl_handle src, pxl_handle options, double *gains, long long length, int *count);
+
+/* ---- Pattern matching ---- */
+
+/* Copies a frame of at most 4096 pixels a side as a pattern on the same device. A pixel counts where `mask`, a frame
+ * of the same size, is not black and is at least half opaque. Without a mask, where the pattern is at least half opaque.
+ *   "method"  text: "zncc" (the default), "ncc" or "sqdiff", which are OpenCV's TM_CCOEFF_NORMED, TM_CCORR_NORMED
+ *             and TM_SQDIFF
+ *   "gray"    switch: compare luma even if the pattern and the frame are both in colour, which is faster
+ */
+int pxl_pattern_create(pxl_handle frame, pxl_handle mask, pxl_handle options, pxl_handle *pattern);
+
+#define PXL_MATCH_X 0 /* the position of the pattern's top-left pixel */
+#define PXL_MATCH_Y 1
+#define PXL_MATCH_CX 2 /* its centre, to a fraction of a pixel */
+#define PXL_MATCH_CY 3
+#define PXL_MATCH_SCORE 4
+#define PXL_MATCH_COLUMNS 5
+
+/* Gives a row for each match, best first, up to the length / columns that fit. `more` is 1 if that cut the list.
+ *   "threshold"    number: the worst score that counts; 0.8 by default, except that "sqdiff" then gives only the best
+ *   "max_overlap"  number: how much of a better match's area a match may cover, from 0 to 1; 0.25 by default
+ */
+int pxl_find(pxl_handle pattern, pxl_handle frame, pxl_handle options, double *table, long long length, int columns,
+             int *count, int *more);
+
+/* Fills dst with the score of each position of the pattern's top-left pixel in src.
+ * For a src of W x H and a pattern of w x h, dst is a PXL_GRAY32F frame of (W - w + 1) x (H - h + 1). */
+int pxl_scores(pxl_handle pattern, pxl_handle dst, pxl_handle src);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
