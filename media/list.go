@@ -47,7 +47,7 @@ func glob(pattern string) ([]string, error) {
 	if !isGlob(pattern) {
 		return nil, nil
 	}
-	parent, last := filepath.Split(strings.TrimRight(pattern, "/"+string(filepath.Separator)))
+	parent, last := filepath.Split(strings.TrimRightFunc(pattern, func(r rune) bool { return r == '/' || r == filepath.Separator }))
 	folders, err := glob(parent)
 	if err != nil {
 		return nil, err

@@ -189,9 +189,9 @@ type match struct {
 	CX, CY, Score float64
 }
 
-func (s *shell) results(line string, more ...string) []result {
+func (s *shell) results(line string) []result {
 	s.Helper()
-	return s.parse(s.run(line+" --json", more...).stdout)
+	return s.parse(s.run(line + " --json").stdout)
 }
 
 func (s *shell) parse(lines string) (results []result) {

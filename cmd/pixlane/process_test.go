@@ -116,6 +116,31 @@ func TestClosedPipe(t *testing.T) {
 	}
 }
 
+func TestNamedPipeIsLiveInput(t *testing.T) {
+	s := newShell(t)
+	s.must(syscall.Mkfifo("camera", 0o600))
+	r := s.start("run camera --raw 2x1:gray8 -o -")
+	s.must(os.WriteFile("camera", []byte("abcd"), 0))
+	s.equal(r.finish(), outcome{0, "abcd", ""})
+}
+
+func TestFullDiskLosesNothing(t *testing.T) {
+	s := newShell(t)
+	s.save("big.tif", texture(1000, 1000), texture(1000, 1000))
+	s.put("0.bmp", []byte("earlier"))
+	s.put("out.tif", []byte("earlier"))
+	before := s.snapshot()
+	for _, output := range []string{"out.tif", "%d.bmp"} {
+		cmd := s.process("run big.tif --force -o " + output)
+		limited := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `ulimit -f 100 && exec "$@"`, "sh"}, cmd.Args...)...)
+		limited.Env = cmd.Env
+		message, _ := limited.CombinedOutput()
+		s.equal(limited.ProcessState.ExitCode(), 1)
+		s.contains(string(message), filepath.Ext(output)+": file too large\n")
+		s.equal(s.snapshot(), before)
+	}
+}
+
 func TestRedirectedInputIsNotOverwritten(t *testing.T) {
 	s := newShell(t)
 	s.put("a.raw", []byte{1, 2})

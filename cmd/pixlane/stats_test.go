@@ -89,7 +89,7 @@ func TestNamesStayText(t *testing.T) {
 		rows, err := csv.NewReader(strings.NewReader(s.run("stats --csv --", name).stdout)).ReadAll()
 		s.must(err)
 		want := name
-		if strings.Contains("=@-0", name[:1]) {
+		if strings.ContainsAny(name[:1], "=@-0") {
 			want = "./" + name
 		}
 		s.equal(rows[1][1], want)

@@ -37,6 +37,9 @@ func TestWrongUsage(t *testing.T) {
 		"stats a.png --plot=":               "empty",
 		"stats -":                           "--raw",
 		"stats - - --raw 1x1:gray8":         "only once",
+		"help stat":                         "unknown command",
+		"completion csh":                    "unknown command",
+		"completion":                        "name a shell",
 		"demo a b":                          "at most 1",
 
 		"correct a.png --flat a.png":           "needs -o",
@@ -87,9 +90,12 @@ func TestHelpAndVersion(t *testing.T) {
 	s := newShell(t)
 	s.contains(s.run("").stdout, "correct", "stats", "match", "run", "demo", "Examples:")
 	s.contains(s.run("--version").stdout, "pixlane version ")
-	for _, verb := range newRoot(new(console)).Commands() {
-		help := s.run(verb.Name() + " --help").stdout
-		s.contains(help, "Examples:\n  pixlane "+verb.Name())
+	for _, name := range []string{"correct", "stats", "match", "run", "demo"} {
+		help := s.run(name + " --help").stdout
+		s.equal(s.run("help "+name).stdout, help)
+		s.contains(help, "Examples:\n  pixlane "+name)
+		verb, _, err := newRoot(new(console)).Find([]string{name})
+		s.must(err)
 		verb.Flags().VisitAll(func(f *pflag.Flag) { s.contains(help, "--"+f.Name+" ") })
 	}
 }

@@ -121,7 +121,7 @@ func parseRaw(text string) (media.Shape, error) {
 	}
 	format, err := pixel.ParseFormat(m[3])
 	if err != nil {
-		return media.Shape{}, err
+		return media.Shape{}, errors.New(strings.TrimPrefix(err.Error(), pixel.ErrInvalid.Error()+": ")) // pflag says that too
 	}
 	shape := media.Shape{Width: digits(m[1]), Height: digits(m[2]), Format: format}
 	return shape, pixel.CheckSize(shape.Width, shape.Height, format)

@@ -18,8 +18,8 @@ type Chart struct {
 }
 
 type channel struct {
-	tally
-	trend
+	tally tally
+	trend trend
 }
 
 // Add takes a frame's statistics and histogram. Alpha is left out.

@@ -32,7 +32,7 @@ func TestBarsAgreeWithCountingEverySample(t *testing.T) {
 	pipeline := pixlane.Pipeline{Device: device, Stats: true, Histogram: HistogramOptions()}
 	err = pipeline.Run(t.Context(), pixlane.Images(frames...), func(r *pixlane.Result) error {
 		c.Add(r.Index, r.Frame.Format(), r.Stats, r.Histogram)
-		got, want := c.channels["gray"], map[int]float64{}
+		got, want := c.channels["gray"].tally, map[int]float64{}
 		for _, v := range all[:5000*(r.Index+1)] {
 			want[int(v)/int(got.width)]++
 		}

@@ -33,7 +33,7 @@ func (c *Chart) Image() (pixel.Image, error) {
 	histogram.Y.Tick.Marker, means.X.Tick.Marker = plot.TickerFunc(decades), plot.TickerFunc(wholeTicks)
 	var barWidth float64 // the same for all, or their heights could not be compared
 	for _, ch := range c.channels {
-		barWidth = max(barWidth, ch.width)
+		barWidth = max(barWidth, ch.tally.width)
 	}
 	for _, ink := range inks {
 		ch := c.channels[ink.channel]

@@ -10,8 +10,9 @@ import (
 
 // The size of the run.
 const (
-	Width, Height = 640, 420
-	Frames        = 12
+	Width  = 640
+	Height = 420
+	Frames = 12
 	// PatternSide is the width and height of the pattern.
 	PatternSide = 85
 )
