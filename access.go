@@ -11,7 +11,7 @@ func (f *Frame) enter() (backend.Surface, error) {
 	if f == nil {
 		return backend.Surface{}, invalid("the frame is nil")
 	}
-	if err := f.core().Life().Enter(); err != nil {
+	if err := f.core().Enter(); err != nil {
 		return backend.Surface{}, err
 	}
 	return f.core().Surface(), nil

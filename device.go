@@ -24,6 +24,10 @@ type Options struct {
 	Kernels string
 	// Threads is how many cores the CPU back end uses. The default is all of them.
 	Threads int
+	// SharedContext puts a GPU's work in the context that the CUDA runtime, CuPy and PyTorch use, so that pointers can
+	// pass between them; see [Device.Wrap] and [Frame.Borrow]. The price is that their cudaDeviceReset ends the device,
+	// with [ErrDeviceLost]. The default is a private context, which nothing else can harm.
+	SharedContext bool
 }
 
 // A Device is a GPU or the CPU, with the memory that frames are kept in.
@@ -32,7 +36,7 @@ type Device struct {
 	info DeviceInfo
 }
 
-// DeviceInfo describes an open device.
+// DeviceInfo describes a device.
 type DeviceInfo struct {
 	Name    string // "cpu" or "cuda:N"
 	Model   string // the hardware, in words
@@ -61,27 +65,38 @@ func Open(opts Options) (*Device, error) {
 	var err, fallback error
 	switch name {
 	case "auto":
-		if b, fallback = cuda.Open(0, cudaKernels); fallback == nil {
+		if b, fallback = cuda.Open(0, cudaKernels, opts.SharedContext); fallback == nil {
 			break
 		}
 		fallthrough
 	case "cpu":
 		b, err = cpu.Open(cpuKernels, opts.Threads)
 	case "cuda":
-		b, err = cuda.Open(0, cudaKernels)
+		b, err = cuda.Open(0, cudaKernels, opts.SharedContext)
 	default:
 		digits, ok := strings.CutPrefix(name, "cuda:")
 		ordinal, notNumber := strconv.ParseUint(digits, 10, 16)
 		if !ok || notNumber != nil {
 			return nil, invalid("unknown device %q: use auto, cpu, cuda or cuda:N", name)
 		}
-		b, err = cuda.Open(int(ordinal), cudaKernels)
+		b, err = cuda.Open(int(ordinal), cudaKernels, opts.SharedContext)
 	}
 	if err != nil {
 		return nil, err
 	}
 	info := b.Info()
 	return &Device{core.NewDevice(b), DeviceInfo{info.Name, info.Model, info.Kernels, fallback}}, nil
+}
+
+// Devices lists the GPUs without opening them. If there are none, the error says why.
+// Kernels is the fastest variant that each can run, and is empty for one that is too old.
+func Devices() ([]DeviceInfo, error) {
+	gpus, err := cuda.GPUs()
+	var infos []DeviceInfo
+	for _, gpu := range gpus {
+		infos = append(infos, DeviceInfo{Name: gpu.Name, Model: gpu.Model, Kernels: gpu.Kernels})
+	}
+	return infos, err
 }
 
 // Info describes the device.

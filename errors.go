@@ -5,6 +5,7 @@ import (
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -25,6 +26,10 @@ var (
 	// ErrDeviceLost is a fault after which nothing on the device works. Close it.
 	ErrDeviceLost = backend.ErrDeviceLost
 )
+
+// A DriverError is a call that the CUDA driver refused, to be found with [errors.As]. Its field Call holds the call with
+// its arguments, Name the error's name, such as CUDA_ERROR_OUT_OF_MEMORY, and Code its number.
+type DriverError = cudriver.Error
 
 func invalid(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))

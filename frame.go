@@ -135,25 +135,3 @@ func Copy(dst, src *Frame) error {
 		return src.device().Backend.Copy(out, in)
 	})
 }
-
-// Memory is a frame's pixels, lent to code that works on them directly.
-type Memory struct {
-	// Image has the frame's size, format, stride and white level. Its Pix is set only on the CPU.
-	pixel.Image
-	// Pointer is the CUdeviceptr of the top-left pixel, Context the CUcontext that is current during the loan, and
-	// Stream the CUstream to queue work on. All three are zero on the CPU.
-	Pointer, Context, Stream uintptr
-}
-
-// Borrow lends the frame's memory to use, which may read and write it until it returns.
-// Borrow then waits for the work queued on the stream.
-func (f *Frame) Borrow(use func(Memory) error) error {
-	s, err := f.enter()
-	if err != nil {
-		return err
-	}
-	defer f.leave()
-	return f.device().Backend.Lend(func(context, stream uintptr) error {
-		return use(Memory{s.Image, uintptr(s.Addr), context, stream})
-	})
-}

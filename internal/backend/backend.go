@@ -72,6 +72,13 @@ type Memory interface {
 	Lend(use func(context, stream uintptr) error) error
 }
 
+// A Sharer is a device whose kernels can work on device memory that another library allocated.
+type Sharer interface {
+	// Vouch checks that s is such memory. ready must be called before each use of s: it checks that the memory is still
+	// there, and waits for the stream that produces it.
+	Vouch(s Surface, stream uintptr) (ready func() error, err error)
+}
+
 // Kernels are the operations on surfaces. A surface's white level is its WhiteLevel, rounded to float32.
 // A lane is a sample's position within its pixel; results are indexed by lane, not by channel.
 type Kernels interface {

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"fmt"
 	"image"
 	"math"
 	"sync/atomic"
@@ -15,8 +16,8 @@ type Frame struct {
 	life    *Life
 	surface backend.Surface
 	bounds  image.Rectangle
-	// white is shared by all regions of one surface, and so also tells whether two frames are such regions.
-	white *atomic.Uint64
+	white   *atomic.Uint64 // shared by all regions of one surface
+	ready   func() error   // for memory that another library owns
 }
 
 // NewFrame allocates a frame of zeros.
@@ -41,6 +42,38 @@ func (d *Device) HostFrame(host pixel.Image) (*Frame, bool) {
 	return d.frameOf(s, d.Life.View("the frame")), true
 }
 
+// Wrap returns memory that the caller owns as a frame: host pixels on the CPU, and a device address on a GPU.
+func (d *Device) Wrap(s backend.Surface, stream uintptr) (*Frame, error) {
+	if err := d.Life.Enter(); err != nil {
+		return nil, err
+	}
+	defer d.Life.Leave()
+	gpu, onGPU := d.Backend.(backend.Sharer)
+	switch {
+	case s.Format.Type() == pixel.Int16:
+		return nil, fmt.Errorf("%w: %v has to be converted, so it cannot be wrapped; upload it", pixel.ErrInvalid, s.Format)
+	case onGPU && s.Pix != nil:
+		return nil, fmt.Errorf("%w: host memory cannot be wrapped on a GPU; upload it", pixel.ErrInvalid)
+	case !onGPU && s.Addr != 0:
+		return nil, fmt.Errorf("%w: device memory cannot be wrapped on the CPU; open its GPU with the shared context", pixel.ErrInvalid)
+	}
+	f := d.frameOf(s, d.Life.View("the frame"))
+	if !onGPU {
+		return f, s.Check()
+	}
+	// Checking one row checks all but the buffer's length, which the driver knows.
+	row := s.Image
+	if err := pixel.CheckSize(row.Width, row.Height, row.Format); err != nil {
+		return nil, err
+	}
+	row.Height, row.Pix = 1, make([]byte, row.Width*row.Format.Size())
+	err := row.Check()
+	if err == nil {
+		f.ready, err = gpu.Vouch(s, stream)
+	}
+	return f, err
+}
+
 func (d *Device) frameOf(s backend.Surface, life *Life) *Frame {
 	f := &Frame{device: d, life: life, surface: s, bounds: s.Bounds(), white: new(atomic.Uint64)}
 	f.SetWhite(s.White)
@@ -49,7 +82,21 @@ func (d *Device) frameOf(s backend.Surface, life *Life) *Frame {
 
 // View returns the part of f inside r, which must be within its bounds and not empty. kind names it in errors.
 func (f *Frame) View(r image.Rectangle, kind string) *Frame {
-	return &Frame{device: f.device, life: f.life.View(kind), surface: f.surface.Region(r.Sub(f.bounds.Min)), bounds: r, white: f.white}
+	view := *f
+	view.life, view.surface, view.bounds = f.life.View(kind), f.surface.Region(r.Sub(f.bounds.Min)), r
+	return &view
+}
+
+// Enter begins a use of the frame's pixels, which Life().Leave ends.
+func (f *Frame) Enter() error {
+	if err := f.life.Enter(); err != nil || f.ready == nil {
+		return err
+	}
+	err := f.ready()
+	if err != nil {
+		f.life.Leave()
+	}
+	return err
 }
 
 // Device returns the device that holds the frame.
@@ -73,10 +120,8 @@ func (f *Frame) Surface() backend.Surface {
 // SetWhite sets the white level of the whole surface.
 func (f *Frame) SetWhite(white float64) { f.white.Store(math.Float64bits(white)) }
 
-// Overlaps reports whether f and g share pixels without being the same pixels.
-func (f *Frame) Overlaps(g *Frame) bool {
-	return f.white == g.white && f.bounds != g.bounds && f.bounds.Overlaps(g.bounds)
-}
+// Overlaps reports whether f and g share bytes without being the same pixels.
+func (f *Frame) Overlaps(g *Frame) bool { return f.Shares(g) && !same(f.surface, g.surface) }
 
-// Shares reports whether f and g have a pixel in common.
-func (f *Frame) Shares(g *Frame) bool { return f.white == g.white && f.bounds.Overlaps(g.bounds) }
+// Shares reports whether f and g have a byte in common.
+func (f *Frame) Shares(g *Frame) bool { return share(f.surface, g.surface) }

@@ -3,50 +3,10 @@ package core
 import (
 	"fmt"
 	"slices"
-	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/pixel"
 )
-
-// A span is a range of host addresses.
-type span struct{ start, end uintptr }
-
-func spanOf(mem []byte) span {
-	start := uintptr(unsafe.Pointer(unsafe.SliceData(mem)))
-	return span{start, start + uintptr(len(mem))}
-}
-
-func (s span) overlaps(t span) bool { return s.start < t.end && t.start < s.end }
-
-// Overlap reports whether two images share bytes without being the same pixels, which no kernel can work on.
-func Overlap(a, b pixel.Image) bool {
-	topA, topB := spanOf(a.Row(0)), spanOf(b.Row(0))
-	if topA == topB && (a.Stride == b.Stride || a.Height == 1) && a.Format.Size() == b.Format.Size() {
-		return false
-	}
-	if !spanOf(a.Pix).overlaps(spanOf(b.Pix)) {
-		return false
-	}
-	// Regions of one buffer interleave, so walk both in address order.
-	row := func(m pixel.Image, i int) span {
-		if m.Stride < 0 {
-			i = m.Height - 1 - i
-		}
-		return spanOf(m.Row(i))
-	}
-	for i, j := 0, 0; i < a.Height && j < b.Height; {
-		switch rowA, rowB := row(a, i), row(b, j); {
-		case rowA.overlaps(rowB):
-			return true
-		case rowA.start < rowB.start:
-			i++
-		default:
-			j++
-		}
-	}
-	return false
-}
 
 // Pin page-locks mem until the life it returns is closed.
 func (d *Device) Pin(mem []byte) (*Life, error) {

@@ -105,7 +105,7 @@ type finishArgs struct {
 // queue scores the map in pieces, which bounds the launches and keeps the sums in the cache.
 func (m *direct) queue(q *queue, scores, frame backend.Surface) {
 	const widest, mostPositions = 8192, 1 << 22
-	positions := min(mostPositions, int(launchCycles*float64(q.multiprocessors)/m.cycles))
+	positions := min(mostPositions, int(launchCycles*float64(q.gpu.multiprocessors)/m.cycles))
 	width := roundUp(ceilDiv(scores.Width, ceilDiv(scores.Width, widest)), tileWidth)
 	rows := max(positions/width, crossHeight)
 	piece := image.Pt(width, roundUp(ceilDiv(scores.Height, ceilDiv(scores.Height, rows)), crossHeight))

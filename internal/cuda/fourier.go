@@ -43,7 +43,7 @@ func (m *fourier) cost(g fftplan.Grid) float64 {
 	}
 	points := g.Width * g.Height
 	memory := 3.5 * float64(len(passesOf(g.Tile)))
-	arithmetic := float64(bits.Len(uint(points))*m.device.float64Penalty) / 30
+	arithmetic := float64(bits.Len(uint(points))*m.device.gpu.float64Penalty) / 30
 	// The pattern's spectra count for a little, so that of two equal grids the one with smaller tiles wins.
 	return (memory + arithmetic) * float64(transforms*points) * (float64(g.Pairs()) + 0.25)
 }
@@ -161,7 +161,7 @@ func (t tiling) queue(q *queue, scores, frame backend.Surface) {
 		forwards, gather = forwards+1, "gather_floats"
 	}
 	inverses := int(t.limbs.pattern) + forwards - int(t.limbs.firstMasked)
-	most := max(1, min(t.grid.Pairs(), batchPoints/points, int(launchCycles*float64(q.multiprocessors)/t.pairCycles)))
+	most := max(1, min(t.grid.Pairs(), batchPoints/points, int(launchCycles*float64(q.gpu.multiprocessors)/t.pairCycles)))
 	most = ceilDiv(t.grid.Pairs(), ceilDiv(t.grid.Pairs(), most))
 	scratch := q.carve(forwards*most*points*pointBytes, inverses*most*points*pointBytes, most*loudnessBytes)
 	spectra, products, loudness := scratch[0], scratch[1], scratch[2]
@@ -200,8 +200,8 @@ type rescoreArgs struct {
 // are, so each launch takes only as many positions as it could finish in time.
 func (t tiling) rescore(q *queue, scores backend.Surface, frame pixels) {
 	p, positions := t.pattern, scores.Width*scores.Height
-	cycles := float64(len(p.Mask)*len(p.Planes)) * (0.3 + float64(q.float64Penalty)/20)
-	most := max(256, int(2*launchCycles*float64(q.multiprocessors)/cycles))
+	cycles := float64(len(p.Mask)*len(p.Planes)) * (0.3 + float64(q.gpu.float64Penalty)/20)
+	most := max(256, int(2*launchCycles*float64(q.gpu.multiprocessors)/cycles))
 	for first := 0; first < positions; first += most {
 		count := min(most, positions-first)
 		launch(q, kernel{source: "gather", stem: "rescore"}, runGrid(count, 1, 1),

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"unsafe"
@@ -70,6 +71,13 @@ func (m *modules) find(k kernel) (cudriver.Kernel, error) {
 	return found, err
 }
 
+func (m *modules) close() (err error) {
+	for _, module := range m.loaded {
+		err = cmp.Or(err, module.Unload())
+	}
+	return err
+}
+
 // launch queues a kernel. args is the twin of the struct that it takes, field for field.
 func launch[Args any](q *queue, k kernel, grid cudriver.Grid, args Args) {
 	if q.err != nil {
@@ -105,7 +113,7 @@ func runGrid(length, run, height int) cudriver.Grid {
 func (d *device) sharedGrid(s backend.Surface, bytesPerStep, blocksPerMultiprocessor int) cudriver.Grid {
 	const threads = 512
 	blocks := ceilDiv(s.Width*s.Height*s.Format.Size(), threads*bytesPerStep)
-	return cudriver.Grid{X: min(blocks, blocksPerMultiprocessor*d.multiprocessors), Y: 1, Z: 1, Threads: threads}
+	return cudriver.Grid{X: min(blocks, blocksPerMultiprocessor*d.gpu.multiprocessors), Y: 1, Z: 1, Threads: threads}
 }
 
 // reversed returns 1 if blue comes first in s's pixels, and 0 if not.

@@ -28,7 +28,7 @@ func (d *device) Alloc(width, height int, format pixel.Format) (backend.Surface,
 }
 
 func (d *device) Free(s backend.Surface) error {
-	return d.do(func() error { return cudriver.Free(cudriver.Address(s.Addr)) })
+	return d.context.free(func() error { return cudriver.Free(cudriver.Address(s.Addr)) })
 }
 
 type convertArgs struct {

@@ -21,7 +21,7 @@ type pin struct {
 func (d *device) Pin(mem []byte) (func() error, error) {
 	p := &pin{host: mem}
 	p.pinner.Pin(&mem[0])
-	err := d.do(func() (err error) {
+	err := d.context.do(func() (err error) {
 		if err = cudriver.Register(mem); err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ func (d *device) Pin(mem []byte) (func() error, error) {
 		d.pins = slices.DeleteFunc(d.pins, func(other *pin) bool { return other == p })
 		d.pinMu.Unlock()
 		defer p.pinner.Unpin()
-		return d.do(func() error { return cudriver.Unregister(mem) })
+		return d.context.free(func() error { return cudriver.Unregister(mem) })
 	}, nil
 }
 

@@ -36,7 +36,7 @@ type queues struct {
 
 // run lends work a queue, and waits for what it leaves queued, even if it fails.
 func (d *device) run(pool *queues, work func(*queue) error) error {
-	return d.do(func() (err error) {
+	return d.context.do(func() (err error) {
 		q, err := pool.take(d)
 		if err != nil {
 			return err
@@ -51,7 +51,7 @@ func (d *device) run(pool *queues, work func(*queue) error) error {
 
 // compute is run for work that only launches kernels. Any results are read in done, once they are there.
 func (d *device) compute(work, done func(*queue)) error {
-	return d.do(func() error {
+	return d.context.do(func() error {
 		q, err := d.computing.take(d)
 		if err != nil {
 			return err
@@ -84,6 +84,22 @@ func (p *queues) put(q *queue) {
 	p.mu.Lock()
 	p.idle = append(p.idle, q)
 	p.mu.Unlock()
+}
+
+func (p *queues) close() (err error) {
+	for _, q := range p.idle {
+		err = cmp.Or(err, q.stream.Wait(), q.stream.Destroy())
+		if q.host != nil {
+			err = cmp.Or(err, cudriver.FreeHost(q.host))
+		}
+		if q.scratchSize > 0 {
+			err = cmp.Or(err, cudriver.Free(q.scratch))
+		}
+		if q.counters != 0 {
+			err = cmp.Or(err, cudriver.Free(q.counters))
+		}
+	}
+	return err
 }
 
 // wait waits even after an error, since what was queued before it still uses its memory.

@@ -28,6 +28,11 @@ func (d *device) Download(dst pixel.Image, src backend.Surface) error {
 }
 
 func (d *device) transfer(s backend.Surface, host pixel.Image, toDevice bool) error {
+	if s.Stride < 0 {
+		// The copy engines only go downwards, so turn both sides over.
+		s.Addr += uint64((s.Height - 1) * s.Stride)
+		s.Stride, host.Stride = -s.Stride, -host.Stride
+	}
 	const longestStride = 1<<31 - 1
 	if _, ok := d.pinned(host); ok && host.Stride > 0 && host.Stride <= longestStride {
 		return d.run(&d.moving, func(q *queue) error { return q.move(s, host, toDevice) })

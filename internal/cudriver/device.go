@@ -6,15 +6,19 @@ import (
 )
 
 var (
-	cuInit               = declare("cuInit", "flags")
-	cuDeviceGetCount     = declare("cuDeviceGetCount", "&")
-	cuDeviceGet          = declare("cuDeviceGet", "& ordinal")
-	cuDeviceGetName      = declare("cuDeviceGetName", "& length device")
-	cuDeviceGetAttribute = declare("cuDeviceGetAttribute", "& attribute device")
-	cuCtxCreate          = declare("cuCtxCreate_v2", "& flags device")
-	cuCtxDestroy         = declare("cuCtxDestroy_v2", "*context")
-	cuCtxPushCurrent     = declare("cuCtxPushCurrent_v2", "*context")
-	cuCtxPopCurrent      = declare("cuCtxPopCurrent_v2", "&")
+	cuInit                    = declare("cuInit", "flags")
+	cuDriverGetVersion        = declare("cuDriverGetVersion", "&")
+	cuDeviceTotalMem          = declare("cuDeviceTotalMem_v2", "& device")
+	cuDevicePrimaryCtxRetain  = declare("cuDevicePrimaryCtxRetain", "& device")
+	cuDevicePrimaryCtxRelease = declare("cuDevicePrimaryCtxRelease", "device")
+	cuDeviceGetCount          = declare("cuDeviceGetCount", "&")
+	cuDeviceGet               = declare("cuDeviceGet", "& ordinal")
+	cuDeviceGetName           = declare("cuDeviceGetName", "& length device")
+	cuDeviceGetAttribute      = declare("cuDeviceGetAttribute", "& attribute device")
+	cuCtxCreate               = declare("cuCtxCreate_v2", "& flags device")
+	cuCtxDestroy              = declare("cuCtxDestroy_v2", "*context")
+	cuCtxPushCurrent          = declare("cuCtxPushCurrent_v2", "*context")
+	cuCtxPopCurrent           = declare("cuCtxPopCurrent_v2", "&")
 )
 
 // A Device is a CUdevice.
@@ -29,7 +33,15 @@ const (
 	CapabilityMajor     Attribute = 75
 	CapabilityMinor     Attribute = 76
 	SingleToDoubleRatio Attribute = 87
+	CanRegister         Attribute = 99
 )
+
+// Version returns the newest CUDA that the driver supports, as 1000 × major + 10 × minor.
+func Version() (int, error) {
+	var v int32
+	err := cuDriverGetVersion.call(uintptr(unsafe.Pointer(&v)))
+	return int(v), err
+}
 
 // DeviceCount returns the number of GPUs.
 func DeviceCount() (int, error) {
@@ -59,6 +71,12 @@ func (d Device) Attribute(a Attribute) (int, error) {
 	return int(v), err
 }
 
+// Memory returns the GPU's memory in bytes.
+func (d Device) Memory() (bytes int, err error) {
+	err = cuDeviceTotalMem.call(uintptr(unsafe.Pointer(&bytes)), uintptr(d))
+	return bytes, err
+}
+
 // A Context is a CUcontext.
 type Context uintptr
 
@@ -68,6 +86,15 @@ func (d Device) NewContext() (c Context, err error) {
 	err = cuCtxCreate.call(uintptr(unsafe.Pointer(&c)), mapHost, uintptr(d))
 	return c, err
 }
+
+// RetainPrimary returns the context that the CUDA runtime uses, starting it if need be. It does not become current.
+func (d Device) RetainPrimary() (c Context, err error) {
+	err = cuDevicePrimaryCtxRetain.call(uintptr(unsafe.Pointer(&c)), uintptr(d))
+	return c, err
+}
+
+// ReleasePrimary undoes RetainPrimary, and is needed even after a reset.
+func (d Device) ReleasePrimary() error { return cuDevicePrimaryCtxRelease.call(uintptr(d)) }
 
 // Push makes the context current on the calling thread, to which the goroutine must be locked until PopContext.
 func (c Context) Push() error { return cuCtxPushCurrent.call(uintptr(c)) }

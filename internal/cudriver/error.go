@@ -1,28 +1,25 @@
 package cudriver
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unsafe"
 
+	"github.com/ebitengine/purego"
+
 	"github.com/pixlane/pixlane/internal/backend"
 )
-
-// A Code is a CUresult.
-type Code uint32
 
 // An Error is a call that the driver refused.
 type Error struct {
 	Call string // with its arguments
-	Code Code
+	Name string // such as CUDA_ERROR_OUT_OF_MEMORY
+	Code int    // the CUresult
 }
 
 func (e *Error) Error() string {
-	text := fmt.Sprintf("%s failed with %s (%d)", e.Call, e.Code.name(), e.Code)
-	if cause := e.Code.cause(); cause != "" {
-		text += ": " + cause
-	}
-	return text
+	return fmt.Sprintf("%s failed with %s (%d): %s", e.Call, e.Name, e.Code, likelyCause(e.Code))
 }
 
 // Unwrap returns the kind of the error, if it has one that a caller can act on.
@@ -36,8 +33,22 @@ func (e *Error) Unwrap() error {
 	return nil
 }
 
-func (c Code) cause() string {
-	switch c {
+func likelyCause(code int) string {
+	switch code {
+	case 1:
+		return "an argument is out of range, or names memory that was freed or never pinned"
+	case 3, 4:
+		return "the driver is not running in this process, as after a fork or during exit"
+	case 35, 36:
+		return "the driver is too old; update it"
+	case 101:
+		return "there is no GPU with that number"
+	case 201, 400, 709:
+		return "the context or stream no longer exists, or belongs to another context; was the device reset, or the stream destroyed?"
+	case 701:
+		return "the GPU has too few registers or too little shared memory for the kernel"
+	case 800, 801:
+		return "this GPU, its driver or the system does not allow the call"
 	case 2:
 		return "the GPU's memory, or the host's pinned memory, is used up; close frames, or other programs that use the GPU"
 	case 34:
@@ -59,21 +70,15 @@ func (c Code) cause() string {
 	case 999:
 		return "the GPU has stopped answering, as some do after the computer sleeps; reload the driver or reboot"
 	}
-	return ""
+	return "this is not expected; please report it with the output of `pixlane doctor`"
 }
 
 var cuGetErrorName = declare("cuGetErrorName", "error &")
 
-func (c Code) name() string {
-	var name *[64]byte
-	if cuGetErrorName.call(uintptr(c), uintptr(unsafe.Pointer(&name))) != nil {
-		return "an unknown error"
-	}
-	n := 0
-	for n < len(name) && name[n] != 0 {
-		n++
-	}
-	return string(name[:n])
+func errorName(code int) string {
+	var name *byte
+	_, _, _ = purego.SyscallN(cuGetErrorName.address, uintptr(code), uintptr(unsafe.Pointer(&name)))
+	return cmp.Or(goString(name), "an unknown error")
 }
 
 func (f *function) describe(args []uintptr) string {

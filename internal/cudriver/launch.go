@@ -4,13 +4,15 @@ import "unsafe"
 
 var (
 	cuStreamCreate      = declare("cuStreamCreate", "& flags")
+	cuStreamDestroy     = declare("cuStreamDestroy_v2", "*stream")
+	cuModuleUnload      = declare("cuModuleUnload", "*module")
 	cuStreamSynchronize = declare("cuStreamSynchronize", "*stream")
 	cuModuleLoadData    = declare("cuModuleLoadData", "& *image")
 	cuModuleGetFunction = declare("cuModuleGetFunction", "& *module &")
 	cuLaunchKernel      = declare("cuLaunchKernel", "*function gridX gridY gridZ blockX blockY blockZ shared *stream & &")
 )
 
-// A Stream is a CUstream. It lives as long as its context.
+// A Stream is a CUstream.
 type Stream uintptr
 
 // NewStream creates a stream that does not wait for the default one.
@@ -23,7 +25,10 @@ func NewStream() (s Stream, err error) {
 // Wait returns when the work queued on the stream is done.
 func (s Stream) Wait() error { return cuStreamSynchronize.call(uintptr(s)) }
 
-// A Module is a CUmodule. It lives as long as its context.
+// Destroy frees the stream.
+func (s Stream) Destroy() error { return cuStreamDestroy.call(uintptr(s)) }
+
+// A Module is a CUmodule.
 type Module uintptr
 
 // LoadModule compiles PTX for the GPU, or finds it in the driver's cache.
@@ -32,6 +37,9 @@ func LoadModule(ptx []byte) (m Module, err error) {
 	err = cuModuleLoadData.call(uintptr(unsafe.Pointer(&m)), uintptr(unsafe.Pointer(&text[0])))
 	return m, err
 }
+
+// Unload frees the module.
+func (m Module) Unload() error { return cuModuleUnload.call(uintptr(m)) }
 
 // A Kernel is a CUfunction.
 type Kernel struct {

@@ -6,6 +6,7 @@ package cudriver
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ebitengine/purego"
 
@@ -30,6 +31,11 @@ func declare(symbol, signature string) *function {
 // Init loads and starts the driver, once.
 func Init() error { return initOnce() }
 
+// Started reports whether Init has succeeded.
+func Started() bool { return started.Load() }
+
+var started atomic.Bool
+
 var initOnce = sync.OnceValue(func() error {
 	library, err := openLibrary()
 	if err != nil {
@@ -43,6 +49,7 @@ var initOnce = sync.OnceValue(func() error {
 	if err := cuInit.call(0); err != nil {
 		return fmt.Errorf("%w: %w", backend.ErrUnavailable, err)
 	}
+	started.Store(true)
 	return nil
 })
 
@@ -51,8 +58,8 @@ var initOnce = sync.OnceValue(func() error {
 //go:uintptrescapes
 func (f *function) call(args ...uintptr) error {
 	result, _, _ := purego.SyscallN(f.address, args...)
-	if code := Code(result); code != 0 {
-		return &Error{Call: f.describe(args), Code: code}
+	if code := int(uint32(result)); code != 0 {
+		return &Error{Call: f.describe(args), Name: errorName(code), Code: code}
 	}
 	return nil
 }

@@ -12,3 +12,5 @@ func openLibrary() (uintptr, error) {
 func findSymbol(library uintptr, name string) (uintptr, error) {
 	return windows.GetProcAddress(windows.Handle(library), name)
 }
+
+func goString(p *byte) string { return windows.BytePtrToString(p) }

@@ -81,7 +81,7 @@ type memcpy2D struct {
 
 type memcpyEnd struct {
 	x, y       int
-	memoryType uint32
+	memoryType MemoryType
 	host       *byte
 	device     Address
 	array      uintptr
@@ -96,10 +96,9 @@ func (s Stream) Copy(t Transfer) error {
 		}
 		return cuMemcpyDtoHAsync.call(uintptr(unsafe.Pointer(&t.Host[0])), uintptr(t.Device), size, uintptr(s))
 	}
-	const hostMemory, deviceMemory = 1, 2
 	c := memcpy2D{
-		src:   memcpyEnd{memoryType: hostMemory, host: &t.Host[0], pitch: t.HostStride},
-		dst:   memcpyEnd{memoryType: deviceMemory, device: t.Device, pitch: t.DeviceStride},
+		src:   memcpyEnd{memoryType: HostMemory, host: &t.Host[0], pitch: t.HostStride},
+		dst:   memcpyEnd{memoryType: DeviceMemory, device: t.Device, pitch: t.DeviceStride},
 		width: t.Width, height: t.Height,
 	}
 	if !t.ToDevice {

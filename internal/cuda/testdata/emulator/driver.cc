@@ -1,7 +1,8 @@
 // A strict stand-in for libcuda.so.1, which runs the kernels on the host. It refuses calls without a context and
 // copies outside what was allocated or pinned, and it ends each allocation at a page that cannot be touched.
 //
-// EMULATED_CAPABILITY, such as 53, sets the compute capability, and with 53 nothing can be registered, as on a Jetson Nano.
+// EMULATED_CAPABILITY, such as 75, sets the compute capability. 53 is a Jetson Nano, which registers no memory;
+// less is a GPU with too old a driver, and 0 is none.
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,13 +17,17 @@
 
 namespace {
 
-enum { success = 0, invalid_value = 1, invalid_context = 201, not_found = 500, already_registered = 712, not_supported = 801 };
+enum { success = 0, invalid_value = 1, no_device = 100, invalid_context = 201, not_found = 500, already_registered = 712, not_supported = 801 };
 enum Kind { on_device, on_host, registered };
+
+u64 last_id;
+char primary;
 
 struct Range {
   size_t size;
   Kind kind;
   void* context;
+  u64 id = ++last_id;
 };
 
 std::mutex lock;
@@ -99,13 +104,15 @@ long emulatorLive() {
 }
 
 int cuGetErrorName(int code, const char** name) { return *name = code == 2 ? "CUDA_ERROR_OUT_OF_MEMORY" : "CUDA_ERROR_EMULATED", success; }
-int cuInit(unsigned) { return success; }
+int cuInit(unsigned) { return capability() == 0 ? no_device : success; }
+int cuDriverGetVersion(int* v) { CALL return *v = capability() < 53 ? 9010 : capability() == 53 ? 10020 : 13000, success; }
+int cuDeviceTotalMem_v2(size_t* bytes, int) { CALL return *bytes = 1ull << 32, success; }
 int cuDeviceGetCount(int* n) { CALL return *n = 1, success; }
 int cuDeviceGet(int* device, int ordinal) { CALL return *device = ordinal, success; }
 int cuDeviceGetName(char* name, int length, int) { CALL return strncpy(name, "Emulated GPU", length), success; }
 
 int cuDeviceGetAttribute(int* v, int attribute, int) {
-  CALL std::map<int, int> attributes = {{16, 2}, {75, capability() / 10}, {76, capability() % 10}, {87, 2}};
+  CALL std::map<int, int> attributes = {{16, 2}, {75, capability() / 10}, {76, capability() % 10}, {87, 2}, {99, capability() > 53}};
   return attributes.count(attribute) ? (*v = attributes[attribute], success) : invalid_value;
 }
 
@@ -116,6 +123,27 @@ int cuCtxPopCurrent_v2(void**) { return current.empty() ? invalid_context : (cur
 int cuCtxDestroy_v2(void* context) {
   CALL for (auto [p, range] : std::map(ranges)) {
     if (range.context == context) release(p, range.kind);
+  }
+  return success;
+}
+
+int cuDevicePrimaryCtxRetain(void** context, int) { CALL return *context = &primary, success; }
+int cuDevicePrimaryCtxRelease(int) { CALL return success; }
+int cuDevicePrimaryCtxReset(int) { return cuCtxDestroy_v2(&primary); }
+
+int cuPointerGetAttributes(unsigned count, const int* attributes, void** results, char* p) {
+  CALL if (!holds(p, 1, true) && !holds(p, 1, false)) return success;
+  auto [start, range] = *--ranges.upper_bound(p);
+  for (unsigned i = 0; i < count; i++) {
+    switch (attributes[i]) {
+      case 1: *(void**)results[i] = range.context; break;
+      case 2: *(unsigned*)results[i] = range.kind == on_device ? 2 : 1; break;
+      case 7: *(u64*)results[i] = range.id; break;
+      case 8: case 9: *(int*)results[i] = 0; break;
+      case 11: *(char**)results[i] = start; break;
+      case 12: *(size_t*)results[i] = range.size; break;
+      default: return invalid_value;
+    }
   }
   return success;
 }
@@ -146,6 +174,8 @@ struct Copy2D {
 int cuMemcpy2DAsync_v2(const Copy2D* c, void*) { IN_CONTEXT return copy(c->dst, c->src, c->width, c->height); }
 
 int cuStreamCreate(void** stream, unsigned) { IN_CONTEXT return *stream = malloc(1), success; }
+int cuStreamDestroy_v2(void* stream) { IN_CONTEXT return free(stream), success; }
+int cuModuleUnload(std::string* module) { IN_CONTEXT return delete module, success; }
 int cuStreamSynchronize(void*) { IN_CONTEXT return success; }
 
 int cuModuleLoadData(std::string** module, const char* ptx) {
