@@ -158,6 +158,6 @@ func (s *suite) manyPeaks(scores image.Point, overlaps []float64) {
 
 func TestFindManyPeaks(t *testing.T) {
 	var s suite
-	s.manyPeaks(scaled(image.Pt(301, 150), image.Pt(90, 50)), scaled(overlaps, []float64{0.25}))
+	s.manyPeaks(scaled(image.Pt(301, 150), image.Pt(90, 50)), scaled(overlaps, []float64{0.25, 1}))
 	s.run(t)
 }

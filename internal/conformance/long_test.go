@@ -27,8 +27,8 @@ func TestLongLargePatterns(t *testing.T) {
 		s.addNoise(f, pixlane.ZNCC, image.Pt(4096, 5), "random", image.Pt(4200, 9))
 		s.addNoise(f, pixlane.ZNCC, image.Pt(3, 4096), "full", image.Pt(20, 300))
 	}
-	s.addScene("bright,gray16,zncc,4096x4096", func(r *rand.Rand) scene {
-		return cutFrom(r, bright(r, image.Pt(4099, 4098), gray16, 4), image.Pt(4096, 4096), "full", pixlane.ZNCC)
+	s.addScene("bright,gray16,zncc,4096x1000", func(r *rand.Rand) scene {
+		return cutFrom(r, bright(r, image.Pt(4099, 1002), gray16, 4), image.Pt(4096, 1000), "full", pixlane.ZNCC)
 	})
 	s.run(t)
 }

@@ -44,7 +44,9 @@ func (v *variant) open(t *testing.T) *pixlane.Device {
 }
 
 func TestMain(m *testing.M) {
-	debug.SetGCPercent(300) // the cases keep much, and make more garbage still
+	// The cases make much garbage. Collecting it less often saves time, as long as the heap stays modest.
+	debug.SetGCPercent(300)
+	debug.SetMemoryLimit(2 << 30)
 	status := m.Run()
 	for _, v := range variants {
 		if v.opened == nil {
