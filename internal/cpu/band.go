@@ -8,7 +8,7 @@ import (
 
 const (
 	// bandBytes is enough work to be worth handing to another thread.
-	bandBytes = 128 << 10
+	bandBytes = 256 << 10
 	// maxTerms bounds both the bands of a frame and the rows of a band, and with them the error of a float sum.
 	maxTerms = 1 << 10
 )

@@ -39,7 +39,7 @@ func eachDevice(t *testing.T, test func(*testing.T, backend.Device)) {
 func eachFrame(t *testing.T, test func(t *testing.T, d backend.Device, src backend.Surface)) {
 	eachDevice(t, func(t *testing.T, d backend.Device) {
 		for i, format := range []pixel.Format{pixel.Gray8, pixel.Gray16, pixel.Gray32F, pixel.BGR8, pixel.RGB32F, pixel.RGBA16} {
-			packed, flipped := noise(301, 900/format.Size()+i, format), noise(3, 2051, format)
+			packed, flipped := noise(301, 1800/format.Size()+i, format), noise(3, 2051, format)
 			flipped.Stride = -flipped.Stride
 			for _, src := range []backend.Surface{packed, packed.Region(image.Rect(1, 1, 290, packed.Height)), flipped} {
 				src.White = math.Floor(format.Type().Max() * 0.75)
@@ -275,7 +275,7 @@ func byRank(a, b backend.Peak) int { return cmp.Compare(a.Rank, b.Rank) }
 func TestFindPeaks(t *testing.T) {
 	eachDevice(t, func(t *testing.T, d backend.Device) {
 		r := rand.New(rand.NewPCG(1, 2))
-		for i, size := range []image.Point{{1, 1}, {1, 3000}, {3000, 1}, {250, 400}, {37, 50}, {300, 250}} {
+		for i, size := range []image.Point{{1, 1}, {1, 3000}, {3000, 1}, {250, 600}, {37, 50}, {300, 250}} {
 			scores := backend.Surface{Image: cputest.Fill(cputest.Blank(size.X, size.Y, pixel.Gray32F), func(int, int) float64 {
 				return float64(r.IntN(9)-6) * float64(i%2*2-1)
 			})}
