@@ -1,0 +1,92 @@
+package main
+
+// #include "pixlane.h"
+import "C"
+
+import (
+	"image"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+type frame struct {
+	*pixlane.Frame
+	device handle
+	// wrapped is the host's memory, if that is where the pixels lie.
+	wrapped *buffer
+}
+
+func (*frame) kind() kind { return frameKind }
+
+func (f *frame) properties() values {
+	b := f.Bounds()
+	return values{
+		"x": float64(b.Min.X), "y": float64(b.Min.Y), "width": float64(b.Dx()), "height": float64(b.Dy()),
+		"format": float64(f.Format()), "white": f.WhiteLevel(),
+	}
+}
+
+// use returns a frame whose pixels are about to be used. The host may have freed wrapped ones since the last time.
+func use(name string, h handle) *frame {
+	f := get[*frame](name, h)
+	if f.wrapped != nil {
+		f.wrapped.image("the memory wrapped by "+name, 0, writing)
+	}
+	return f
+}
+
+//export goFrameCreate
+func goFrameCreate(h handle, width, height, format int, out address) C.int {
+	return create("pxl_frame_create", "frame", out, func() (object, handle) {
+		return &frame{Frame: must(get[*device]("device", h).NewFrame(width, height, formatOf(format))), device: h}, h
+	})
+}
+
+//export goFrameUpload
+func goFrameUpload(h handle, pixels address, length, width, height, stride, format int, white float64) C.int {
+	return call("pxl_frame_upload", func() {
+		check(use("frame", h).Upload(buffer{pixels, length, width, height, stride, format}.image("pixels", white, reading)))
+	})
+}
+
+//export goFrameDownload
+func goFrameDownload(h handle, pixels address, length, width, height, stride, format int) C.int {
+	return call("pxl_frame_download", func() {
+		check(use("frame", h).Download(buffer{pixels, length, width, height, stride, format}.image("pixels", 0, writing)))
+	})
+}
+
+//export goFrameCopy
+func goFrameCopy(dst, src handle) C.int {
+	return call("pxl_frame_copy", func() { check(pixlane.Copy(use("dst", dst).Frame, use("src", src).Frame)) })
+}
+
+//export goFrameRegion
+func goFrameRegion(h handle, x, y, width, height int, out address) C.int {
+	return create("pxl_frame_region", "region", out, func() (object, handle) {
+		region := *use("frame", h)
+		check(pixel.CheckSize(width, height, region.Format()))
+		region.Frame = must(region.Region(image.Rect(x, y, x+width, y+height)))
+		return &region, h
+	})
+}
+
+//export goFrameWrap
+func goFrameWrap(h handle, pixels address, length, width, height, stride, format int, white float64, stream, out address) C.int {
+	return create("pxl_frame_wrap", "frame", out, func() (object, handle) {
+		d, f := get[*device]("device", h), &frame{device: h}
+		b, m := buffer{pixels, length, width, height, stride, format}, pixlane.Memory{Stream: uintptr(stream)}
+		switch {
+		case d.Info().Name != "cpu":
+			m.Image, _ = b.shape("pixels", white)
+			m.Pointer = uintptr(pixels)
+		case stream != 0:
+			fail(C.PXL_INVALID, "the device is the CPU, which has no streams; pass null, or open a GPU")
+		default:
+			m.Image, f.wrapped = b.image("pixels", white, writing), &b
+		}
+		f.Frame = must(d.Wrap(m))
+		return f, h
+	})
+}

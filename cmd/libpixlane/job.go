@@ -1,0 +1,56 @@
+package main
+
+// #include "pixlane.h"
+import "C"
+
+import "sync"
+
+// jobs are the calls that run in the background on one device.
+type jobs struct {
+	// pending is held for reading by each job until it is done.
+	pending sync.RWMutex
+	// running bounds the streams and the scratch memory in use. A few jobs keep the bus busy both ways.
+	running chan struct{}
+}
+
+func newJobs() *jobs { return &jobs{running: make(chan struct{}, 4)} }
+
+func (s *jobs) start(work func()) *job {
+	j := &job{done: make(chan struct{})}
+	s.pending.RLock()
+	go func() {
+		s.running <- struct{}{}
+		j.err = try(work)
+		<-s.running
+		s.pending.RUnlock()
+		close(j.done)
+	}()
+	return j
+}
+
+// finish waits for the jobs started so far.
+func (s *jobs) finish() {
+	s.pending.Lock()
+	defer s.pending.Unlock()
+}
+
+type job struct {
+	done chan struct{}
+	err  error
+}
+
+func (*job) kind() kind { return jobKind }
+
+func (j *job) Close() error {
+	<-j.done
+	return nil
+}
+
+//export goWait
+func goWait(h handle) C.int {
+	return call("pxl_wait", func() {
+		j := take("job", h, jobKind).(*job)
+		<-j.done
+		check(j.err)
+	})
+}

@@ -1,0 +1,68 @@
+package main
+
+// #include "pixlane.h"
+import "C"
+
+import (
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// perChannel vets the places for n results from each of a frame's channels, and stores the number of channels.
+func perChannel[T any](f *frame, name string, at address, length, n int, channels address) []T {
+	count := f.Format().Layout().Channels()
+	*result[C.int]("channels", channels) = C.int(count)
+	return results[T](name, at, length, count*n)
+}
+
+//export goSums
+func goSums(h handle, sums address, length int, channels address) C.int {
+	return call("pxl_sums", func() {
+		f := use("frame", h)
+		copy(perChannel[float64](f, "sums", sums, length, 1, channels), must(f.Sums()))
+	})
+}
+
+//export goStats
+func goStats(h handle, tableAt address, length, columns int, channels address) C.int {
+	return call("pxl_stats", func() {
+		f := use("frame", h)
+		checkColumns(columns, C.PXL_STAT_COLUMNS)
+		rows := perChannel[float64](f, "table", tableAt, length, columns, channels)
+		for i, s := range must(f.Stats()) {
+			copy(rows[i*columns:][:columns], []float64{s.Sum, s.Mean, s.Min, s.Max, s.StdDev, float64(s.Saturated), float64(s.NonFinite)})
+		}
+	})
+}
+
+//export goHistogram
+func goHistogram(h handle, bins int, opts handle, countsAt address, length int, channels, lowAt, highAt address) C.int {
+	return call("pxl_histogram", func() {
+		f, o := use("frame", h), optionsFor(opts, "min", "max")
+		if bins < 1 {
+			fail(C.PXL_INVALID, "bins is %d; there must be at least one", bins)
+		}
+		low, high := result[float64]("low", lowAt), result[float64]("high", highAt)
+		histogram := must(f.Histogram(pixlane.HistogramOptions{Bins: bins, Min: o.number("min"), Max: o.number("max")}))
+		counts := perChannel[int](f, "counts", countsAt, length, bins, channels)
+		for i, channel := range histogram.Counts {
+			copy(counts[i*bins:], channel)
+		}
+		*low, *high = histogram.Min, histogram.Max
+	})
+}
+
+//export goBalance
+func goBalance(dst, src, opts handle, gainsAt address, length int, countAt address) C.int {
+	return call("pxl_balance", func() {
+		to, from := use("dst", dst), use("src", src)
+		bayer := pixlane.Bayer(optionsFor(opts, "bayer").text("bayer"))
+		// The gains' place is vetted first, so that a mistake leaves dst as it was.
+		need := from.Format().Layout().Colors()
+		if from.Format().Layout() == pixel.Gray && bayer != "" {
+			need = len(pixlane.RGGB)
+		}
+		gains, count := results[float64]("gains", gainsAt, length, need), result[C.int]("count", countAt)
+		*count = C.int(copy(gains, must(pixlane.Balance(to.Frame, from.Frame, pixlane.BalanceOptions{Bayer: bayer}))))
+	})
+}

@@ -1,0 +1,100 @@
+package main
+
+// #include "pixlane.h"
+import "C"
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// values are options or properties by name. Each is a float64 or a string.
+type values map[string]any
+
+func (v values) names() []string { return slices.Sorted(maps.Keys(v)) }
+
+type options struct {
+	mu     sync.Mutex
+	values values
+}
+
+func (*options) kind() kind { return optionsKind }
+
+func (*options) Close() error { return nil }
+
+func (o *options) set(name address, value any) {
+	key := getText("name", name)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.values[key] = value
+}
+
+// optionsFor returns the options given to a function that knows these names.
+func optionsFor(h handle, known ...string) values {
+	if h == 0 {
+		return nil
+	}
+	o := get[*options]("options", h)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, name := range o.values.names() {
+		if !slices.Contains(known, name) {
+			fail(C.PXL_INVALID, "unknown option %q: this function takes %s", name, strings.Join(known, ", "))
+		}
+	}
+	return maps.Clone(o.values)
+}
+
+// optional returns nil for a number that is not set.
+func (v values) optional(name string) *float64 {
+	switch value := v[name].(type) {
+	case float64:
+		return &value
+	case string:
+		fail(C.PXL_INVALID, "%q is a number, not text; use pxl_options_set_number", name)
+	}
+	return nil
+}
+
+func (v values) number(name string) float64 {
+	if n := v.optional(name); n != nil {
+		return *n
+	}
+	return 0
+}
+
+func (v values) whole(name string, most float64) int {
+	n := v.number(name)
+	if n < 0 || n > most || n != math.Trunc(n) {
+		fail(C.PXL_INVALID, "%q is %v; it must be a whole number from 0 to %v", name, n, most)
+	}
+	return int(n)
+}
+
+func (v values) flag(name string) bool { return v.whole(name, 1) == 1 }
+
+func (v values) text(name string) string {
+	text, ok := v[name].(string)
+	if !ok && v[name] != nil {
+		fail(C.PXL_INVALID, "%q is text, not a number; use pxl_options_set_text", name)
+	}
+	return text
+}
+
+//export goOptionsCreate
+func goOptionsCreate(out address) C.int {
+	return create("pxl_options_create", "options", out, func() (object, handle) { return &options{values: values{}}, 0 })
+}
+
+//export goOptionsSetNumber
+func goOptionsSetNumber(h handle, name address, value float64) C.int {
+	return call("pxl_options_set_number", func() { get[*options]("options", h).set(name, value) })
+}
+
+//export goOptionsSetText
+func goOptionsSetText(h handle, name, value address) C.int {
+	return call("pxl_options_set_text", func() { get[*options]("options", h).set(name, getText("value", value)) })
+}

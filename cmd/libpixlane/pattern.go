@@ -1,0 +1,53 @@
+package main
+
+// #include "pixlane.h"
+import "C"
+
+import "github.com/pixlane/pixlane"
+
+type pattern struct{ *pixlane.Pattern }
+
+func (*pattern) kind() kind { return patternKind }
+
+func (p *pattern) properties() values {
+	return values{"width": float64(p.Size().X), "height": float64(p.Size().Y)}
+}
+
+//export goPatternCreate
+func goPatternCreate(h, mask, opts handle, out address) C.int {
+	return create("pxl_pattern_create", "pattern", out, func() (object, handle) {
+		f, o := use("frame", h), optionsFor(opts, "method", "gray")
+		how := pixlane.PatternOptions{Method: pixlane.Method(o.text("method")), Gray: o.flag("gray")}
+		if mask != 0 {
+			how.Mask = must(use("mask", mask).Image())
+		}
+		return &pattern{must(get[*device]("the frame's device", f.device).NewPattern(must(f.Image()), how))}, f.device
+	})
+}
+
+//export goFind
+func goFind(h, src, opts handle, tableAt address, length, columns int, countAt, moreAt address) C.int {
+	return call("pxl_find", func() {
+		p, f, o := get[*pattern]("pattern", h), use("frame", src), optionsFor(opts, "threshold", "max_overlap")
+		checkColumns(columns, C.PXL_MATCH_COLUMNS)
+		most := max(1, length/columns)
+		rows := results[float64]("table", tableAt, length, most*columns)
+		count, more := result[C.int]("count", countAt), result[C.int]("more", moreAt)
+		*count, *more = 0, 0
+		matches, cut, err := p.Find(f.Frame, pixlane.FindOptions{Threshold: o.optional("threshold"), MaxOverlap: o.optional("max_overlap"), MaxMatches: most})
+		check(err)
+		for i, m := range matches {
+			copy(rows[i*columns:][:columns], []float64{float64(m.X), float64(m.Y), m.CX, m.CY, float64(m.Score)})
+		}
+		if *count = C.int(len(matches)); cut {
+			*more = 1
+		}
+	})
+}
+
+//export goScores
+func goScores(h, dst, src handle) C.int {
+	return call("pxl_scores", func() {
+		check(get[*pattern]("pattern", h).Scores(use("dst", dst).Frame, use("src", src).Frame))
+	})
+}

@@ -1,0 +1,12 @@
+// What the library must do about the process that has loaded it, around each call into Go.
+
+// A visit is what must be undone after a call.
+typedef struct {
+	int unblock;
+} visit;
+
+// process_forked reports whether this is a forked child, which has none of Go's threads.
+int process_forked(void);
+
+visit process_enter(void);
+void process_leave(visit v);

@@ -1,0 +1,32 @@
+package main
+
+// #include "pixlane.h"
+import "C"
+
+import "strings"
+
+// property returns a property of the type that the function gives; other names the function for the other type.
+func property[T float64 | string](h handle, at address, other string) T {
+	o, ok := lookUp("handle", h, anyKind).(interface{ properties() values })
+	if !ok {
+		fail(C.PXL_WRONG_KIND, "handle is a %v, which has no properties", h.kind())
+	}
+	name, all := getText("name", at), o.properties()
+	value, ok := all[name].(T)
+	if all[name] == nil {
+		fail(C.PXL_INVALID, "unknown property %q: a %v has %s", name, h.kind(), strings.Join(all.names(), ", "))
+	} else if !ok {
+		fail(C.PXL_INVALID, "%q has another type; use %s", name, other)
+	}
+	return value
+}
+
+//export goGetNumber
+func goGetNumber(h handle, name, value address) C.int {
+	return call("pxl_get_number", func() { *result[float64]("value", value) = property[float64](h, name, "pxl_get_text") })
+}
+
+//export goGetText
+func goGetText(h handle, name, text address, length int) C.int {
+	return call("pxl_get_text", func() { putText(text, length, property[string](h, name, "pxl_get_number")) })
+}
