@@ -177,8 +177,8 @@ int pxl_frame_read(pxl_handle device, const char *path, int page, pxl_handle *fr
 int pxl_frame_write(pxl_handle frame, const char *path);
 
 /* Makes a frame of the caller's memory, with no copy. Close the frame before the memory is freed.
- * On a GPU, which needs "shared_context", `pixels` is device memory and the stride is positive. `stream` is the
- * CUstream or cudaStream_t that writes to it (null for the default stream), and is waited for before each use.
+ * On a GPU, which needs "shared_context", `pixels` is device memory. `stream` is the CUstream or cudaStream_t that
+ * writes to it (null for the default stream). It is waited for before each use, so it too must outlive the frame.
  * The driver is asked about the memory's kind, device and range now and before each use.
  * On the CPU `pixels` is writable host memory and `stream` is null. */
 int pxl_frame_wrap(pxl_handle device, void *pixels, long long length, int width, int height, long long stride,

@@ -20,9 +20,9 @@
 	do {                                         \
 		if (process_forked()) return PXL_FORKED; \
 		visit v = process_enter();               \
-		int status = (call);                     \
+		int outcome = (call);                    \
 		process_leave(v);                        \
-		return status;                           \
+		return outcome;                          \
 	} while (0)
 
 // MAKE is RETURN for a function that makes an object.

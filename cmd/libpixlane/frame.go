@@ -80,7 +80,7 @@ func goFrameWrap(h handle, pixels address, length, width, height, stride, format
 		switch {
 		case d.Info().Name != "cpu":
 			m.Image, _ = b.shape("pixels", white)
-			m.Pointer = uintptr(pixels)
+			m.Pointer = uintptr(pixels) + uintptr(max(0, -stride)*(height-1)) // the top row's
 		case stream != 0:
 			fail(C.PXL_INVALID, "the device is the CPU, which has no streams; pass null, or open a GPU")
 		default:

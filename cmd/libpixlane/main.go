@@ -8,3 +8,8 @@ package main
 import "C"
 
 func main() {}
+
+// goAttach only introduces the calling thread to Go.
+//
+//export goAttach
+func goAttach() {}

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stddef.h>
 
+#include "_cgo_export.h"
 #include "process.h"
 
 static int forked;
@@ -44,7 +45,18 @@ static int mask(int how) {
 	return sigismember(&before, SIGRTMIN);
 }
 
-visit process_enter(void) { return (visit){.unblock = restored && !mask(SIG_BLOCK)}; }
+visit process_enter(void) {
+	static __thread int attached;
+	if (!restored) return (visit){0};
+	visit v = {.unblock = !mask(SIG_BLOCK)};
+	// Go unblocks this very signal when it first meets a thread, so that meeting is made as short as can be.
+	if (!attached) {
+		attached = 1;
+		goAttach();
+		mask(SIG_BLOCK);
+	}
+	return v;
+}
 
 void process_leave(visit v) {
 	if (v.unblock) mask(SIG_UNBLOCK);
