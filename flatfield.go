@@ -96,7 +96,7 @@ func (ff *FlatField) CorrectImage(dst, src pixel.Image) error {
 	}
 	dst.White = src.White
 	if src.Format.Type() != pixel.Int16 {
-		if done, err := ff.device.InPlace(dst, src, corrector.Correct); done {
+		if done, err := ff.device.CorrectHost(corrector, dst, src); done {
 			return err
 		}
 	}

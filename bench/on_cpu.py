@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -43,17 +42,23 @@ def opencv_match(s: Search, masked: bool) -> float:
     return median(best)
 
 
+# A child starts with its parent's high-water mark of memory, so commands are run from a small interpreter.
+LAUNCHER = """import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+sys.exit(status != 0)"""
+
+
 def run(*command: str | Path) -> tuple[float, float]:
     """A command's median time, and the most megabytes that it held. Its last argument is its output."""
-    times, resident = [], 0.0
+    runs = []
     for _ in range(3):
         Path(command[-1]).unlink(missing_ok=True)
         os.sync()
-        start = time.perf_counter()
-        done = subprocess.run(["time", "-f", "%M", *command], check=True, capture_output=True, text=True)
-        times.append(time.perf_counter() - start)
-        resident = max(resident, int(done.stderr.split()[-1]) * 1024 / 1e6)
-    return sorted(times)[1], resident
+        done = subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], check=True, capture_output=True)
+        runs.append([float(v) for v in done.stdout.split()[-2:]])
+    return sorted(seconds for seconds, _ in runs)[1], max(resident for _, resident in runs)
 
 
 class Comparison:
@@ -73,14 +78,18 @@ class Comparison:
         dark, gain = c.tables()
         work, out = np.empty_like(dark), np.empty_like(c.raw)
 
-        def numpy() -> None:
+        def expression() -> Array:
+            return np.asarray(np.clip(np.rint((c.raw - dark) * gain), 0, 65535), np.uint16)
+
+        def in_place() -> Array:
             np.multiply(np.subtract(c.raw, dark, out=work), gain, out=work)
             np.copyto(out, np.clip(np.rint(work, out=work), 0, 65535, out=work), casting="unsafe")
+            return out
 
-        peer = median(numpy)
-        agree("NumPy", out, c.result())
-        size = 12 * c.raw.size
-        yield Row("correct, 2048² gray16", self.pixlane.correct(c), "NumPy", peer, 5, size / copy_rate(size))
+        agree("NumPy", [expression(), in_place()], [c.result()] * 2)
+        ours, size = self.pixlane.correct(c), 12 * c.raw.size
+        yield Row("correct, 2048² gray16", ours, "NumPy expression", median(expression), 5, size / copy_rate(size))
+        yield Row("", ours, "NumPy, every step in place", median(in_place), 5)
 
     def sums(self) -> Iterator[Row]:
         image = frame(1920, 1080, "rgb8")

@@ -39,6 +39,12 @@ type Corrector interface {
 	Close() error
 }
 
+// A HostCorrector is a Corrector with a faster way from host pixels to host pixels than upload, correct and download.
+type HostCorrector interface {
+	// CorrectHost is Correct on host pixels. It does nothing, and reports false, where it has no such way.
+	CorrectHost(dst, src pixel.Image) (bool, error)
+}
+
 // Narrow makes an integer sample: v is clamped to 0 and white, and rounded half to even. NaN gives 0.
 func Narrow(v, white float32) uint16 {
 	if !(v > 0) {

@@ -70,17 +70,17 @@ func (d *Device) Download(dst pixel.Image, src backend.Surface) error {
 	return d.Backend.Download(dst, src)
 }
 
-// InPlace runs a kernel on host pixels where they lie, and reports false if the device cannot reach them there.
-func (d *Device) InPlace(dst, src pixel.Image, kernel func(dst, src backend.Surface) error) (bool, error) {
+// CorrectHost corrects host pixels without whole frames on the device, and reports false if it cannot.
+func (d *Device) CorrectHost(c backend.Corrector, dst, src pixel.Image) (bool, error) {
 	d.hostUse.RLock()
 	defer d.hostUse.RUnlock()
-	out, ok := d.Backend.Map(dst)
-	if !ok {
+	if c, ok := c.(backend.HostCorrector); ok {
+		return c.CorrectHost(dst, src)
+	}
+	out, outOK := d.Backend.Map(dst)
+	in, inOK := d.Backend.Map(src)
+	if !outOK || !inOK {
 		return false, nil
 	}
-	in, ok := d.Backend.Map(src)
-	if !ok {
-		return false, nil
-	}
-	return true, kernel(out, in)
+	return true, c.Correct(out, in)
 }

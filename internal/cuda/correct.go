@@ -1,6 +1,8 @@
 package cuda
 
 import (
+	"math"
+
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cudriver"
 	"github.com/pixlane/pixlane/pixel"
@@ -43,17 +45,27 @@ func (d *device) NewCorrector(cal *backend.Calibration) (backend.Corrector, erro
 }
 
 func (c *corrector) Correct(dst, src backend.Surface) error {
-	out, white := dst.Format.Type(), float32(src.WhiteLevel())
-	correct, repair := c.correct, c.repair
-	correct.dst, correct.src, correct.white = surfaceOf(dst), surfaceOf(src), white
-	repair.frame, repair.white = surfaceOf(dst), white
 	return c.device.compute(func(q *queue) {
-		launch(q, kernel{source: "correct", stem: "correct", out: out, sample: src.Format.Type()},
-			runGrid(src.Width*int(correct.samples), 16/out.Size(), src.Height), correct)
-		if repair.count > 0 {
-			launch(q, kernel{source: "correct", stem: "repair", sample: out}, runGrid(int(repair.count), 1, 1), repair)
+		c.queueRows(q, dst, src, 0, math.MaxInt)
+		if repair := c.repair; repair.count > 0 {
+			repair.frame, repair.white = surfaceOf(dst), float32(src.WhiteLevel())
+			launch(q, kernel{source: "correct", stem: "repair", sample: dst.Format.Type()}, runGrid(int(repair.count), 1, 1), repair)
 		}
 	}, nil)
+}
+
+// queueRows corrects a band that starts at row top of the frame, with at most this many blocks.
+func (c *corrector) queueRows(q *queue, dst, src backend.Surface, top, blocks int) {
+	args, out := c.correct, dst.Format.Type()
+	args.dst, args.src, args.white = surfaceOf(dst), surfaceOf(src), float32(src.WhiteLevel())
+	for _, plane := range []*cudriver.Address{&args.dark, &args.gain} {
+		if *plane != 0 {
+			*plane += cudriver.Address(4 * top * int(args.pitch))
+		}
+	}
+	grid := runGrid(src.Width*int(args.samples), 16/out.Size(), src.Height)
+	grid.X = min(grid.X, blocks)
+	launch(q, kernel{source: "correct", stem: "correct", out: out, sample: src.Format.Type()}, grid, args)
 }
 
 type scaleArgs struct {

@@ -12,9 +12,8 @@ import (
 
 // The sizes that the kernels of the direct matcher are built for.
 const (
-	tileWidth, crossHeight, edgeHeight = 128, 64, 32
-	partWidth, partHeight              = 128, 64
-	tilePitch                          = 256
+	tileWidth, tileHeight = 128, 64
+	partWidth, partHeight = 128, 64
 )
 
 // A direct matcher sums products of bytes, window by window. Samples of 16 bits are two bytes, multiplied long-hand.
@@ -48,18 +47,18 @@ func newDirect(d *device, p *backend.Pattern) *direct {
 	if high > math.MaxUint8 {
 		m.patternBytes = 2
 	}
-	terms := p.Count * int64(len(p.Planes)*min(m.frameBytes, m.patternBytes))
-	if terms*255*255 > math.MaxUint32 || p.Count*int64(p.Frames.Max()) > math.MaxUint32 {
+	terms := p.Count * int64(len(p.Planes)*max(m.frameBytes, m.patternBytes))
+	if terms*255*255 > math.MaxUint32 {
 		return nil
 	}
 
+	// Each plane of sums is written and read back.
+	const planeCycles = 0.4
 	colors, correlation := float64(len(p.Planes)), correlationCycles(d.variant, p)
-	byEdges := edgeCycles(d.variant, p, m.frameBytes)
-	byCorrelation := correlation * float64(m.frameBytes+2*m.squarePlanes())
+	byEdges := colors * edgeCycles(d.variant, p, m.frameBytes)
+	byCorrelation := colors*correlation*float64(m.frameBytes+2*m.squarePlanes()) + planeCycles*float64(m.maskedPlanes())
 	m.useEdges = byEdges < byCorrelation
-	// Each plane of sums is also written and read back.
-	m.cycles = colors*(correlation*float64(m.frameBytes*m.patternBytes)+min(byEdges, byCorrelation)) +
-		0.4*float64(m.crossPlanes()+m.maskedPlanes())
+	m.cycles = colors*correlation*float64(m.frameBytes*m.patternBytes) + planeCycles*float64(m.crossPlanes()) + min(byEdges, byCorrelation)
 	return m
 }
 
@@ -68,7 +67,7 @@ func (m *direct) squarePlanes() int { return 2*m.frameBytes - 1 }
 func (m *direct) maskedPlanes() int { return len(m.pattern.Planes) + m.squarePlanes() }
 
 func (m *direct) cost(scores image.Point) float64 {
-	return m.cycles * float64(roundUp(scores.X, tileWidth)*roundUp(scores.Y, crossHeight))
+	return m.cycles * float64(roundUp(scores.X, tileWidth)*roundUp(scores.Y, tileHeight))
 }
 
 // load puts the tables on the device, if they are not there.
@@ -95,11 +94,16 @@ type sums struct {
 	pitch, height int32
 }
 
+type outlet struct {
+	scores      surface
+	cross       sums
+	scoring     scoring
+	crossPlanes int32
+}
+
 type finishArgs struct {
-	scores            surface
-	cross, masked     sums
-	scoring           scoring
-	crossPlanes, lead int32
+	outlet outlet
+	masked sums
 }
 
 // queue scores the map in pieces, which bounds the launches and keeps the sums in the cache.
@@ -107,8 +111,8 @@ func (m *direct) queue(q *queue, scores, frame backend.Surface) {
 	const widest, mostPositions = 8192, 1 << 22
 	positions := min(mostPositions, int(launchCycles*float64(q.gpu.multiprocessors)/m.cycles))
 	width := roundUp(ceilDiv(scores.Width, ceilDiv(scores.Width, widest)), tileWidth)
-	rows := max(positions/width, crossHeight)
-	piece := image.Pt(width, roundUp(ceilDiv(scores.Height, ceilDiv(scores.Height, rows)), crossHeight))
+	rows := max(positions/width, tileHeight)
+	piece := image.Pt(width, roundUp(ceilDiv(scores.Height, ceilDiv(scores.Height, rows)), tileHeight))
 	margin := image.Pt(m.pattern.Width-1, m.pattern.Height-1)
 	for y := 0; y < scores.Height; y += piece.Y {
 		for x := 0; x < scores.Width; x += piece.X {
@@ -119,34 +123,35 @@ func (m *direct) queue(q *queue, scores, frame backend.Surface) {
 }
 
 func (m *direct) queuePiece(q *queue, scores, frame backend.Surface) {
-	colors, height := len(m.pattern.Planes), scores.Height
-	cross, edges := m.cross, m.edges
-	crossPitch, maskedPitch := roundUp(scores.Width, tileWidth), roundUp(scores.Width+int(edges.lead), tileWidth)
-	crossSize, planePitch := 4*crossPitch*height*m.crossPlanes(), roundUp(frame.Width, rowAlignment)
-	scratch := q.carve(crossSize, 4*maskedPitch*height*m.maskedPlanes(), planePitch*frame.Height*colors*m.frameBytes)
+	b, colors := bandings[q.variant], len(m.pattern.Planes)
+	grid := cudriver.Grid{X: ceilDiv(scores.Width, tileWidth), Y: ceilDiv(scores.Height, tileHeight), Z: m.crossPlanes(), Threads: b.threads}
+	if !m.useEdges {
+		grid.Z += m.maskedPlanes()
+	}
+	sumsBytes, planePitch := 4*grid.X*tileWidth*scores.Height, roundUp(frame.Width, rowAlignment)
+	scratch := q.carve(sumsBytes*grid.Z, planePitch*frame.Height*colors*m.frameBytes)
 
-	planes := surfaceOf(frame)
+	cross := m.cross
+	cross.frame, cross.sums = surfaceOf(frame), sums{scratch[0], int32(grid.X * tileWidth), int32(scores.Height)}
 	if frame.Format != pixel.Gray8 || frame.Addr%16 != 0 || frame.Stride%16 != 0 {
-		planes.data, planes.stride = scratch[2], int64(planePitch)
+		cross.frame.data, cross.frame.stride = scratch[1], int64(planePitch)
 		launch(q, kernel{source: "convert", stem: "split"}.of(frame.Format), runGrid(frame.Width, 16, frame.Height),
-			convertArgs{planes, surfaceOf(frame), reversed(frame)})
+			convertArgs{cross.frame, surfaceOf(frame), reversed(frame)})
 	}
-	cross.frame, cross.sums = planes, sums{scratch[0], int32(crossPitch), int32(height)}
-	edges.frame, edges.steps = planes, sums{scratch[1], int32(maskedPitch), int32(height)}
-
-	// Without the edges, the masked planes follow on from the others.
-	grid := cudriver.Grid{X: crossPitch / tileWidth, Y: ceilDiv(height, crossHeight), Z: m.crossPlanes() + m.maskedPlanes()}
-	if m.useEdges {
-		grid.Z = m.crossPlanes()
-		launch(q, kernel{source: "edges", stem: "edges", sample: m.pattern.Frames},
-			cudriver.Grid{X: maskedPitch / tileWidth, Y: ceilDiv(height, edgeHeight), Z: 1, Threads: 256}, edges)
-	}
-	b := bandings[q.variant]
-	grid.Threads = b.threads
 	launch(q, b.kernel, grid, cross)
+
+	out := outlet{surfaceOf(scores), cross.sums, scoringOf(m.pattern), int32(m.crossPlanes())}
+	if m.useEdges {
+		edges := m.edges
+		edges.frame, edges.outlet = cross.frame, out
+		launch(q, kernel{source: "edges", stem: "edges", sample: m.pattern.Frames, samples: colors},
+			cudriver.Grid{X: grid.X, Y: ceilDiv(scores.Height, edgeHeight/m.frameBytes), Z: 1, Threads: 256}, edges)
+		return
+	}
+	masked := cross.sums
+	masked.data += cudriver.Address(sumsBytes * m.crossPlanes())
 	launch(q, kernel{source: "finish", stem: "finish", sample: m.pattern.Frames, samples: colors},
-		cudriver.Grid{X: height, Y: 1, Z: 1, Threads: 256},
-		finishArgs{surfaceOf(scores), cross.sums, edges.steps, scoringOf(m.pattern), int32(m.crossPlanes()), edges.lead})
+		runGrid(scores.Width, 4, scores.Height), finishArgs{out, masked})
 }
 
 // parts cuts a pattern into the rectangles that the kernels take in one pass each.

@@ -7,49 +7,74 @@ import (
 	"github.com/pixlane/pixlane/internal/cudriver"
 )
 
+// The tile of the edge kernel: the bytes in a row, and its height times the bytes in a sample.
+const edgePitch, edgeHeight = 288, 32
+
 type edgePass struct {
 	x, y, vectors, rows int32
 	taps, groups        int32
+	words, rounds       int32
 }
 
 type edgeArgs struct {
-	frame                   surface
-	steps                   sums
-	passes, taps            cudriver.Address
-	passCount, colors, lead int32
+	frame               surface
+	outlet              outlet
+	passes, taps, words cudriver.Address
+	passCount           int32
 }
 
-// edgeTaps returns the pixels that leave and enter a part of the mask as it moves right, in whole groups of four.
-func edgeTaps(p *backend.Pattern, part image.Rectangle) (leaving, entering []uint32) {
+type maskWord struct{ offset, bytes uint32 }
+
+// An outline is a part of a mask as the edge kernel takes it.
+type outline struct {
+	// The pixels that leave and enter as the mask moves right, in whole groups of four.
+	leaving, entering []uint32
+	// The words that the mask covers, in rounds of one from each of the 32 banks of shared memory.
+	words []maskWord
+}
+
+func outlineOf(p *backend.Pattern, part image.Rectangle) (o outline) {
+	var word uint32
+	var filled [32]int
 	for y := range part.Dy() {
 		row := p.Mask[(part.Min.Y+y)*p.Width:][part.Min.X:part.Max.X]
 		for x := range len(row) + 1 {
-			tap := uint32((y*tilePitch+x&^3)<<5 | x%4*8)
-			switch before, here := x > 0 && row[x-1] != 0, x < len(row) && row[x] != 0; {
-			case here && !before:
-				leaving = append(leaving, tap)
-			case before && !here:
-				entering = append(entering, tap)
+			offset, shift := uint32(y*edgePitch+x&^3), uint32(x%4*8)
+			before, here := x > 0 && row[x-1] != 0, x < len(row) && row[x] != 0
+			if here && !before {
+				o.leaving = append(o.leaving, offset<<5|shift)
+			} else if before && !here {
+				o.entering = append(o.entering, offset<<5|shift)
+			}
+			if here {
+				word |= 0xFF << shift
+			}
+			if bank := offset / 4 % 32; word != 0 && (x%4 == 3 || x == len(row)) {
+				for len(o.words) < 32*(filled[bank]+1) {
+					o.words = append(o.words, maskWord{offset: uint32(len(o.words) % 32 * 4)})
+				}
+				o.words[32*filled[bank]+int(bank)], word = maskWord{offset, word}, 0
+				filled[bank]++
 			}
 		}
 	}
 	// A pixel that both leaves and enters changes nothing.
-	for len(leaving)%4 != 0 {
-		leaving, entering = append(leaving, 0), append(entering, 0)
+	for len(o.leaving)%4 != 0 {
+		o.leaving, o.entering = append(o.leaving, 0), append(o.entering, 0)
 	}
-	return leaving, entering
+	return o
 }
 
 // edgeCycles returns what the edges cost for each position and colour.
 func edgeCycles(variant int, p *backend.Pattern, frameBytes int) (cycles float64) {
 	const staging = 0.2
-	perTap := 0.02
+	perTap := 0.023
 	if variant == baseline {
 		perTap = 0.05
 	}
 	for _, part := range parts(p) {
-		leaving, _ := edgeTaps(p, part)
-		cycles += (staging + perTap*float64(2*len(leaving))) * float64(frameBytes)
+		o := outlineOf(p, part)
+		cycles += (staging + perTap*float64(2*len(o.leaving)+len(o.words)/48)) * float64(frameBytes)
 	}
 	return cycles
 }
@@ -57,18 +82,17 @@ func edgeCycles(variant int, p *backend.Pattern, frameBytes int) (cycles float64
 func loadEdges(s *store, p *backend.Pattern) edgeArgs {
 	var passes []edgePass
 	var taps []uint32
+	var words []maskWord
 	for _, part := range parts(p) {
-		if leaving, entering := edgeTaps(p, part); len(leaving) > 0 {
+		if o := outlineOf(p, part); len(o.words) > 0 {
 			passes = append(passes, edgePass{
 				x: int32(part.Min.X), y: int32(part.Min.Y), vectors: int32(ceilDiv(tileWidth+part.Dx(), 16)), rows: int32(part.Dy()),
-				taps: int32(len(taps) / 4), groups: int32(len(leaving) / 4),
+				taps: int32(len(taps) / 4), groups: int32(len(o.leaving) / 4), words: int32(len(words)), rounds: int32(len(o.words) / 32),
 			})
-			taps = append(append(taps, leaving...), entering...)
+			taps, words = append(append(taps, o.leaving...), o.entering...), append(words, o.words...)
 		}
 	}
-	readAhead := make([]uint32, 4)
-	return edgeArgs{
-		passes: table(s, passes), taps: table(s, append(taps, readAhead...)),
-		passCount: int32(len(passes)), colors: int32(len(p.Planes)), lead: int32(roundUp(p.Width, 16)),
-	}
+	// The kernel reads one step ahead.
+	taps, words = append(taps, make([]uint32, 4)...), append(words, make([]maskWord, 32)...)
+	return edgeArgs{passes: table(s, passes), taps: table(s, taps), words: table(s, words), passCount: int32(len(passes))}
 }

@@ -13,13 +13,13 @@ import (
 const pixelRunBytes = 48
 
 type tallyArgs struct {
-	src     surface
-	tallies cudriver.Address
-	center  [4]float64
-	white   float32
+	src                      surface
+	partial, total, arrivals cudriver.Address
+	center                   [4]float64
+	white                    float32
 }
 
-// A tally is one block's totals for one lane. Its sums are the bits of a float64 if the samples are floats.
+// A tally is the totals for one lane. Its sums are the bits of a float64 if the samples are floats.
 type tally struct {
 	sum, squares     uint64
 	low, high        float32
@@ -35,6 +35,9 @@ func (d *device) Moments(src backend.Surface, center [4]float64) (backend.Totals
 }
 
 func (d *device) measure(k kernel, src backend.Surface, center [4]float64) (backend.Totals, error) {
+	if src.Format.Type() == pixel.Uint8 {
+		k.source = "bytes"
+	}
 	totals, err := d.tally(k, src, src.Format.Layout().Samples(), center)
 	if src.Format.Type() == pixel.Float32 {
 		for lane := range totals {
@@ -52,44 +55,26 @@ func (d *device) Unsaturated(src backend.Surface) (backend.Totals, error) {
 	return d.tally(kernel{source: "balance", stem: "unsaturated"}, src, lanes, [4]float64{})
 }
 
-// tally runs a reduction and merges its blocks' totals, which is quicker here than in a last block on the GPU.
 func (d *device) tally(k kernel, src backend.Surface, lanes int, center [4]float64) (totals backend.Totals, err error) {
-	grid := d.sharedGrid(src, pixelRunBytes, 2)
+	grid, size := d.sharedGrid(src, pixelRunBytes, 2), lanes*int(unsafe.Sizeof(tally{}))
 	err = d.compute(func(q *queue) {
-		q.needHost(grid.X * lanes * int(unsafe.Sizeof(tally{})))
-		launch(q, k.of(src.Format), grid, tallyArgs{surfaceOf(src), q.hostAddress, center, float32(src.WhiteLevel())})
+		partial := q.carve(grid.X * size)[0]
+		q.needHost(size)
+		q.needCounters()
+		q.expect(size / 8)
+		launch(q, k.of(src.Format), grid, tallyArgs{surfaceOf(src), partial, q.hostAddress, q.counters, center, float32(src.WhiteLevel())})
 	}, func(q *queue) {
-		tallies := hostAs[tally](q, grid.X*lanes)
-		for lane := range lanes {
-			totals[lane] = merge(tallies[lane:], lanes, src.Format.Type() == pixel.Float32)
+		for lane, t := range hostAs[tally](q, lanes) {
+			total := backend.Total{Min: float64(t.low), Max: float64(t.high), Saturated: int64(t.saturated), Count: int64(t.count)}
+			if src.Format.Type() == pixel.Float32 {
+				total.Sum, total.Deviations = math.Float64frombits(t.sum), math.Float64frombits(t.squares)
+			} else {
+				total.Sum, total.Squares = float64(t.sum), t.squares
+			}
+			totals[lane] = total
 		}
 	})
 	return totals, err
-}
-
-func merge(tallies []tally, step int, float bool) backend.Total {
-	total := backend.Total{}
-	low, high := tallies[0].low, tallies[0].high
-	for i := 0; i < len(tallies); i += step {
-		t := &tallies[i]
-		if float {
-			total.Sum += math.Float64frombits(t.sum)
-			total.Deviations += math.Float64frombits(t.squares)
-		} else {
-			total.Sum += float64(int64(t.sum))
-			total.Squares += t.squares
-		}
-		if t.low < low {
-			low = t.low
-		}
-		if t.high > high {
-			high = t.high
-		}
-		total.Saturated += int64(t.saturated)
-		total.Count += int64(t.count)
-	}
-	total.Min, total.Max = float64(low), float64(high)
-	return total
 }
 
 type histogramArgs struct {

@@ -24,13 +24,8 @@ func (d *device) FindPeaks(scores backend.Surface, search *backend.Search) error
 
 func (q *queue) findPeaks(scores backend.Surface, search *backend.Search) {
 	q.needHost((1 + len(search.Peaks)) * peakSize)
-	if q.counters == 0 && q.err == nil {
-		var counters cudriver.Address
-		counters, q.err = cudriver.Alloc(8)
-		if q.clear(counters, 8); q.err == nil {
-			q.counters = counters
-		}
-	}
+	q.needCounters()
+	q.expect(1)
 	args := peakArgs{
 		scores: surfaceOf(scores), first: search.First, last: search.Last, room: uint32(len(search.Peaks)), sign: -1,
 		peaks: q.hostAddress + cudriver.Address(peakSize), found: q.hostAddress, counters: q.counters,
@@ -42,6 +37,6 @@ func (q *queue) findPeaks(scores backend.Surface, search *backend.Search) {
 }
 
 func (q *queue) readPeaks(search *backend.Search) {
-	search.Found = int(hostAs[uint32](q, 1)[0])
+	search.Found = int(hostAs[uint64](q, 1)[0])
 	copy(search.Peaks, hostAs[backend.Peak](q, 1+min(search.Found, len(search.Peaks)))[1:])
 }

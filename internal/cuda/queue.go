@@ -2,7 +2,11 @@ package cuda
 
 import (
 	"cmp"
+	"math"
+	"runtime"
 	"sync"
+	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/cudriver"
@@ -23,6 +27,8 @@ type queue struct {
 	scratchSize int
 	// counters is eight bytes, which are zero between launches.
 	counters cudriver.Address
+	// awaited is the start of host, if the last kernel ends by filling it.
+	awaited []atomic.Uint64
 
 	parameter        [32]uint64
 	parameterAddress unsafe.Pointer
@@ -58,7 +64,7 @@ func (d *device) compute(work, done func(*queue)) error {
 		}
 		defer d.computing.put(q)
 		work(q)
-		if q.wait(); q.err == nil && done != nil {
+		if q.await(); q.err == nil && done != nil {
 			done(q)
 		}
 		return q.err
@@ -104,6 +110,50 @@ func (p *queues) close() (err error) {
 
 // wait waits even after an error, since what was queued before it still uses its memory.
 func (q *queue) wait() { q.err = cmp.Or(q.err, q.stream.Wait()) }
+
+// unwritten is a word that no kernel gives as a result.
+const unwritten = math.MaxUint64
+
+// expect says that the next kernel is the last, and that it ends by writing the first words of host.
+func (q *queue) expect(words int) {
+	// On Windows the driver holds launches back until their stream is waited for.
+	if q.err != nil || runtime.GOOS == "windows" {
+		return
+	}
+	q.awaited = hostAs[atomic.Uint64](q, words)
+	for i := range q.awaited {
+		q.awaited[i].Store(unwritten)
+	}
+}
+
+// await is wait, but first watches for the expected results, which arrive microseconds before the stream's own signal.
+func (q *queue) await() {
+	pending := q.awaited
+	q.awaited = nil
+	for start := time.Now(); q.err == nil && len(pending) > 0 && time.Since(start) < time.Millisecond; {
+		for pending[0].Load() != unwritten {
+			if pending = pending[1:]; len(pending) == 0 {
+				return
+			}
+		}
+	}
+	q.wait()
+}
+
+func (q *queue) needCounters() {
+	if q.counters != 0 || q.err != nil {
+		return
+	}
+	counters, err := cudriver.Alloc(8)
+	if q.err = err; err != nil {
+		return
+	}
+	if q.clear(counters, 8); q.err != nil {
+		_ = cudriver.Free(counters) // the first error says more
+		return
+	}
+	q.counters = counters
+}
 
 // needHost makes host at least this large. What it held is lost if it has to grow.
 func (q *queue) needHost(size int) {

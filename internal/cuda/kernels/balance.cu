@@ -29,7 +29,7 @@ template <class T, int S> DEVICE void unsaturated(const TallyArgs& args) {
         }
         sum[0] = sum[1] = sum[2] = count[0] = count[1] = 0;
       });
-  publish<false>(tallies, args.tallies);
+  publish<false>(tallies, args);
 }
 
 struct ScaleArgs {

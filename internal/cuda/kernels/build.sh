@@ -3,20 +3,23 @@
 # Products and sums are never fused, so that the GPU rounds as the CPU does.
 set -eu
 cd "$(dirname "$0")"
-rm -rf ptx
-mkdir ptx
+out=$(mktemp -d)
+trap 'rm -r "$out"' EXIT
 
 compile() { # source, architecture, PTX version
 	"${CLANG:-clang-19}" -x cuda -std=c++20 --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent \
 		--cuda-gpu-arch="$2" --cuda-feature="+ptx$3" -O3 -ffp-contract=off -fno-strict-aliasing -fno-verbose-asm \
-		-fgpu-inline-threshold=100000 \
-		-Wall -Wextra -Werror -Wno-unknown-cuda-version -S "$1.cu" -o "ptx/$1.$2.ptx"
+		-fgpu-inline-threshold=100000 -Wall -Wextra -Werror -Wno-unknown-cuda-version -S "$1.cu" -o "$out/$1.$2.ptx"
 }
 
 # The baseline is the Jetson Nano with CUDA 10.
-for source in balance convert correct dot edges fft finish gather histogram peaks stats; do
+for source in balance bytes convert correct dot edges fft finish gather histogram peaks stats; do
 	compile $source sm_53 63
 done
-compile dot sm_61 63
-compile edges sm_61 63
+for source in bytes dot edges; do
+	compile $source sm_61 63
+done
 compile tensor sm_80 70
+
+rm -f ptx/*
+cp "$out"/* ptx

@@ -43,3 +43,17 @@ template <class T, class Combine> DEVICE T across_warp(T v, Combine combine) {
 template <class T> DEVICE T warp_sum(T v) {
   return across_warp(v, [](T a, T b) { return a + b; });
 }
+
+// is_last_block is true in the block that gets here last, which then sees what the others wrote before they did.
+// *arrivals is zero before the launch and after it.
+DEVICE bool is_last_block(u32* arrivals) {
+  SHARED bool last;
+  sync_block();
+  if (thread_index() == 0) {
+    fence();
+    last = atomic_add(arrivals, 1) == (u32)blocks_x() - 1;
+    if (last) *arrivals = 0, fence();
+  }
+  sync_block();
+  return last;
+}

@@ -11,21 +11,22 @@ struct CorrectArgs {
 
 template <class Out, class In> DEVICE void correct(const CorrectArgs& args) {
   constexpr int n = 16 / sizeof(Out);
-  Place at;
-  if (!place_of(at, args.src.width * args.samples, n, args.src.height)) return;
-  i64 index = (i64)at.y * args.pitch + at.x;
-  Run<float, n> dark, gain;
-  if (args.dark) dark = dark.load_aligned(args.dark + index);
-  if (args.gain) gain = gain.load_aligned(args.gain + index);
-  auto raw = Run<In, n>::load(args.src.row<In>(at.y) + at.x, at.count);
+  int length = args.src.width * args.samples;
+  each_cell<run_threads>((length + n - 1) / n, args.src.height, [&](int column, int y) {
+    int x = column * n;
+    Run<float, n> dark, gain;
+    if (args.dark) dark = dark.load_aligned(args.dark + (i64)y * args.pitch + x);
+    if (args.gain) gain = gain.load_aligned(args.gain + (i64)y * args.pitch + x);
+    auto raw = Run<In, n>::load(args.src.row<In>(y) + x, length - x);
 
-  Run<Out, n> out;
-  UNROLL for (int i = 0; i < n; i++) {
-    float v = raw[i], corrected = (v - dark[i]) * (args.gain ? gain[i] : 1.0f) + args.offset;
-    if (!is_float<Out> && v >= args.white) corrected = args.white;
-    out.set(i, i % 4 == 3 && args.samples == 4 ? (Out)raw[i] : to_sample<Out>(corrected, args.white));
-  }
-  out.store(args.dst.row<Out>(at.y) + at.x, at.count);
+    Run<Out, n> out;
+    UNROLL for (int i = 0; i < n; i++) {
+      float v = raw[i], corrected = (v - dark[i]) * (args.gain ? gain[i] : 1.0f) + args.offset;
+      if (!is_float<Out> && v >= args.white) corrected = args.white;
+      out.set(i, i % 4 == 3 && args.samples == 4 ? (Out)raw[i] : to_sample<Out>(corrected, args.white));
+    }
+    out.store(args.dst.row<Out>(y) + x, length - x);
+  });
 }
 
 #define CORRECT(Out, In) \

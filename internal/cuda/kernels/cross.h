@@ -25,7 +25,7 @@ struct CrossArgs {
 };
 
 // Every eighth row moves on by a vector, so that rows eight apart fall in different banks.
-constexpr int row_offset(int y) { return y * tile_pitch + y / 8 * 16; }
+constexpr int row_offset(int y) { return (y * tile_vectors + y / 8) * 16; }
 constexpr int cross_tile_bytes = row_offset(cross_height + pass_height);
 
 template <int threads> DEVICE void stage_pass(u8* tile, const Planes& frame, const Pass& pass, int vectors) {

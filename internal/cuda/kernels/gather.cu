@@ -39,7 +39,7 @@ KERNEL(gather_integers, GatherArgs, run_threads) {
     i64 sums[3] = {};
     UNROLL for (int c = 0; c < 3; c++) sums[c] = c < masked_colors ? join(limbs.pattern + c, 1, 0) : 0;
     i64 cross = join(0, limbs.pattern, limbs.pattern_bits), squares = join(limbs.pattern + masked_colors, limbs.squares, limbs.square_bits);
-    return integer_score<i128>(args.scoring, cross, squares, sums);
+    return integer_score(args.scoring, cross, squares, sums);
   });
 }
 
@@ -83,30 +83,34 @@ KERNEL(rescore, RescoreArgs, run_threads) {
 
   Pixels frame = args.frame;
   frame.size = sizeof(float);
-  i64 area = (i64)args.width * args.height;
-  const u64* mask = (const u64*)(args.planes + frame.colors * area);
+  Scoring scoring = args.scoring;
+  int width = args.width, height = args.height;
+  const double* planes = args.planes;
+  i64 area = (i64)width * height;
+  const u64* mask = (const u64*)(planes + frame.colors * area);
   double cross = 0, squares = 0;
   NO_UNROLL for (int c = 0; c < frame.colors; c++) {
     auto each_sample = [&](auto visit) {
-      NO_UNROLL for (int j = 0, k = 0; j < args.height; j++) {
-        _Pragma("unroll 4") for (int i = 0; i < args.width; i++, k++) {
+      NO_UNROLL for (int j = 0, k = 0; j < height; j++) {
+        _Pragma("unroll 4") for (int i = 0; i < width; i++, k++) {
           float v = frame.at(x + i, y + j, c);
-          if (mask[k]) visit(v, args.planes[c * area + k]);
+          if (mask[k]) visit(v, planes[c * area + k]);
         }
       }
     };
     // Even windows are the usual reason to be here, and telling so needs no float64, which most GPUs do slowly.
     float low = infinity, high = -infinity;
     each_sample([&](float v, double) { low = __builtin_fminf(low, v), high = __builtin_fmaxf(high, v); });
-    if (low == high && (args.scoring.method == zncc || (args.scoring.method == ncc && low == 0))) continue;
+    if (low == high && (scoring.method == zncc || (scoring.method == ncc && low == 0))) continue;
 
     double mean = 0;
-    if (args.scoring.method == zncc) each_sample([&](float v, double) { mean += v; });
-    mean /= args.scoring.count;
+    if (scoring.method == zncc) each_sample([&](float v, double) { mean += v; });
+    mean /= scoring.count;
+    double share = scoring.method == sqdiff;
     each_sample([&](float v, double pattern) {
-      double d = v - (args.scoring.method == sqdiff ? pattern : mean);
+      double d = v - __builtin_fma(share, pattern, mean);
       cross = __builtin_fma(d, pattern, cross), squares = __builtin_fma(d, d, squares);
     });
   }
-  score = float_score(args.scoring, cross, squares);
+  score = float_score(scoring, cross, squares);
 }

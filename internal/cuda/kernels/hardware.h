@@ -19,6 +19,7 @@ DEVICE int blocks_x() { return __nvvm_read_ptx_sreg_nctaid_x(); }
 
 DEVICE void sync_block() { __syncthreads(); }
 DEVICE void fence() { __nvvm_membar_gl(); }
+DEVICE void fence_for_host() { __nvvm_membar_sys(); }
 
 // The whole warp must call these.
 DEVICE u32 shuffle_xor(u32 v, int mask) { return __nvvm_shfl_sync_bfly_i32(~0u, v, mask, 31); }
@@ -44,6 +45,20 @@ DEVICE Words4 read(const Words4* p) {
   Words4 v;
   asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w) : "l"(p));
   return v;
+}
+
+// root and quotient round as IEEE 754 does, for normal numbers far from the ends of their range. They are one step of
+// Newton's method each, as the compiler's own are, without the branches to other cases that keep those from overlapping.
+DEVICE float root(float v) {
+  float inverse = __nvvm_rsqrt_approx_ftz_f(v), guess = v * inverse;
+  return __builtin_fmaf(__builtin_fmaf(-guess, guess, v), 0.5f * inverse, guess);
+}
+
+DEVICE float quotient(float a, float b) {
+  float inverse = __nvvm_rcp_approx_ftz_f(b);
+  inverse = __builtin_fmaf(inverse, __builtin_fmaf(inverse, -b, 1), inverse);
+  float guess = a * inverse;
+  return __builtin_fmaf(inverse, __builtin_fmaf(guess, -b, a), guess);
 }
 
 // dot4 adds the products of a's and b's unsigned bytes to sum.

@@ -13,8 +13,8 @@ struct PeakArgs {
   Surface scores;
   u64 first, last;  // ranks
   Peak* peaks;
-  u32* found;
-  u32* counters;  // of peaks and of finished blocks: zeros before and after
+  u64* found;
+  u32* counters;  // of finished blocks and of peaks: zeros before and after
   u32 room;
   float sign;  // makes better scores lower
 };
@@ -36,8 +36,10 @@ DEVICE void consider(const PeakArgs& args, int x, int y) {
   bool wanted = rank >= args.first && rank <= args.last;
   UNROLL for (int i = 0; i < 9; i++) wanted &= cost <= near[i / 3][i % 3] * args.sign;
   if (!wanted) return;
-  u32 slot = atomic_add(&args.counters[0], 1);
-  if (slot < args.room) args.peaks[slot] = {rank, near[1][1], near[1][0], near[1][2], near[0][1], near[2][1], 0};
+  u32 slot = atomic_add(&args.counters[1], 1);
+  if (slot >= args.room) return;
+  args.peaks[slot] = {rank, near[1][1], near[1][0], near[1][2], near[0][1], near[2][1], 0};
+  fence_for_host();  // which reads the peaks as soon as it sees their number
 }
 
 KERNEL(peaks, PeakArgs, peak_threads) {
@@ -52,11 +54,5 @@ KERNEL(peaks, PeakArgs, peak_threads) {
       if (passing & 1) consider(args, x, y);
     }
   });
-  sync_block();
-  if (thread_index() != 0) return;
-  fence();
-  if (atomic_add(&args.counters[1], 1) == (u32)blocks_x() - 1) {
-    *args.found = atomic_exchange(&args.counters[0], 0);
-    args.counters[1] = 0;
-  }
+  if (is_last_block(&args.counters[0]) && thread_index() == 0) *args.found = atomic_exchange(&args.counters[1], 0);
 }

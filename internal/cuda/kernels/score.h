@@ -12,23 +12,24 @@ struct Scoring {
   Method method;
 };
 
-DEVICE float shrink(i64 term) { return (float)term * 0x1p-40f; }
-
-DEVICE float shrink(i128 term) {
-  return (float)((double)(i64)(term >> 48) * 0x1p48 + (double)((i64)term & ((1ll << 48) - 1))) * 0x1p-40f;
+// normalize takes the terms before backend.Shrink has scaled them.
+DEVICE float normalize(const Scoring& p, float cross, float spread) {
+  float score = quotient(cross * 0x1p-40f, root(spread * 0x1p-40f * p.spread));
+  return spread == 0 ? 0.0f : __builtin_fmaxf(-1.0f, __builtin_fminf(score, 1.0f));
 }
 
-// integer_score works in i128 or, if no term can reach 2^53, in i64.
-template <class Term, int colors> DEVICE float integer_score(const Scoring& p, i64 cross, i64 squares, const i64 (&sums)[colors]) {
-  if (p.method == sqdiff) return shrink((Term)(squares - 2 * cross + p.squares)) * 0x1p40f;
-  Term numerator = cross, spread = squares;
+// round_term goes through float64, as the CPU does. Below 2^53 that changes nothing, and float32 can be had at once.
+DEVICE float round_term(i64 term) { return (double)term; }
+DEVICE float round_term(i128 term) { return (double)(i64)(term >> 48) * 0x1p48 + (double)((i64)term & ((1ll << 48) - 1)); }
+
+DEVICE float integer_score(const Scoring& p, i64 cross, i64 squares, const i64 (&sums)[3]) {
+  if (p.method == sqdiff) return round_term(squares - 2 * cross + p.squares);
+  i128 numerator = cross, spread = squares;
   if (p.method == zncc) {
     numerator *= p.count, spread *= p.count;
-    UNROLL for (int c = 0; c < colors; c++) numerator -= (Term)p.sums[c] * sums[c], spread -= (Term)sums[c] * sums[c];
+    UNROLL for (int c = 0; c < 3; c++) numerator -= (i128)p.sums[c] * sums[c], spread -= (i128)sums[c] * sums[c];
   }
-  // An even window would send the whole warp down the division's slow path.
-  float score = shrink(numerator) / __builtin_sqrtf((spread == 0 ? 1.0f : shrink(spread)) * p.spread);
-  return spread == 0 ? 0.0f : __builtin_fmaxf(-1.0f, __builtin_fminf(score, 1.0f));
+  return normalize(p, round_term(numerator), round_term(spread));
 }
 
 DEVICE float float_score(const Scoring& p, double cross, double squares) {

@@ -1,32 +1,28 @@
-// Sums, and full moments, of each lane.
+// Sums, and full moments, of each lane of 16-bit and float pixels.
 #include "tally.h"
 
-template <class T, int S, bool full> DEVICE void measure_integers(const TallyArgs& args) {
-  Tally<T> tallies[S];
+template <int S, bool full> DEVICE void measure_integers(const TallyArgs& args) {
+  Tally<u16> tallies[S];
   // Narrow sums are much faster, and cannot overflow between two flushes.
   u32 sum[S] = {}, low[S], high[S] = {}, white = args.white;
-  Either<sizeof(T) == 1, u32, u64> squares[S] = {};
   UNROLL for (int c = 0; c < S; c++) low[c] = ~0u;
-  each_pixel<T, S, tally_threads>(
+  each_pixel<u16, S, tally_threads>(
       args.src,
-      [&](const T* samples, int) {
+      [&](const u16* samples, int) {
         UNROLL for (int c = 0; c < S; c++) {
           u32 v = samples[c];
           sum[c] += v;
           if (!full) continue;
-          squares[c] += (decltype(+squares[c]))v * v;
+          tallies[c].squares += (u64)v * v;
           low[c] = min(low[c], v), high[c] = max(high[c], v);
           tallies[c].saturated += (white - 1 - v) >> 31;
         }
       },
       [&](int) {
-        UNROLL for (int c = 0; c < S; c++) {
-          tallies[c].sum += sum[c], tallies[c].squares += squares[c];
-          sum[c] = squares[c] = 0;
-        }
+        UNROLL for (int c = 0; c < S; c++) tallies[c].sum += sum[c], sum[c] = 0;
       });
   UNROLL for (int c = 0; c < S; c++) tallies[c].low = low[c], tallies[c].high = high[c];
-  publish<full>(tallies, args.tallies);
+  publish<full>(tallies, args);
 }
 
 template <int S, bool full> DEVICE void measure_floats(const TallyArgs& args) {
@@ -50,15 +46,13 @@ template <int S, bool full> DEVICE void measure_floats(const TallyArgs& args) {
       [&](int) {
         UNROLL for (int c = 0; c < S; c++) tallies[c].sum += sum[c], sum[c] = 0;
       });
-  publish<full>(tallies, args.tallies);
+  publish<full>(tallies, args);
 }
 
 template <class T, int S, bool full> DEVICE void measure(const TallyArgs& args) {
   if constexpr (is_float<T>) measure_floats<S, full>(args);
-  else measure_integers<T, S, full>(args);
+  else measure_integers<S, full>(args);
 }
 
-#define MEASURE(T, S)                                                           \
-  KERNEL(sums_##T##x##S, TallyArgs, tally_threads, 2) { measure<T, S, false>(args); } \
-  KERNEL(moments_##T##x##S, TallyArgs, tally_threads, 2) { measure<T, S, true>(args); }
-EACH_FORMAT(MEASURE)
+EACH_LAYOUT(MEASURE, u16)
+EACH_LAYOUT(MEASURE, float)

@@ -101,24 +101,39 @@ template <int threads, class Visit> DEVICE void each_cell(u32 columns, u32 rows,
   }
 }
 
-// each_pixel shares out a surface among all the threads of a launch. It calls add(samples, x % 2) for each pixel,
-// and flush(y) after at most 48 of them, all from that row.
-template <class T, int S, int threads, class Add, class Flush> DEVICE void each_pixel(Surface s, Add add, Flush flush) {
-  constexpr int pixels = 48 / (S * sizeof(T));  // every size of pixel divides three vectors
+// A PixelRun holds whole pixels, since every size of pixel divides three vectors.
+template <class T> using PixelRun = Run<T, 48 / sizeof(T)>;
+
+// each_run shares out a surface among all the threads of a launch. It calls whole(run, y) for each run, and then
+// single(samples, x % 2, y) for the pixels that are left at the rows' ends.
+template <class T, int S, int threads, class Whole, class Single> DEVICE void each_run(Surface s, Whole whole, Single single) {
+  constexpr int pixels = PixelRun<T>::size / (S * sizeof(T));
   u32 runs = s.width / pixels;
-  each_cell<threads>(runs, s.height, [&](u32 x, u32 y) {
-    auto run = Run<T, pixels * S>::load(s.row<T>(y) + x * pixels * S);
-    UNROLL for (int i = 0; i < pixels; i++) {
-      T samples[S];
-      UNROLL for (int c = 0; c < S; c++) samples[c] = run[i * S + c];
-      add(samples, i % 2);
-    }
-    flush(y);
-  });
+  each_cell<threads>(runs, s.height, [&](u32 x, u32 y) { whole(PixelRun<T>::load(s.row<T>(y) + x * pixels * S), y); });
   each_cell<threads>(s.width % pixels, s.height, [&](u32 x, u32 y) {
     T samples[S];
     UNROLL for (int c = 0; c < S; c++) samples[c] = s.row<T>(y)[(runs * pixels + x) * S + c];
-    add(samples, x % 2);
-    flush(y);
+    single(samples, x % 2, y);
   });
+}
+
+// each_pixel calls add(samples, x % 2) for each pixel, and flush(y) after at most 48 of them, all from that row.
+template <class T, int S, int threads, class Add, class Flush> DEVICE void each_pixel(Surface s, Add add, Flush flush) {
+  each_run<T, S, threads>(
+      s,
+      [&](const PixelRun<T>& run, int y) {
+        UNROLL for (int i = 0; i < PixelRun<T>::size / (int)sizeof(T); i += S) {
+          T samples[S];
+          UNROLL for (int c = 0; c < S; c++) samples[c] = run[i + c];
+          add(samples, i / S % 2);
+        }
+        flush(y);
+      },
+      [&](const T* samples, int odd, int y) { add(samples, odd), flush(y); });
+}
+
+// transpose turns the rows of 4×4 bytes into its columns.
+DEVICE Words4 transpose(Words4 v) {
+  u32 a = permute(v.x, v.y, 0x5140), b = permute(v.x, v.y, 0x7362), c = permute(v.z, v.w, 0x5140), d = permute(v.z, v.w, 0x7362);
+  return Words4{permute(a, c, 0x5410), permute(a, c, 0x7632), permute(b, d, 0x5410), permute(b, d, 0x7632)};
 }

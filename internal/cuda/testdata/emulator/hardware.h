@@ -35,6 +35,7 @@ inline int block_y() { return position.block[1]; }
 inline int block_z() { return position.block[2]; }
 inline int blocks_x() { return position.blocks[0]; }
 inline void fence() {}
+inline void fence_for_host() {}
 
 inline u32 shuffle_from(u32 v, int lane) { return exchange(Words4{v, 0, 0, 0})[lane][0].x; }
 inline u32 shuffle_xor(u32 v, int mask) { return shuffle_from(v, (thread_index() % 32) ^ mask); }
@@ -52,6 +53,9 @@ inline u32 permute(u32 low, u32 high, u32 selector) {
 
 inline u32 funnel(u32 low, u32 high, u32 bits) { return ((u64)high << 32 | low) >> bits % 32; }
 inline Words4 read(const Words4* p) { return *p; }
+
+inline float root(float v) { return __builtin_sqrtf(v); }
+inline float quotient(float a, float b) { return a / b; }
 
 inline u32 dot4(u32 a, u32 b, u32 sum) {
   for (int i = 0; i < 32; i += 8) sum += (a >> i & 255) * (b >> i & 255);

@@ -1,0 +1,91 @@
+package cuda
+
+import (
+	"cmp"
+	"os"
+	"runtime"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+func knob(name string, v int) int {
+	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
+		return n
+	}
+	return v
+}
+
+// Memory that is not pinned moves in pieces through pinned buffers. One core copies more slowly than the bus does,
+// so several share the pieces.
+var (
+	stagingBytes   = knob("KB", 256) << 10
+	stagingWorkers = knob("WORKERS", 8)
+)
+
+// A staging is a job of pieces. begin queues one, and end finishes it on the host once the GPU has done its part.
+// Each has a queue to itself, with hostBytes of host memory.
+type staging struct {
+	pieces, hostBytes int
+	begin, end        func(q *queue, piece int)
+
+	taken atomic.Int64
+}
+
+func (d *device) stage(s *staging) error {
+	work := func() error {
+		return d.run(&d.moving, func(a *queue) error {
+			return d.run(&d.moving, func(b *queue) error { return s.work(a, b) })
+		})
+	}
+	var helpers sync.WaitGroup
+	errs := make([]error, min(ceilDiv(s.pieces, 2), stagingWorkers, runtime.GOMAXPROCS(0)))
+	for i := 1; i < len(errs); i++ {
+		helpers.Go(func() { errs[i] = work() })
+	}
+	errs[0] = work()
+	helpers.Wait()
+	return cmp.Or(errs...)
+}
+
+// work takes pieces until none is left. It begins each before it ends the one before, so it copies while the GPU works.
+func (s *staging) work(q, other *queue) error {
+	for previous := -1; ; q, other = other, q {
+		piece := int(s.taken.Add(1)) - 1
+		if piece < s.pieces {
+			if q.needHost(s.hostBytes); q.err == nil {
+				s.begin(q, piece)
+			}
+		}
+		if previous >= 0 {
+			if other.wait(); other.err == nil {
+				s.end(other, previous)
+			}
+		}
+		if err := cmp.Or(q.err, other.err); err != nil || piece >= s.pieces {
+			return err
+		}
+		previous = piece
+	}
+}
+
+// staged returns room for an image like this one in the queue's host memory, as the host and as the kernels see it.
+func (q *queue) staged(like pixel.Image, offset, stride int) (pixel.Image, backend.Surface) {
+	like.Pix, like.Stride = nil, stride
+	s := backend.Surface{Image: like, Addr: uint64(q.hostAddress) + uint64(offset)}
+	like.Pix = q.host[offset:]
+	return like, s
+}
+
+func copyRows(dst, src pixel.Image) {
+	if size := len(src.Row(0)); dst.Stride == size && src.Stride == size {
+		copy(dst.Pix, src.Pix[:size*src.Height])
+		return
+	}
+	for y := range src.Height {
+		copy(dst.Row(y), src.Row(y))
+	}
+}
