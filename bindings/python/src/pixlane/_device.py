@@ -1,0 +1,206 @@
+"""Devices, which make everything else."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterable
+from ctypes import c_int
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _exchange, _images
+from ._errors import BadPointerError, InvalidError, MismatchError, UnavailableError
+from ._flatfield import FlatField
+from ._frame import Frame, make, ready
+from ._handle import Handle, Resource, options
+from ._images import Bayer, Layout
+from ._native import call, library, text
+from ._pattern import Pattern
+
+_Picture = Frame | ArrayLike
+_Pictures = _Picture | Iterable[_Picture]
+
+ROLES = {"flat": 1, "dark": 2, "flat_dark": 3, "bad_pixels": 4}
+
+
+def gpus() -> list[str]:
+    """Return the models of "cuda:0", "cuda:1" and so on. If there are none, `Device("cuda")` says why."""
+    library()
+    count = c_int()
+    with contextlib.suppress(UnavailableError):
+        call("pxl_gpu_count", count)
+    return [text("pxl_gpu_model", index) for index in range(count.value)]
+
+
+class Pin(Resource):
+    """Keeps an array page-locked, and alive. `Device.pin` makes one."""
+
+
+class Device(Resource):
+    """A GPU or the CPU. Closing it closes every frame, pin, flat field and pattern made on it."""
+
+    def __init__(
+        self, name: str = "", *, shared_context: bool = False, kernels: str | None = None, threads: int | None = None
+    ) -> None:
+        """Open "cpu", "cuda", "cuda:N", or "auto" for the first GPU if it works and the CPU if not.
+
+        The default is the environment variable PIXLANE_DEVICE, and then "auto". `shared_context` takes the CUDA context
+        that CuPy and PyTorch use, so that arrays can pass both ways; a private one is safe from their resets.
+        `kernels` forces a slower variant of the kernels, and `threads` limits the cores that the CPU uses.
+        """
+        settings = options(shared_context=shared_context, kernels=kernels, threads=threads)
+        super().__init__(Handle("pxl_device_open", name, settings))
+        self._name = self._text("name")
+        self._ordinal = None if self._name == "cpu" else int(self._name.removeprefix("cuda:"))
+        self._shared_context = shared_context
+
+    def __repr__(self) -> str:
+        return f"<pixlane.Device {self._name}>"
+
+    @property
+    def name(self) -> str:
+        """The device that was opened: "cpu" or "cuda:N"."""
+        return self._name
+
+    @property
+    def model(self) -> str:
+        """The hardware, in words."""
+        return self._text("model")
+
+    @property
+    def kernels(self) -> str:
+        """The variant of the kernels in use."""
+        return self._text("kernels")
+
+    @property
+    def fallback(self) -> str | None:
+        """Why "auto" did not take a GPU. It is None otherwise."""
+        return self._text("fallback") or None
+
+    def new_frame(self, width: int, height: int, format: str) -> Frame:
+        """Allocate a frame of zeros, in a format such as "gray16", "bgra8" or "rgb32f"."""
+        known = _images.FORMATS.get(format)
+        if known is None:
+            raise InvalidError(f"{format!r} is no format: join one of {', '.join(_images.LAYOUTS)} to 8, 16 or 32f")
+        return make(self, "pxl_frame_create", width, height, known.code)
+
+    def upload(self, array: ArrayLike, *, layout: Layout | None = None, white_level: float = 0) -> Frame:
+        """Return a new frame with a copy of a host array. int16 becomes float32.
+
+        The default `layout` is "gray", "rgb" or "rgba", by the array's shape. `white_level` is where samples saturate,
+        such as 4095 for 12 bits held in 16; 0 is the type's maximum.
+        """
+        _held, image = _images.readable(array, layout)
+        frame = make(self, "pxl_frame_create", image.width, image.height, image.format)
+        call("pxl_frame_upload", ready(frame), *image, white_level)
+        return frame
+
+    def wrap(self, array: Any, *, layout: Layout | None = None, white_level: float = 0) -> Frame:
+        """Return a frame of an array's own memory, which keeps the array alive. The options are those of `upload`.
+
+        On a GPU, which needs `shared_context`, it is an array of CuPy, PyTorch or the like. Each use of the frame
+        waits for that library's current stream. On the CPU it is a writable host array.
+        """
+        if self._ordinal is None:
+            if _images.on_gpu(array):
+                raise BadPointerError('the array is in a GPU\'s memory: wrap it on Device("cuda", shared_context=True)')
+            held, image = _images.writable(array, layout)
+            return make(self, "pxl_frame_wrap", *image, white_level, None, array=held)
+        if not _images.on_gpu(array):
+            raise BadPointerError(f"the array is in host memory, and the device is {self._name}: use Device.upload")
+        foreign = _exchange.Foreign(array)
+        return make(self, "pxl_frame_wrap", *foreign.view.image(layout), white_level, foreign.stream, array=foreign)
+
+    def read(self, path: str | os.PathLike[str], page: int = 0) -> Frame:
+        """Read a TIFF, PNG, JPEG, BMP, PNM or .npy file into a new frame. `page` counts a stack's frames from 0."""
+        return make(self, "pxl_frame_read", os.fsdecode(path), page)
+
+    def pin(self, array: Any) -> Pin:
+        """Page-lock a contiguous array or buffer, so that images inside it move to and from a GPU faster.
+
+        Pinning takes longer than a transfer, so do it once, and keep the pin. Pins must not overlap. On the CPU, and
+        on GPUs that cannot pin, it changes nothing.
+        """
+        held = _images.shared(array)
+        if not held.flags.forc:
+            raise InvalidError("only contiguous memory can be pinned: pin the whole array that this one is a view of")
+        owner = self._handle
+        return Pin(Handle("pxl_pin", owner, held.ctypes.data, held.nbytes, needs=(owner, held)))
+
+    def new_flat_field(
+        self,
+        flat: _Pictures | None = None,
+        dark: _Pictures | None = None,
+        *,
+        flat_dark: _Pictures | None = None,
+        bad_pixels: _Picture | None = None,
+        layout: Layout | None = None,
+        median: bool = False,
+        bayer: Bayer | None = None,
+        offset: float = 0,
+        transmission: bool = False,
+        repair: bool = False,
+    ) -> FlatField:
+        """Work out the correction (raw − dark) × gain + offset, where gain = mean(flat − dark) / (flat − dark).
+
+        `flat`, `dark` and `flat_dark` (the flat's own, where its exposure differs) are each a frame, a host array in
+        `layout`, or a stack or iterable of those, combined by their mean or `median`. `bad_pixels` marks more samples
+        as bad where it is not zero, and `repair` gives bad samples the median of their good neighbours. `bayer` keeps
+        the colours of a mosaic as they are. `transmission` scales so that the flat becomes 1.0.
+        """
+        settings = options(median=median, bayer=bayer, offset=offset, transmission=transmission, repair=repair)
+        with contextlib.closing(Handle("pxl_calibration_create", settings)) as calibration:
+            for role, pictures in {"flat": flat, "dark": dark, "flat_dark": flat_dark}.items():
+                if pictures is None:
+                    continue
+                picture = None
+                for picture in _each(pictures):
+                    call("pxl_calibration_add", calibration, ROLES[role], self._frame(picture, layout))
+                if picture is None:
+                    raise InvalidError(f"{role} has no frames: give at least one, or None")
+            if bad_pixels is not None:
+                call("pxl_calibration_add", calibration, ROLES["bad_pixels"], self._marks(bad_pixels, layout))
+            owner = self._handle
+            return FlatField(Handle("pxl_flatfield_create", owner, calibration, needs=owner), transmission)
+
+    def new_pattern(
+        self,
+        image: _Picture,
+        *,
+        mask: _Picture | None = None,
+        layout: Layout | None = None,
+        method: Literal["zncc", "ncc", "sqdiff"] = "zncc",
+        gray: bool = False,
+    ) -> Pattern:
+        """Copy a frame, or a host array in `layout`, as a pattern of at most 4096 pixels a side.
+
+        A pixel counts where `mask` is not black and is at least half opaque; without one, where the pattern is at least
+        half opaque. The methods are OpenCV's TM_CCOEFF_NORMED, TM_CCORR_NORMED and TM_SQDIFF. `gray` compares luma even
+        if the pattern and the frame are both in colour, which is faster.
+        """
+        if isinstance(image, Frame) and image._device is not self:
+            raise MismatchError(f"the pattern {image} is on another device: upload it to this one")
+        pixels, counted = self._frame(image, layout), 0 if mask is None else self._marks(mask, layout)
+        settings = options(method=method, gray=gray)
+        return Pattern(Handle("pxl_pattern_create", pixels, counted, settings, needs=self._handle))
+
+    def _text(self, name: str) -> str:
+        return text("pxl_get_text", self._handle, name)
+
+    def _frame(self, picture: _Picture, layout: Layout | None) -> Handle:
+        return ready(picture if isinstance(picture, Frame) else self.upload(picture, layout=layout))
+
+    def _marks(self, picture: _Picture, layout: Layout | None) -> Handle:
+        """Is `_frame` for a mask, which need not have as many channels as the image that it belongs to."""
+        return self._frame(picture, layout if layout and np.shape(picture)[2:] == (len(layout),) else None)
+
+
+def _each(pictures: Any) -> Iterable[_Picture]:
+    """Tell one picture from several. An array of three axes is one if its last could be a pixel's samples."""
+    shape = getattr(pictures, "shape", None)
+    if shape is None:
+        return pictures if isinstance(pictures, Iterable) else [pictures]
+    return pictures if len(shape) == 4 or (len(shape) == 3 and shape[2] not in (1, 3, 4)) else [pictures]

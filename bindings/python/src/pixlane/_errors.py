@@ -1,0 +1,72 @@
+"""An exception for each kind of failure."""
+
+
+class Error(Exception):
+    """The base of pixlane's exceptions."""
+
+    cuda_code: int = 0
+    """The CUresult behind the failure, or 0 if the driver had no part in it."""
+
+
+class InvalidError(Error, ValueError):
+    """An argument that makes no sense by itself."""
+
+
+class MismatchError(Error, ValueError):
+    """Two things that do not go together, by size, format or device."""
+
+
+class TooLargeError(Error, ValueError):
+    """A size past one of the limits."""
+
+
+class ClosedError(Error, ValueError):
+    """The use of something that has been closed, by itself or with its owner."""
+
+
+class BadPointerError(Error, ValueError):
+    """Memory that cannot be used: read-only, say, or on a GPU where the host's is wanted."""
+
+
+class UnavailableError(Error):
+    """A device, or the C library, that this machine does not have."""
+
+
+class OutOfMemoryError(Error, MemoryError):
+    """A device with no room left. It stays usable."""
+
+
+class DeviceLostError(Error):
+    """A fault after which nothing on the device works. Close it."""
+
+
+class DriverError(Error):
+    """Another failure of the CUDA driver."""
+
+
+class FileError(Error, OSError):
+    """A file that cannot be read or written."""
+
+
+class ForkedError(Error):
+    """A call in a process that was forked after its parent had used pixlane."""
+
+
+KINDS = 100
+
+BY_KIND: dict[int, type[Error]] = {
+    1: InvalidError,
+    2: MismatchError,
+    3: TooLargeError,
+    4: InvalidError,
+    5: ClosedError,
+    6: InvalidError,
+    7: BadPointerError,
+    8: InvalidError,
+    9: UnavailableError,
+    10: OutOfMemoryError,
+    11: DeviceLostError,
+    12: DriverError,
+    13: FileError,
+    14: ForkedError,
+}

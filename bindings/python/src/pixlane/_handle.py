@@ -1,0 +1,83 @@
+"""The lifetime of the library's objects."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import weakref
+from typing import Any, NoReturn, TypeVar
+
+from . import _native
+from ._errors import ClosedError, ForkedError
+
+_Self = TypeVar("_Self", bound="Resource")
+
+
+class Handle:
+    """One of the library's handles, which ctypes takes as an argument. It is closed when it is collected."""
+
+    def __init__(self, function: str, *arguments: Any, needs: Any = None) -> None:
+        """Call the function that makes the object. `needs` is what must outlive it: its device, say, or an array."""
+        self._as_parameter_ = ctypes.c_ulonglong()
+        _native.call(function, *arguments, self._as_parameter_)
+        self.needs = needs
+        # The finaliser holds `needs` too, so that even in a cycle it goes after the handle.
+        self.finalizer = weakref.finalize(self, _collect, self._as_parameter_, needs)
+
+    def close(self) -> None:
+        if self.finalizer.detach():
+            with contextlib.suppress(ClosedError, ForkedError):
+                _native.call("pxl_close", self)
+
+    def number(self, name: str) -> float:
+        value = ctypes.c_double()
+        _native.call("pxl_get_number", self, name, value)
+        return value.value
+
+
+def _collect(value: ctypes.c_ulonglong, _needs: object) -> None:
+    _native.library().pxl_close(value)
+
+
+def options(**values: str | float | None) -> Handle | int:
+    """Make a set of the options that are not None."""
+    given = {name: value for name, value in values.items() if value is not None}
+    if not given:
+        return 0
+    handle = Handle("pxl_options_create")
+    for name, value in given.items():
+        if isinstance(value, str):
+            _native.call("pxl_options_set_text", handle, name, value)
+        else:
+            _native.call("pxl_options_set_number", handle, name, float(value))
+    return handle
+
+
+class Resource:
+    """Something that is freed by `close`, at the end of a `with` block, or when it is collected."""
+
+    def __init__(self, handle: Handle) -> None:
+        self._open: Handle | None = handle
+
+    @property
+    def _handle(self) -> Handle:
+        handle = self._open
+        if handle is None:
+            raise ClosedError(f"the {type(self).__name__} has been closed: use it inside its `with` block")
+        return handle
+
+    def close(self) -> None:
+        """Free it. This may be done more than once; calls in flight on other threads finish first."""
+        # Those calls hold the handle, and through it the memory that they work on.
+        handle, self._open = self._open, None
+        if handle is not None:
+            handle.close()
+
+    def __enter__(self: _Self) -> _Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(f"a {type(self).__name__} lives in the C library, and cannot be pickled or copied")

@@ -1,0 +1,155 @@
+"""Formats, and arrays as the library's images."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import BadPointerError, InvalidError
+
+Layout = Literal["gray", "rgb", "bgr", "rgba", "bgra", "rgbx", "bgrx"]
+Bayer = Literal["RGGB", "BGGR", "GRBG", "GBRG"]
+
+LAYOUTS = {"gray": 16, "rgb": 32, "bgr": 48, "rgba": 64, "bgra": 80, "rgbx": 96, "bgrx": 112}
+TYPES = {"uint8": 1, "uint16": 2, "float32": 3, "int16": 4}
+_ENDINGS = {"uint8": "8", "uint16": "16", "float32": "32f"}
+_CODES = {np.dtype(name): code for name, code in TYPES.items()}
+_USUAL_LAYOUTS = {1: "gray", 3: "rgb", 4: "rgba"}
+_DLPACK_GPUS = (2, 13)  # CUDA memory, plain and managed
+
+
+def _samples(layout: str) -> int:
+    return 1 if layout == "gray" else len(layout)
+
+
+class Format(NamedTuple):
+    """A format that a frame can have."""
+
+    code: int
+    name: str
+    layout: str
+    dtype: np.dtype[Any]
+
+    def shape(self, width: int, height: int) -> tuple[int, ...]:
+        return (height, width) if self.layout == "gray" else (height, width, _samples(self.layout))
+
+
+FORMATS = {
+    key: Format(LAYOUTS[layout] + TYPES[sample], layout + ending, layout, np.dtype(sample))
+    for layout in LAYOUTS
+    for sample, ending in _ENDINGS.items()
+    for key in (LAYOUTS[layout] + TYPES[sample], layout + ending)
+}
+"""The formats, by code and by name."""
+
+
+class View(NamedTuple):
+    """Where an array's elements are, on the host or on a GPU. Strides are in bytes, and None for C order."""
+
+    address: int
+    shape: tuple[int, ...]
+    strides: tuple[int, ...] | None
+    dtype: np.dtype[Any]
+
+    @staticmethod
+    def of(array: NDArray[Any]) -> View:
+        return View(array.ctypes.data, array.shape, array.strides, array.dtype)
+
+    def has_rows(self) -> bool:
+        """Say whether an image's samples are in order within each row, and its rows are apart."""
+        size = self.dtype.itemsize
+        if not self.dtype.isnative or self.address % size:
+            return False
+        if self.strides is None:
+            return True
+        for count, stride in zip(self.shape[:0:-1], self.strides[:0:-1], strict=True):
+            if count > 1 and stride != size:
+                return False
+            size *= count
+        return self.shape[0] == 1 or (abs(self.strides[0]) >= size and self.strides[0] % self.dtype.itemsize == 0)
+
+    def format(self, layout: str | None) -> int:
+        samples = 1 if len(self.shape) == 2 else self.shape[2] if len(self.shape) == 3 else 0
+        if samples not in _USUAL_LAYOUTS or 0 in self.shape:
+            raise InvalidError(f"an image has the shape (height, width) or (height, width, 1|3|4), not {self.shape}")
+        sample = _CODES.get(self.dtype.newbyteorder("="))
+        if sample is None:
+            raise InvalidError(f"samples are {', '.join(TYPES)}, not {self.dtype}: convert the array with astype")
+        layout = layout or _USUAL_LAYOUTS[samples]
+        if layout not in LAYOUTS or _samples(layout) != samples:
+            fitting = " or ".join(name for name in LAYOUTS if _samples(name) == samples)
+            raise InvalidError(f"the layout of an array of shape {self.shape} is {fitting}, not {layout!r}")
+        return LAYOUTS[layout] + sample
+
+    def image(self, layout: str | None) -> Image:
+        code = self.format(layout)
+        if not self.has_rows():
+            raise InvalidError(
+                f"an array of {self.dtype} with shape {self.shape} and strides {self.strides} cannot be used in place: "
+                "each row must be contiguous, aligned and in native byte order, so use a contiguous copy"
+            )
+        height, width = self.shape[:2]
+        row = width * (self.shape[2] if len(self.shape) == 3 else 1) * self.dtype.itemsize
+        stride = self.strides[0] if self.strides and height > 1 else row
+        last = stride * (height - 1)
+        return Image(self.address + min(last, 0), abs(last) + row, width, height, stride, code)
+
+
+class Image(NamedTuple):
+    """The six arguments that describe an image to the library."""
+
+    pixels: int
+    length: int
+    width: int
+    height: int
+    stride: int
+    format: int
+
+
+def on_gpu(array: object) -> bool:
+    if hasattr(array, "__dlpack_device__") and not isinstance(array, np.ndarray):
+        return array.__dlpack_device__()[0] in _DLPACK_GPUS
+    return hasattr(array, "__cuda_array_interface__")
+
+
+def _refuse_gpu(array: object) -> None:
+    if on_gpu(array):
+        raise BadPointerError(
+            f"this {type(array).__name__} is in a GPU's memory, where the host's is wanted: "
+            "make it a frame with Device.wrap, and use the calls that take frames"
+        )
+
+
+def readable(source: ArrayLike, layout: str | None) -> tuple[NDArray[Any], Image]:
+    """Return an image to read, and the array that holds it, which is a copy only if it has to be."""
+    _refuse_gpu(source)
+    array = np.asarray(source)
+    if array.dtype == np.bool_:
+        array = array.view(np.uint8)
+    view = View.of(array)
+    view.format(layout)
+    if not view.has_rows():
+        array = np.array(array, array.dtype.newbyteorder("="), order="C")
+        view = View.of(array)
+    return array, view.image(layout)
+
+
+def shared(target: Any) -> NDArray[Any]:
+    """Return a NumPy array of the very memory of `target`."""
+    _refuse_gpu(target)
+    if isinstance(target, np.ndarray):
+        return target
+    # Of anything but these two, NumPy might make a copy, in which writes would be lost.
+    if hasattr(target, "__dlpack__"):
+        return np.asarray(target)
+    return np.asarray(memoryview(target))
+
+
+def writable(target: object, layout: str | None) -> tuple[NDArray[Any], Image]:
+    """Return an image to write in place, and the array that holds it."""
+    array = shared(target)
+    if not array.flags.writeable:
+        raise BadPointerError("the array is read-only, and would be written to: use a copy of it")
+    return array, View.of(array).image(layout)

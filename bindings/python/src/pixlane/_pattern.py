@@ -1,0 +1,84 @@
+"""Pattern matching."""
+
+from __future__ import annotations
+
+from ctypes import POINTER, c_double, c_int
+from dataclasses import dataclass
+
+import numpy as np
+
+from ._errors import InvalidError, MismatchError
+from ._frame import Frame, ready
+from ._handle import Handle, Resource, options
+from ._native import call
+
+MATCH_COLUMNS = 5
+
+
+@dataclass(frozen=True)
+class Match:
+    """A place where a pattern was found: its top-left pixel `x`, `y`, and its sub-pixel centre `cx`, `cy`."""
+
+    x: int
+    y: int
+    cx: float
+    cy: float
+    score: float
+
+
+class Matches(list[Match]):
+    """A list of matches, best first."""
+
+    more: bool = False
+    """Whether `max_matches` cut the list."""
+
+
+class Pattern(Resource):
+    """Something to look for in frames, kept on a device. `Device.new_pattern` makes one."""
+
+    def __init__(self, handle: Handle) -> None:
+        super().__init__(handle)
+        self._width, self._height = int(handle.number("width")), int(handle.number("height"))
+
+    @property
+    def width(self) -> int:
+        """The width in pixels."""
+        return self._width
+
+    @property
+    def height(self) -> int:
+        """The height in pixels."""
+        return self._height
+
+    def find(
+        self, frame: Frame, *, threshold: float | None = None, max_overlap: float | None = None, max_matches: int = 100
+    ) -> Matches:
+        """Return the positions that score no worse than their eight neighbours.
+
+        `threshold` is the worst score that counts: 0.8 by default, except that "sqdiff" then gives only the best.
+        `max_overlap` is how much of a better match's area a match may cover: 0.25 by default.
+        """
+        source = ready(frame)
+        if max_matches < 1:
+            raise InvalidError(f"max_matches is {max_matches}, and must be at least 1")
+        table = np.empty((min(max_matches, frame.width * frame.height), MATCH_COLUMNS))
+        cells, count, more = table.ctypes.data_as(POINTER(c_double)), c_int(), c_int()
+        limits = options(threshold=threshold, max_overlap=max_overlap)
+        call("pxl_find", self._handle, source, limits, cells, table.size, MATCH_COLUMNS, count, more)
+        matches = Matches(Match(int(x), int(y), cx, cy, score) for x, y, cx, cy, score in table[: count.value].tolist())
+        matches.more = bool(more.value)
+        return matches
+
+    def scores(self, frame: Frame, *, out: Frame | None = None) -> Frame:
+        """Score each position of the pattern's top-left pixel, into `out` or a new frame, and return that.
+
+        For a frame of W×H and a pattern of w×h, it is a gray32f frame of (W−w+1) × (H−h+1).
+        """
+        source = ready(frame)
+        if out is None:
+            width, height = frame.width - self._width + 1, frame.height - self._height + 1
+            if min(width, height) < 1:
+                raise MismatchError(f"the {self._width}x{self._height} pattern does not fit in {frame}")
+            out = frame._device.new_frame(width, height, "gray32f")
+        call("pxl_scores", self._handle, ready(out), source)
+        return out
