@@ -1,0 +1,117 @@
+//go:build linux
+
+// Package bindings_test builds the C library, and runs the tests and examples of the Python and .NET bindings on it.
+package bindings_test
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestBindings(t *testing.T) {
+	need(t, "go", "version")
+	need(t, "gcc", "--version")
+	watchSources(t)
+	library := t.TempDir()
+	run(t, "sh", "c/build.sh", library)
+	t.Setenv("PIXLANE_LIBRARY", filepath.Join(library, "libpixlane.so"))
+
+	t.Run("Python", testPython)
+	t.Run("DotNet", testDotNet)
+	t.Run("DotNetFramework", func(t *testing.T) { testFramework(t, library) })
+}
+
+func testPython(t *testing.T) {
+	need(t, "python3", "-c", "import numpy")
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+	t.Run("example", func(t *testing.T) {
+		t.Setenv("PYTHONPATH", "python/src")
+		expect(t, run(t, "python3", "python/examples/inspection.py"),
+			"varies by 0.3%, down from 9.1%", "part at 20,40", "part at 300,40", "part at 580,40")
+	})
+	t.Run("tests", func(t *testing.T) {
+		need(t, "python3", "-c", "import pytest")
+		t.Log(run(t, "python3", "-m", "pytest", "-q", "-p", "no:cacheprovider", "python"))
+	})
+}
+
+func testDotNet(t *testing.T) {
+	t.Setenv("DOTNET_CLI_TELEMETRY_OPTOUT", "1")
+	t.Setenv("DOTNET_NOLOGO", "1")
+	need(t, "dotnet", "--version")
+	out := t.TempDir()
+	build := func(t *testing.T, verb, project string) string {
+		run(t, "dotnet", verb, "dotnet/"+project, "-c", "Release", "--artifacts-path", out, "--disable-build-servers")
+		return filepath.Join(out, "bin", project, "release", project+".dll")
+	}
+	t.Run("example", func(t *testing.T) {
+		expect(t, run(t, "dotnet", build(t, "build", "Example")),
+			"match at 200,60 scores 1.000", "match at 40,150 scores 1.000", "288x208 score map", "peaks at 200,60")
+	})
+	t.Run("tests", func(t *testing.T) { t.Log(run(t, "dotnet", build(t, "build", "Tests"))) })
+	t.Run("package", func(t *testing.T) {
+		build(t, "pack", "Pixlane")
+		if found, _ := filepath.Glob(filepath.Join(out, "package", "release", "Pixlane.*.nupkg")); len(found) != 1 {
+			t.Errorf("got the packages %v, want one", found)
+		}
+	})
+}
+
+func testFramework(t *testing.T, library string) {
+	need(t, "mcs", "--version")
+	// Mono finds the library beside the program.
+	program := filepath.Join(library, "Framework.exe")
+	run(t, "mcs", "-langversion:5", "-warnaserror", "-out:"+program, "dotnet/Framework/Program.cs", "dotnet/Pixlane/Native.cs")
+	need(t, "mono", "--version")
+	expect(t, run(t, "mono", program), "red 33, green 22, blue 11")
+}
+
+// need skips the test unless a command works.
+func need(t *testing.T, program string, args ...string) {
+	t.Helper()
+	if err := exec.Command(program, args...).Run(); err != nil {
+		t.Skipf("needs %s %q to work: %v", program, args, err)
+	}
+}
+
+// run returns what a program printed, and ends the test if it fails or hangs.
+func run(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.WaitDelay = 10 * time.Second
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, output)
+	}
+	return string(output)
+}
+
+func expect(t *testing.T, output string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(output, phrase) {
+			t.Errorf("%q is not in the output:\n%s", phrase, output)
+		}
+	}
+}
+
+// watchSources lists the module's folders, since go test reuses a result until something that the test itself opened changes.
+func watchSources(t *testing.T) {
+	err := fs.WalkDir(os.DirFS(".."), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

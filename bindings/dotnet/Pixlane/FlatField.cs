@@ -1,0 +1,88 @@
+using System.Buffers;
+using static Pixlane.Native;
+using static Pixlane.Status;
+
+namespace Pixlane;
+
+/// <summary>
+/// A calibration, worked out once and kept on a device. A destination has the source's size and layout, and either its
+/// sample type (results are rounded, and clamped to 0 and the white level) or floats (the bare formula).
+/// </summary>
+public sealed unsafe class FlatField : Resource
+{
+    internal FlatField(ulong value, Device device) : base(value, device) => BadSamples = (long)Number("bad_samples");
+
+    /// <summary>The number of bad samples. Each channel of a colour pixel counts by itself.</summary>
+    public long BadSamples { get; }
+
+    /// <summary>Corrects <paramref name="src"/> into <paramref name="dst"/>, which may be the same frame.</summary>
+    public void Correct(Frame dst, Frame src)
+    {
+        using var self = Use();
+        using var to = Use(dst);
+        using var from = Use(src);
+        Check(pxl_correct(self, to, from));
+    }
+
+    /// <summary>
+    /// Corrects from host memory to host memory, which may be the same. If both buffers are pinned, the transfers to
+    /// and from a GPU run at the same time.
+    /// </summary>
+    public void CorrectImage<TDst, TSrc>(Span<TDst> dst, ImageInfo dstInfo, ReadOnlySpan<TSrc> src, ImageInfo srcInfo)
+        where TDst : unmanaged where TSrc : unmanaged
+    {
+        using var self = Use();
+        long dstBytes = dstInfo.Bytes<TDst>(dst.Length), srcBytes = srcInfo.Bytes<TSrc>(src.Length);
+        fixed (void* to = dst, from = src)
+        {
+            Check(pxl_correct_host(self,
+                (nint)to, dstBytes, dstInfo.Width, dstInfo.Height, dstInfo.Step, (int)dstInfo.Format,
+                (nint)from, srcBytes, srcInfo.Width, srcInfo.Height, srcInfo.Step, (int)srcInfo.Format,
+                srcInfo.WhiteLevel));
+        }
+    }
+
+    /// <summary>
+    /// Starts <see cref="CorrectImage"/> and returns at once, so that the transfers of several frames overlap. Both
+    /// buffers belong to the job, and stay in place, until it has been waited for.
+    /// </summary>
+    public Job Submit<TDst, TSrc>(Memory<TDst> dst, ImageInfo dstInfo, ReadOnlyMemory<TSrc> src, ImageInfo srcInfo)
+        where TDst : unmanaged where TSrc : unmanaged
+    {
+        using var self = Use();
+        long dstBytes = dstInfo.Bytes<TDst>(dst.Length), srcBytes = srcInfo.Bytes<TSrc>(src.Length);
+        MemoryHandle to = default, from = default;
+        try
+        {
+            to = dst.Pin();
+            from = src.Pin();
+            Check(pxl_correct_submit(self,
+                (nint)to.Pointer, dstBytes, dstInfo.Width, dstInfo.Height, dstInfo.Step, (int)dstInfo.Format,
+                (nint)from.Pointer, srcBytes, srcInfo.Width, srcInfo.Height, srcInfo.Step, (int)srcInfo.Format,
+                srcInfo.WhiteLevel, out ulong job));
+            return new Job(job, this, to, from);
+        }
+        catch
+        {
+            to.Dispose();
+            from.Dispose();
+            throw;
+        }
+    }
+}
+
+/// <summary>A correction in flight. Disposing of it waits too, but drops any failure.</summary>
+public sealed class Job : Resource
+{
+    internal Job(ulong value, FlatField owner, MemoryHandle dst, MemoryHandle src) : base(value, owner, dst, src)
+    {
+    }
+
+    /// <summary>Waits for the job, disposes of it, and throws its failure, if any.</summary>
+    public void Wait()
+    {
+        using var self = Use();
+        Dispose();
+        Check(pxl_wait(self));
+    }
+}

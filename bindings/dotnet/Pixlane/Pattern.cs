@@ -1,0 +1,118 @@
+using static Pixlane.Native;
+using static Pixlane.Status;
+
+namespace Pixlane;
+
+/// <summary>A way to score a part of a frame against a pattern. The scores are OpenCV's, for a binary mask.</summary>
+public enum Method
+{
+    /// <summary>TM_CCOEFF_NORMED, from −1 to 1. It ignores brightness and contrast.</summary>
+    Zncc,
+    /// <summary>TM_CCORR_NORMED, from −1 to 1. It ignores contrast.</summary>
+    Ncc,
+    /// <summary>TM_SQDIFF, the sum of squared differences, where lower is better.</summary>
+    SqDiff,
+}
+
+/// <summary>Says which pixels of a pattern count, and how they are compared.</summary>
+public sealed record PatternOptions
+{
+    /// <summary>
+    /// Has the pattern's size. A pixel counts where the mask is not black and is at least half opaque. Without a mask,
+    /// it counts where the pattern is at least half opaque.
+    /// </summary>
+    public Frame? Mask { get; init; }
+
+    /// <summary>The default is <see cref="Method.Zncc"/>.</summary>
+    public Method Method { get; init; }
+
+    /// <summary>Compares luma even if the pattern and the frame are both in colour, which is faster.</summary>
+    public bool Gray { get; init; }
+}
+
+/// <summary>Says which positions count as matches.</summary>
+public sealed record FindOptions
+{
+    /// <summary>
+    /// The worst score that counts. The default is 0.8, except that <see cref="Method.SqDiff"/> gives only the best.
+    /// </summary>
+    public double? Threshold { get; init; }
+
+    /// <summary>How much of a better match's area a match may cover, from 0 to 1. The default is 0.25.</summary>
+    public double? MaxOverlap { get; init; }
+
+    /// <summary>How many are returned at most. The default is 100.</summary>
+    public int MaxMatches { get; init; } = 100;
+}
+
+/// <summary>A place where a pattern was found.</summary>
+public readonly record struct Match
+{
+    /// <summary>The column of the pattern's top-left pixel.</summary>
+    public int X { get; init; }
+
+    /// <summary>The row of the pattern's top-left pixel.</summary>
+    public int Y { get; init; }
+
+    /// <summary>The column of its centre, to a fraction of a pixel.</summary>
+    public double CX { get; init; }
+
+    /// <summary>The row of its centre, to a fraction of a pixel.</summary>
+    public double CY { get; init; }
+
+    /// <summary>The score by the pattern's method.</summary>
+    public float Score { get; init; }
+}
+
+/// <summary>Something to look for in frames, kept on a device.</summary>
+public sealed class Pattern : Resource
+{
+    internal Pattern(ulong value, Device device) : base(value, device) =>
+        (Width, Height) = ((int)Number("width"), (int)Number("height"));
+
+    /// <summary>The width in pixels.</summary>
+    public int Width { get; }
+
+    /// <summary>The height in pixels.</summary>
+    public int Height { get; }
+
+    /// <summary>Returns the positions that score no worse than their eight neighbours, best first.</summary>
+    public Match[] Find(Frame src, FindOptions? options = null) => Find(src, options, out _);
+
+    /// <summary>Also says whether <see cref="FindOptions.MaxMatches"/> cut the list.</summary>
+    public Match[] Find(Frame src, FindOptions? options, out bool more)
+    {
+        using var self = Use();
+        using var from = Use(src);
+        options ??= new();
+        if (options.MaxMatches < 1)
+        {
+            throw new PixlaneException(ErrorKind.Invalid, $"MaxMatches is {options.MaxMatches}, and must be at least 1");
+        }
+        using var limits = Handle.Options(("threshold", options.Threshold), ("max_overlap", options.MaxOverlap));
+        int rows = Math.Min(Math.Min(options.MaxMatches, src.Width * src.Height), Array.MaxLength / PXL_MATCH_COLUMNS);
+        var table = GC.AllocateUninitializedArray<double>(rows * PXL_MATCH_COLUMNS);
+        Check(pxl_find(self, from, limits, table, table.Length, PXL_MATCH_COLUMNS, out int count, out int cut));
+        more = cut != 0;
+        return table.Chunk(PXL_MATCH_COLUMNS).Take(count).Select(row => new Match
+        {
+            X = (int)row[PXL_MATCH_X],
+            Y = (int)row[PXL_MATCH_Y],
+            CX = row[PXL_MATCH_CX],
+            CY = row[PXL_MATCH_CY],
+            Score = (float)row[PXL_MATCH_SCORE],
+        }).ToArray();
+    }
+
+    /// <summary>
+    /// Fills <paramref name="dst"/> with the score of each position of the pattern's top-left pixel. For a source of
+    /// W×H and a pattern of w×h, it is a <see cref="Format.Gray32F"/> frame of (W−w+1) × (H−h+1).
+    /// </summary>
+    public void Scores(Frame dst, Frame src)
+    {
+        using var self = Use();
+        using var to = Use(dst);
+        using var from = Use(src);
+        Check(pxl_scores(self, to, from));
+    }
+}
