@@ -100,6 +100,10 @@ type Kernels interface {
 
 	// Luma stores IntegerLuma or FloatLuma of a colour surface in a grey one of the same sample type.
 	Luma(dst, src Surface) error
+	// ToNV12 stores src as video, by NV12Of(src), in a gray8 surface of W × (H × 3/2), with W and H even: H rows of luma,
+	// and then a row of interleaved Cb and Cr for every two of them. src may have any size. It is cropped if it is too
+	// large, and what it does not cover (see NV12Size) is black.
+	ToNV12(dst, src Surface) error
 	NewMatcher(*Pattern) (Matcher, error)
 	// FindPeaks carries out the search on a gray32f score map.
 	FindPeaks(scores Surface, search *Search) error

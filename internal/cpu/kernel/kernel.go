@@ -30,6 +30,8 @@ type Bands interface {
 	Correct(dst, src, dark, gain pixel.Image, offset float32)
 	Scale(dst, src pixel.Image, gains [4]float32)
 	Luma(dst, src pixel.Image)
+	// ToNV12 takes a src whose sides are even, luma of the same size, and chroma of half its height.
+	ToNV12(luma, chroma, src pixel.Image, c backend.NV12)
 
 	Sums(totals *backend.Totals, src pixel.Image)
 	Moments(totals *backend.Totals, src pixel.Image, center [4]float64)
