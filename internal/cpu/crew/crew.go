@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/pixlane/pixlane/internal/relay"
 )
 
 // patience is how long a thread spins before it sleeps, which is about what sleeping and waking would cost.
@@ -51,6 +53,7 @@ func (c *Crew) Run(tasks int, do func(worker, task int)) {
 	j.work(0)
 	spin(func() bool { return j.done.Load() == j.tasks })
 	j.finished.Wait()
+	j.failure.Resume()
 }
 
 // help works on j, and then on each job that is put on its seat in good time.
@@ -81,12 +84,13 @@ type job struct {
 	tasks       int64
 	taken, done atomic.Int64
 	finished    sync.WaitGroup
+	failure     relay.Panic
 }
 
 func (j *job) work(worker int) {
 	var did int64
 	for task := j.taken.Add(1) - 1; task < j.tasks; task = j.taken.Add(1) - 1 {
-		j.do(worker, int(task))
+		j.failure.Catch(func() { j.do(worker, int(task)) })
 		did++
 	}
 	if did > 0 && j.done.Add(did) == j.tasks {

@@ -33,6 +33,7 @@ var kernels = []kernel{
 	{"correct", "correctArgs", join([]string{"Same", "Float"}, typeForms)[:5], correct},
 	{"scale", "scaleArgs", typeForms, scale},
 	{"luma", "lumaArgs", pixelForms[3:], luma},
+	{"nv12", "nv12Args", pixelForms, nv12},
 	{"peaks", "peaksArgs", oneForm, peaks},
 	{"integers", "integerArgs", join(measureForms, typeForms[:2]), integers},
 	{"floats", "floatArgs", measureForms, floats},

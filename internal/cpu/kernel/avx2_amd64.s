@@ -809,6 +809,900 @@ l2:
 	VZEROUPPER
 	RET
 
+// func nv12GrayUint8AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·nv12GrayUint8AVX2(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    nv12Args_src+0(AX), CX
+	MOVQ    nv12Args_luma+0(AX), DX
+	MOVQ    nv12Args_chroma+0(AX), BX
+	MOVQ    nv12Args_srcStride+0(AX), SI
+	MOVQ    nv12Args_lumaStride+0(AX), DI
+	MOVQ    nv12Args_rows+0(AX), R8
+	PCALIGN $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R9
+	PCALIGN $0x20
+
+l2:
+	VPMOVZXBD    (CX), Y0
+	VPMADDWD     nv12Args_y+64(AX), Y0, Y0
+	VPADDD       nv12Args_y+128(AX), Y0, Y0
+	VPSRLD       $0x0f, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (DX)
+	VPMOVZXBD    (CX)(SI*1), Y0
+	VPMADDWD     nv12Args_y+64(AX), Y0, Y0
+	VPADDD       nv12Args_y+128(AX), Y0, Y0
+	VPSRLD       $0x0f, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (DX)(DI*1)
+	ADDQ         nv12Args_src+8(AX), CX
+	ADDQ         nv12Args_luma+8(AX), DX
+	ADDQ         nv12Args_chroma+8(AX), BX
+	DECQ         R9
+	JNZ          l2
+	ADDQ         nv12Args_src+16(AX), CX
+	ADDQ         nv12Args_luma+16(AX), DX
+	ADDQ         nv12Args_chroma+16(AX), BX
+	DECQ         R8
+	JNZ          l1
+	VZEROUPPER
+	RET
+
+// func nv12GrayUint16AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·nv12GrayUint16AVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Y0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         nv12Args_rows+0(AX), R8
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R9
+	PCALIGN $0x20
+
+l2:
+	VPMOVZXWD    (CX), Y3
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VMAXPS       Y2, Y3, Y3
+	VMINPS       Y1, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VPMADDWD     nv12Args_y+64(AX), Y3, Y3
+	VPADDD       nv12Args_y+128(AX), Y3, Y3
+	VPSRLD       $0x0f, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, (DX)
+	VPMOVZXWD    (CX)(SI*1), Y3
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VMAXPS       Y2, Y3, Y3
+	VMINPS       Y1, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VPMADDWD     nv12Args_y+64(AX), Y3, Y3
+	VPADDD       nv12Args_y+128(AX), Y3, Y3
+	VPSRLD       $0x0f, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, (DX)(DI*1)
+	ADDQ         nv12Args_src+8(AX), CX
+	ADDQ         nv12Args_luma+8(AX), DX
+	ADDQ         nv12Args_chroma+8(AX), BX
+	DECQ         R9
+	JNZ          l2
+	ADDQ         nv12Args_src+16(AX), CX
+	ADDQ         nv12Args_luma+16(AX), DX
+	ADDQ         nv12Args_chroma+16(AX), BX
+	DECQ         R8
+	JNZ          l1
+	VZEROUPPER
+	RET
+
+// func nv12GrayFloat32AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·nv12GrayFloat32AVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Y0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         nv12Args_rows+0(AX), R8
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R9
+	PCALIGN $0x20
+
+l2:
+	VMOVUPS      (CX), Y3
+	VMULPS       Y0, Y3, Y3
+	VMAXPS       Y2, Y3, Y3
+	VMINPS       Y1, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VPMADDWD     nv12Args_y+64(AX), Y3, Y3
+	VPADDD       nv12Args_y+128(AX), Y3, Y3
+	VPSRLD       $0x0f, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, (DX)
+	VMOVUPS      (CX)(SI*1), Y3
+	VMULPS       Y0, Y3, Y3
+	VMAXPS       Y2, Y3, Y3
+	VMINPS       Y1, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VPMADDWD     nv12Args_y+64(AX), Y3, Y3
+	VPADDD       nv12Args_y+128(AX), Y3, Y3
+	VPSRLD       $0x0f, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, (DX)(DI*1)
+	ADDQ         nv12Args_src+8(AX), CX
+	ADDQ         nv12Args_luma+8(AX), DX
+	ADDQ         nv12Args_chroma+8(AX), BX
+	DECQ         R9
+	JNZ          l2
+	ADDQ         nv12Args_src+16(AX), CX
+	ADDQ         nv12Args_luma+16(AX), DX
+	ADDQ         nv12Args_chroma+16(AX), BX
+	DECQ         R8
+	JNZ          l1
+	VZEROUPPER
+	RET
+
+// func nv12ThreeUint8AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·nv12ThreeUint8AVX2(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    nv12Args_src+0(AX), CX
+	MOVQ    nv12Args_luma+0(AX), DX
+	MOVQ    nv12Args_chroma+0(AX), BX
+	MOVQ    nv12Args_srcStride+0(AX), SI
+	MOVQ    nv12Args_lumaStride+0(AX), DI
+	MOVQ    nv12Args_picks+0(AX), R8
+	MOVQ    nv12Args_picks+8(AX), R9
+	MOVQ    nv12Args_picks+16(AX), R10
+	MOVQ    nv12Args_rows+0(AX), R11
+	PCALIGN $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R12
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTF128 (CX), Y0
+	VINSERTF128    $0x01, 12(CX), Y0, Y0
+	VPSHUFB        (R8), Y0, Y1
+	VPSHUFB        (R9), Y0, Y2
+	VPSHUFB        (R10), Y0, Y0
+	VPSLLD         $0x10, Y0, Y0
+	VORPS          Y0, Y1, Y0
+	VPMADDWD       nv12Args_y+64(AX), Y2, Y1
+	VPADDD         nv12Args_y+128(AX), Y1, Y1
+	VPMADDWD       nv12Args_y+0(AX), Y0, Y3
+	VPADDD         Y3, Y1, Y1
+	VPSRLD         $0x0f, Y1, Y1
+	VEXTRACTF128   $0x01, Y1, X3
+	VPACKUSDW      X3, X1, X1
+	VPACKUSWB      X1, X1, X1
+	VMOVQ          X1, (DX)
+	VBROADCASTF128 (CX)(SI*1), Y1
+	VINSERTF128    $0x01, 12(CX)(SI*1), Y1, Y1
+	VPSHUFB        (R8), Y1, Y3
+	VPSHUFB        (R9), Y1, Y4
+	VPSHUFB        (R10), Y1, Y1
+	VPSLLD         $0x10, Y1, Y1
+	VORPS          Y1, Y3, Y1
+	VPMADDWD       nv12Args_y+64(AX), Y4, Y3
+	VPADDD         nv12Args_y+128(AX), Y3, Y3
+	VPMADDWD       nv12Args_y+0(AX), Y1, Y5
+	VPADDD         Y5, Y3, Y3
+	VPSRLD         $0x0f, Y3, Y3
+	VEXTRACTF128   $0x01, Y3, X5
+	VPACKUSDW      X5, X3, X3
+	VPACKUSWB      X3, X3, X3
+	VMOVQ          X3, (DX)(DI*1)
+	VPADDW         Y1, Y0, Y0
+	VPSHUFD        $0xb1, Y0, Y1
+	VPADDW         Y1, Y0, Y0
+	VPADDW         Y4, Y2, Y1
+	VPSHUFD        $0xb1, Y1, Y2
+	VPADDW         Y2, Y1, Y1
+	VPMADDWD       nv12Args_cbcr+64(AX), Y1, Y1
+	VPADDD         nv12Args_cbcr+128(AX), Y1, Y1
+	VPMADDWD       nv12Args_cbcr+0(AX), Y0, Y0
+	VPADDD         Y0, Y1, Y1
+	VPSRLD         $0x11, Y1, Y0
+	VEXTRACTF128   $0x01, Y0, X1
+	VPACKUSDW      X1, X0, X0
+	VPACKUSWB      X0, X0, X0
+	VMOVQ          X0, (BX)
+	ADDQ           nv12Args_src+8(AX), CX
+	ADDQ           nv12Args_luma+8(AX), DX
+	ADDQ           nv12Args_chroma+8(AX), BX
+	DECQ           R12
+	JNZ            l2
+	ADDQ           nv12Args_src+16(AX), CX
+	ADDQ           nv12Args_luma+16(AX), DX
+	ADDQ           nv12Args_chroma+16(AX), BX
+	DECQ           R11
+	JNZ            l1
+	VZEROUPPER
+	RET
+
+// func nv12ThreeUint16AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·nv12ThreeUint16AVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Y0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         nv12Args_picks+0(AX), R8
+	MOVQ         nv12Args_picks+8(AX), R9
+	MOVQ         nv12Args_picks+16(AX), R10
+	MOVQ         nv12Args_rows+0(AX), R11
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R12
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTF128 (CX), Y3
+	VINSERTF128    $0x01, 24(CX), Y3, Y3
+	VPSHUFB        (R8), Y3, Y4
+	VPSHUFB        (R9), Y3, Y5
+	VPSHUFB        (R10), Y3, Y3
+	VBROADCASTF128 12(CX), Y6
+	VINSERTF128    $0x01, 36(CX), Y6, Y6
+	VPSHUFB        64(R8), Y6, Y7
+	VORPS          Y4, Y7, Y7
+	VPSHUFB        64(R9), Y6, Y4
+	VORPS          Y5, Y4, Y4
+	VPSHUFB        64(R10), Y6, Y5
+	VORPS          Y3, Y5, Y5
+	VCVTDQ2PS      Y7, Y3
+	VMULPS         Y0, Y3, Y3
+	VMAXPS         Y2, Y3, Y3
+	VMINPS         Y1, Y3, Y3
+	VCVTPS2DQ      Y3, Y3
+	VCVTDQ2PS      Y5, Y5
+	VMULPS         Y0, Y5, Y5
+	VMAXPS         Y2, Y5, Y5
+	VMINPS         Y1, Y5, Y5
+	VCVTPS2DQ      Y5, Y5
+	VPSLLD         $0x10, Y5, Y5
+	VORPS          Y5, Y3, Y3
+	VCVTDQ2PS      Y4, Y4
+	VMULPS         Y0, Y4, Y4
+	VMAXPS         Y2, Y4, Y4
+	VMINPS         Y1, Y4, Y4
+	VCVTPS2DQ      Y4, Y4
+	VPMADDWD       nv12Args_y+64(AX), Y4, Y5
+	VPADDD         nv12Args_y+128(AX), Y5, Y5
+	VPMADDWD       nv12Args_y+0(AX), Y3, Y6
+	VPADDD         Y6, Y5, Y5
+	VPSRLD         $0x0f, Y5, Y5
+	VEXTRACTF128   $0x01, Y5, X6
+	VPACKUSDW      X6, X5, X5
+	VPACKUSWB      X5, X5, X5
+	VMOVQ          X5, (DX)
+	VBROADCASTF128 (CX)(SI*1), Y5
+	VINSERTF128    $0x01, 24(CX)(SI*1), Y5, Y5
+	VPSHUFB        (R8), Y5, Y6
+	VPSHUFB        (R9), Y5, Y7
+	VPSHUFB        (R10), Y5, Y5
+	VBROADCASTF128 12(CX)(SI*1), Y8
+	VINSERTF128    $0x01, 36(CX)(SI*1), Y8, Y8
+	VPSHUFB        64(R8), Y8, Y9
+	VORPS          Y6, Y9, Y9
+	VPSHUFB        64(R9), Y8, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        64(R10), Y8, Y7
+	VORPS          Y5, Y7, Y7
+	VCVTDQ2PS      Y9, Y5
+	VMULPS         Y0, Y5, Y5
+	VMAXPS         Y2, Y5, Y5
+	VMINPS         Y1, Y5, Y5
+	VCVTPS2DQ      Y5, Y5
+	VCVTDQ2PS      Y7, Y7
+	VMULPS         Y0, Y7, Y7
+	VMAXPS         Y2, Y7, Y7
+	VMINPS         Y1, Y7, Y7
+	VCVTPS2DQ      Y7, Y7
+	VPSLLD         $0x10, Y7, Y7
+	VORPS          Y7, Y5, Y5
+	VCVTDQ2PS      Y6, Y6
+	VMULPS         Y0, Y6, Y6
+	VMAXPS         Y2, Y6, Y6
+	VMINPS         Y1, Y6, Y6
+	VCVTPS2DQ      Y6, Y6
+	VPMADDWD       nv12Args_y+64(AX), Y6, Y7
+	VPADDD         nv12Args_y+128(AX), Y7, Y7
+	VPMADDWD       nv12Args_y+0(AX), Y5, Y8
+	VPADDD         Y8, Y7, Y7
+	VPSRLD         $0x0f, Y7, Y7
+	VEXTRACTF128   $0x01, Y7, X8
+	VPACKUSDW      X8, X7, X7
+	VPACKUSWB      X7, X7, X7
+	VMOVQ          X7, (DX)(DI*1)
+	VPADDW         Y5, Y3, Y3
+	VPSHUFD        $0xb1, Y3, Y5
+	VPADDW         Y5, Y3, Y3
+	VPADDW         Y6, Y4, Y4
+	VPSHUFD        $0xb1, Y4, Y5
+	VPADDW         Y5, Y4, Y4
+	VPMADDWD       nv12Args_cbcr+64(AX), Y4, Y4
+	VPADDD         nv12Args_cbcr+128(AX), Y4, Y4
+	VPMADDWD       nv12Args_cbcr+0(AX), Y3, Y3
+	VPADDD         Y3, Y4, Y4
+	VPSRLD         $0x11, Y4, Y3
+	VEXTRACTF128   $0x01, Y3, X4
+	VPACKUSDW      X4, X3, X3
+	VPACKUSWB      X3, X3, X3
+	VMOVQ          X3, (BX)
+	ADDQ           nv12Args_src+8(AX), CX
+	ADDQ           nv12Args_luma+8(AX), DX
+	ADDQ           nv12Args_chroma+8(AX), BX
+	DECQ           R12
+	JNZ            l2
+	ADDQ           nv12Args_src+16(AX), CX
+	ADDQ           nv12Args_luma+16(AX), DX
+	ADDQ           nv12Args_chroma+16(AX), BX
+	DECQ           R11
+	JNZ            l1
+	VZEROUPPER
+	RET
+
+// func nv12ThreeFloat32AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·nv12ThreeFloat32AVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Y0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         nv12Args_picks+0(AX), R8
+	MOVQ         nv12Args_picks+8(AX), R9
+	MOVQ         nv12Args_picks+16(AX), R10
+	MOVQ         nv12Args_rows+0(AX), R11
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R12
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTF128 (CX), Y3
+	VINSERTF128    $0x01, 48(CX), Y3, Y3
+	VPSHUFB        (R8), Y3, Y4
+	VPSHUFB        (R9), Y3, Y5
+	VPSHUFB        (R10), Y3, Y3
+	VBROADCASTF128 12(CX), Y6
+	VINSERTF128    $0x01, 60(CX), Y6, Y6
+	VPSHUFB        64(R8), Y6, Y7
+	VORPS          Y4, Y7, Y7
+	VPSHUFB        64(R9), Y6, Y4
+	VORPS          Y5, Y4, Y4
+	VPSHUFB        64(R10), Y6, Y5
+	VORPS          Y3, Y5, Y5
+	VBROADCASTF128 24(CX), Y3
+	VINSERTF128    $0x01, 72(CX), Y3, Y3
+	VPSHUFB        128(R8), Y3, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        128(R9), Y3, Y7
+	VORPS          Y4, Y7, Y7
+	VPSHUFB        128(R10), Y3, Y3
+	VORPS          Y5, Y3, Y3
+	VBROADCASTF128 36(CX), Y4
+	VINSERTF128    $0x01, 84(CX), Y4, Y4
+	VPSHUFB        192(R8), Y4, Y5
+	VORPS          Y6, Y5, Y5
+	VPSHUFB        192(R9), Y4, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        192(R10), Y4, Y4
+	VORPS          Y3, Y4, Y4
+	VMULPS         Y0, Y5, Y3
+	VMAXPS         Y2, Y3, Y3
+	VMINPS         Y1, Y3, Y3
+	VCVTPS2DQ      Y3, Y3
+	VMULPS         Y0, Y4, Y4
+	VMAXPS         Y2, Y4, Y4
+	VMINPS         Y1, Y4, Y4
+	VCVTPS2DQ      Y4, Y4
+	VPSLLD         $0x10, Y4, Y4
+	VORPS          Y4, Y3, Y3
+	VMULPS         Y0, Y6, Y4
+	VMAXPS         Y2, Y4, Y4
+	VMINPS         Y1, Y4, Y4
+	VCVTPS2DQ      Y4, Y4
+	VPMADDWD       nv12Args_y+64(AX), Y4, Y5
+	VPADDD         nv12Args_y+128(AX), Y5, Y5
+	VPMADDWD       nv12Args_y+0(AX), Y3, Y6
+	VPADDD         Y6, Y5, Y5
+	VPSRLD         $0x0f, Y5, Y5
+	VEXTRACTF128   $0x01, Y5, X6
+	VPACKUSDW      X6, X5, X5
+	VPACKUSWB      X5, X5, X5
+	VMOVQ          X5, (DX)
+	VBROADCASTF128 (CX)(SI*1), Y5
+	VINSERTF128    $0x01, 48(CX)(SI*1), Y5, Y5
+	VPSHUFB        (R8), Y5, Y6
+	VPSHUFB        (R9), Y5, Y7
+	VPSHUFB        (R10), Y5, Y5
+	VBROADCASTF128 12(CX)(SI*1), Y8
+	VINSERTF128    $0x01, 60(CX)(SI*1), Y8, Y8
+	VPSHUFB        64(R8), Y8, Y9
+	VORPS          Y6, Y9, Y9
+	VPSHUFB        64(R9), Y8, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        64(R10), Y8, Y7
+	VORPS          Y5, Y7, Y7
+	VBROADCASTF128 24(CX)(SI*1), Y5
+	VINSERTF128    $0x01, 72(CX)(SI*1), Y5, Y5
+	VPSHUFB        128(R8), Y5, Y8
+	VORPS          Y9, Y8, Y8
+	VPSHUFB        128(R9), Y5, Y9
+	VORPS          Y6, Y9, Y9
+	VPSHUFB        128(R10), Y5, Y5
+	VORPS          Y7, Y5, Y5
+	VBROADCASTF128 36(CX)(SI*1), Y6
+	VINSERTF128    $0x01, 84(CX)(SI*1), Y6, Y6
+	VPSHUFB        192(R8), Y6, Y7
+	VORPS          Y8, Y7, Y7
+	VPSHUFB        192(R9), Y6, Y8
+	VORPS          Y9, Y8, Y8
+	VPSHUFB        192(R10), Y6, Y6
+	VORPS          Y5, Y6, Y6
+	VMULPS         Y0, Y7, Y5
+	VMAXPS         Y2, Y5, Y5
+	VMINPS         Y1, Y5, Y5
+	VCVTPS2DQ      Y5, Y5
+	VMULPS         Y0, Y6, Y6
+	VMAXPS         Y2, Y6, Y6
+	VMINPS         Y1, Y6, Y6
+	VCVTPS2DQ      Y6, Y6
+	VPSLLD         $0x10, Y6, Y6
+	VORPS          Y6, Y5, Y5
+	VMULPS         Y0, Y8, Y6
+	VMAXPS         Y2, Y6, Y6
+	VMINPS         Y1, Y6, Y6
+	VCVTPS2DQ      Y6, Y6
+	VPMADDWD       nv12Args_y+64(AX), Y6, Y7
+	VPADDD         nv12Args_y+128(AX), Y7, Y7
+	VPMADDWD       nv12Args_y+0(AX), Y5, Y8
+	VPADDD         Y8, Y7, Y7
+	VPSRLD         $0x0f, Y7, Y7
+	VEXTRACTF128   $0x01, Y7, X8
+	VPACKUSDW      X8, X7, X7
+	VPACKUSWB      X7, X7, X7
+	VMOVQ          X7, (DX)(DI*1)
+	VPADDW         Y5, Y3, Y3
+	VPSHUFD        $0xb1, Y3, Y5
+	VPADDW         Y5, Y3, Y3
+	VPADDW         Y6, Y4, Y4
+	VPSHUFD        $0xb1, Y4, Y5
+	VPADDW         Y5, Y4, Y4
+	VPMADDWD       nv12Args_cbcr+64(AX), Y4, Y4
+	VPADDD         nv12Args_cbcr+128(AX), Y4, Y4
+	VPMADDWD       nv12Args_cbcr+0(AX), Y3, Y3
+	VPADDD         Y3, Y4, Y4
+	VPSRLD         $0x11, Y4, Y3
+	VEXTRACTF128   $0x01, Y3, X4
+	VPACKUSDW      X4, X3, X3
+	VPACKUSWB      X3, X3, X3
+	VMOVQ          X3, (BX)
+	ADDQ           nv12Args_src+8(AX), CX
+	ADDQ           nv12Args_luma+8(AX), DX
+	ADDQ           nv12Args_chroma+8(AX), BX
+	DECQ           R12
+	JNZ            l2
+	ADDQ           nv12Args_src+16(AX), CX
+	ADDQ           nv12Args_luma+16(AX), DX
+	ADDQ           nv12Args_chroma+16(AX), BX
+	DECQ           R11
+	JNZ            l1
+	VZEROUPPER
+	RET
+
+// func nv12FourUint8AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·nv12FourUint8AVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	MOVQ         $0x00ff00ff00ff00ff, R8
+	VMOVQ        R8, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         nv12Args_rows+0(AX), R8
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R9
+	PCALIGN $0x20
+
+l2:
+	VMOVUPS      (CX), Y1
+	VANDPS       Y0, Y1, Y2
+	VPSRLW       $0x08, Y1, Y1
+	VPMADDWD     nv12Args_y+64(AX), Y1, Y3
+	VPADDD       nv12Args_y+128(AX), Y3, Y3
+	VPMADDWD     nv12Args_y+0(AX), Y2, Y4
+	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x0f, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, (DX)
+	VMOVUPS      (CX)(SI*1), Y3
+	VANDPS       Y0, Y3, Y4
+	VPSRLW       $0x08, Y3, Y3
+	VPMADDWD     nv12Args_y+64(AX), Y3, Y5
+	VPADDD       nv12Args_y+128(AX), Y5, Y5
+	VPMADDWD     nv12Args_y+0(AX), Y4, Y6
+	VPADDD       Y6, Y5, Y5
+	VPSRLD       $0x0f, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X5
+	VPACKUSWB    X5, X5, X5
+	VMOVQ        X5, (DX)(DI*1)
+	VPADDW       Y4, Y2, Y2
+	VPSHUFD      $0xb1, Y2, Y4
+	VPADDW       Y4, Y2, Y2
+	VPADDW       Y3, Y1, Y1
+	VPSHUFD      $0xb1, Y1, Y3
+	VPADDW       Y3, Y1, Y1
+	VPMADDWD     nv12Args_cbcr+64(AX), Y1, Y1
+	VPADDD       nv12Args_cbcr+128(AX), Y1, Y1
+	VPMADDWD     nv12Args_cbcr+0(AX), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VPACKUSDW    X2, X1, X1
+	VPACKUSWB    X1, X1, X1
+	VMOVQ        X1, (BX)
+	ADDQ         nv12Args_src+8(AX), CX
+	ADDQ         nv12Args_luma+8(AX), DX
+	ADDQ         nv12Args_chroma+8(AX), BX
+	DECQ         R9
+	JNZ          l2
+	ADDQ         nv12Args_src+16(AX), CX
+	ADDQ         nv12Args_luma+16(AX), DX
+	ADDQ         nv12Args_chroma+16(AX), BX
+	DECQ         R8
+	JNZ          l1
+	VZEROUPPER
+	RET
+
+// func nv12FourUint16AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·nv12FourUint16AVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Y0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         nv12Args_picks+0(AX), R8
+	MOVQ         nv12Args_picks+8(AX), R9
+	MOVQ         nv12Args_picks+16(AX), R10
+	MOVQ         nv12Args_rows+0(AX), R11
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R12
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTF128 (CX), Y3
+	VINSERTF128    $0x01, 32(CX), Y3, Y3
+	VPSHUFB        (R8), Y3, Y4
+	VPSHUFB        (R9), Y3, Y5
+	VPSHUFB        (R10), Y3, Y3
+	VBROADCASTF128 16(CX), Y6
+	VINSERTF128    $0x01, 48(CX), Y6, Y6
+	VPSHUFB        64(R8), Y6, Y7
+	VORPS          Y4, Y7, Y7
+	VPSHUFB        64(R9), Y6, Y4
+	VORPS          Y5, Y4, Y4
+	VPSHUFB        64(R10), Y6, Y5
+	VORPS          Y3, Y5, Y5
+	VCVTDQ2PS      Y7, Y3
+	VMULPS         Y0, Y3, Y3
+	VMAXPS         Y2, Y3, Y3
+	VMINPS         Y1, Y3, Y3
+	VCVTPS2DQ      Y3, Y3
+	VCVTDQ2PS      Y5, Y5
+	VMULPS         Y0, Y5, Y5
+	VMAXPS         Y2, Y5, Y5
+	VMINPS         Y1, Y5, Y5
+	VCVTPS2DQ      Y5, Y5
+	VPSLLD         $0x10, Y5, Y5
+	VORPS          Y5, Y3, Y3
+	VCVTDQ2PS      Y4, Y4
+	VMULPS         Y0, Y4, Y4
+	VMAXPS         Y2, Y4, Y4
+	VMINPS         Y1, Y4, Y4
+	VCVTPS2DQ      Y4, Y4
+	VPMADDWD       nv12Args_y+64(AX), Y4, Y5
+	VPADDD         nv12Args_y+128(AX), Y5, Y5
+	VPMADDWD       nv12Args_y+0(AX), Y3, Y6
+	VPADDD         Y6, Y5, Y5
+	VPSRLD         $0x0f, Y5, Y5
+	VEXTRACTF128   $0x01, Y5, X6
+	VPACKUSDW      X6, X5, X5
+	VPACKUSWB      X5, X5, X5
+	VMOVQ          X5, (DX)
+	VBROADCASTF128 (CX)(SI*1), Y5
+	VINSERTF128    $0x01, 32(CX)(SI*1), Y5, Y5
+	VPSHUFB        (R8), Y5, Y6
+	VPSHUFB        (R9), Y5, Y7
+	VPSHUFB        (R10), Y5, Y5
+	VBROADCASTF128 16(CX)(SI*1), Y8
+	VINSERTF128    $0x01, 48(CX)(SI*1), Y8, Y8
+	VPSHUFB        64(R8), Y8, Y9
+	VORPS          Y6, Y9, Y9
+	VPSHUFB        64(R9), Y8, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        64(R10), Y8, Y7
+	VORPS          Y5, Y7, Y7
+	VCVTDQ2PS      Y9, Y5
+	VMULPS         Y0, Y5, Y5
+	VMAXPS         Y2, Y5, Y5
+	VMINPS         Y1, Y5, Y5
+	VCVTPS2DQ      Y5, Y5
+	VCVTDQ2PS      Y7, Y7
+	VMULPS         Y0, Y7, Y7
+	VMAXPS         Y2, Y7, Y7
+	VMINPS         Y1, Y7, Y7
+	VCVTPS2DQ      Y7, Y7
+	VPSLLD         $0x10, Y7, Y7
+	VORPS          Y7, Y5, Y5
+	VCVTDQ2PS      Y6, Y6
+	VMULPS         Y0, Y6, Y6
+	VMAXPS         Y2, Y6, Y6
+	VMINPS         Y1, Y6, Y6
+	VCVTPS2DQ      Y6, Y6
+	VPMADDWD       nv12Args_y+64(AX), Y6, Y7
+	VPADDD         nv12Args_y+128(AX), Y7, Y7
+	VPMADDWD       nv12Args_y+0(AX), Y5, Y8
+	VPADDD         Y8, Y7, Y7
+	VPSRLD         $0x0f, Y7, Y7
+	VEXTRACTF128   $0x01, Y7, X8
+	VPACKUSDW      X8, X7, X7
+	VPACKUSWB      X7, X7, X7
+	VMOVQ          X7, (DX)(DI*1)
+	VPADDW         Y5, Y3, Y3
+	VPSHUFD        $0xb1, Y3, Y5
+	VPADDW         Y5, Y3, Y3
+	VPADDW         Y6, Y4, Y4
+	VPSHUFD        $0xb1, Y4, Y5
+	VPADDW         Y5, Y4, Y4
+	VPMADDWD       nv12Args_cbcr+64(AX), Y4, Y4
+	VPADDD         nv12Args_cbcr+128(AX), Y4, Y4
+	VPMADDWD       nv12Args_cbcr+0(AX), Y3, Y3
+	VPADDD         Y3, Y4, Y4
+	VPSRLD         $0x11, Y4, Y3
+	VEXTRACTF128   $0x01, Y3, X4
+	VPACKUSDW      X4, X3, X3
+	VPACKUSWB      X3, X3, X3
+	VMOVQ          X3, (BX)
+	ADDQ           nv12Args_src+8(AX), CX
+	ADDQ           nv12Args_luma+8(AX), DX
+	ADDQ           nv12Args_chroma+8(AX), BX
+	DECQ           R12
+	JNZ            l2
+	ADDQ           nv12Args_src+16(AX), CX
+	ADDQ           nv12Args_luma+16(AX), DX
+	ADDQ           nv12Args_chroma+16(AX), BX
+	DECQ           R11
+	JNZ            l1
+	VZEROUPPER
+	RET
+
+// func nv12FourFloat32AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·nv12FourFloat32AVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Y0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         nv12Args_picks+0(AX), R8
+	MOVQ         nv12Args_picks+8(AX), R9
+	MOVQ         nv12Args_picks+16(AX), R10
+	MOVQ         nv12Args_rows+0(AX), R11
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R12
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTF128 (CX), Y3
+	VINSERTF128    $0x01, 64(CX), Y3, Y3
+	VPSHUFB        (R8), Y3, Y4
+	VPSHUFB        (R9), Y3, Y5
+	VPSHUFB        (R10), Y3, Y3
+	VBROADCASTF128 16(CX), Y6
+	VINSERTF128    $0x01, 80(CX), Y6, Y6
+	VPSHUFB        64(R8), Y6, Y7
+	VORPS          Y4, Y7, Y7
+	VPSHUFB        64(R9), Y6, Y4
+	VORPS          Y5, Y4, Y4
+	VPSHUFB        64(R10), Y6, Y5
+	VORPS          Y3, Y5, Y5
+	VBROADCASTF128 32(CX), Y3
+	VINSERTF128    $0x01, 96(CX), Y3, Y3
+	VPSHUFB        128(R8), Y3, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        128(R9), Y3, Y7
+	VORPS          Y4, Y7, Y7
+	VPSHUFB        128(R10), Y3, Y3
+	VORPS          Y5, Y3, Y3
+	VBROADCASTF128 48(CX), Y4
+	VINSERTF128    $0x01, 112(CX), Y4, Y4
+	VPSHUFB        192(R8), Y4, Y5
+	VORPS          Y6, Y5, Y5
+	VPSHUFB        192(R9), Y4, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        192(R10), Y4, Y4
+	VORPS          Y3, Y4, Y4
+	VMULPS         Y0, Y5, Y3
+	VMAXPS         Y2, Y3, Y3
+	VMINPS         Y1, Y3, Y3
+	VCVTPS2DQ      Y3, Y3
+	VMULPS         Y0, Y4, Y4
+	VMAXPS         Y2, Y4, Y4
+	VMINPS         Y1, Y4, Y4
+	VCVTPS2DQ      Y4, Y4
+	VPSLLD         $0x10, Y4, Y4
+	VORPS          Y4, Y3, Y3
+	VMULPS         Y0, Y6, Y4
+	VMAXPS         Y2, Y4, Y4
+	VMINPS         Y1, Y4, Y4
+	VCVTPS2DQ      Y4, Y4
+	VPMADDWD       nv12Args_y+64(AX), Y4, Y5
+	VPADDD         nv12Args_y+128(AX), Y5, Y5
+	VPMADDWD       nv12Args_y+0(AX), Y3, Y6
+	VPADDD         Y6, Y5, Y5
+	VPSRLD         $0x0f, Y5, Y5
+	VEXTRACTF128   $0x01, Y5, X6
+	VPACKUSDW      X6, X5, X5
+	VPACKUSWB      X5, X5, X5
+	VMOVQ          X5, (DX)
+	VBROADCASTF128 (CX)(SI*1), Y5
+	VINSERTF128    $0x01, 64(CX)(SI*1), Y5, Y5
+	VPSHUFB        (R8), Y5, Y6
+	VPSHUFB        (R9), Y5, Y7
+	VPSHUFB        (R10), Y5, Y5
+	VBROADCASTF128 16(CX)(SI*1), Y8
+	VINSERTF128    $0x01, 80(CX)(SI*1), Y8, Y8
+	VPSHUFB        64(R8), Y8, Y9
+	VORPS          Y6, Y9, Y9
+	VPSHUFB        64(R9), Y8, Y6
+	VORPS          Y7, Y6, Y6
+	VPSHUFB        64(R10), Y8, Y7
+	VORPS          Y5, Y7, Y7
+	VBROADCASTF128 32(CX)(SI*1), Y5
+	VINSERTF128    $0x01, 96(CX)(SI*1), Y5, Y5
+	VPSHUFB        128(R8), Y5, Y8
+	VORPS          Y9, Y8, Y8
+	VPSHUFB        128(R9), Y5, Y9
+	VORPS          Y6, Y9, Y9
+	VPSHUFB        128(R10), Y5, Y5
+	VORPS          Y7, Y5, Y5
+	VBROADCASTF128 48(CX)(SI*1), Y6
+	VINSERTF128    $0x01, 112(CX)(SI*1), Y6, Y6
+	VPSHUFB        192(R8), Y6, Y7
+	VORPS          Y8, Y7, Y7
+	VPSHUFB        192(R9), Y6, Y8
+	VORPS          Y9, Y8, Y8
+	VPSHUFB        192(R10), Y6, Y6
+	VORPS          Y5, Y6, Y6
+	VMULPS         Y0, Y7, Y5
+	VMAXPS         Y2, Y5, Y5
+	VMINPS         Y1, Y5, Y5
+	VCVTPS2DQ      Y5, Y5
+	VMULPS         Y0, Y6, Y6
+	VMAXPS         Y2, Y6, Y6
+	VMINPS         Y1, Y6, Y6
+	VCVTPS2DQ      Y6, Y6
+	VPSLLD         $0x10, Y6, Y6
+	VORPS          Y6, Y5, Y5
+	VMULPS         Y0, Y8, Y6
+	VMAXPS         Y2, Y6, Y6
+	VMINPS         Y1, Y6, Y6
+	VCVTPS2DQ      Y6, Y6
+	VPMADDWD       nv12Args_y+64(AX), Y6, Y7
+	VPADDD         nv12Args_y+128(AX), Y7, Y7
+	VPMADDWD       nv12Args_y+0(AX), Y5, Y8
+	VPADDD         Y8, Y7, Y7
+	VPSRLD         $0x0f, Y7, Y7
+	VEXTRACTF128   $0x01, Y7, X8
+	VPACKUSDW      X8, X7, X7
+	VPACKUSWB      X7, X7, X7
+	VMOVQ          X7, (DX)(DI*1)
+	VPADDW         Y5, Y3, Y3
+	VPSHUFD        $0xb1, Y3, Y5
+	VPADDW         Y5, Y3, Y3
+	VPADDW         Y6, Y4, Y4
+	VPSHUFD        $0xb1, Y4, Y5
+	VPADDW         Y5, Y4, Y4
+	VPMADDWD       nv12Args_cbcr+64(AX), Y4, Y4
+	VPADDD         nv12Args_cbcr+128(AX), Y4, Y4
+	VPMADDWD       nv12Args_cbcr+0(AX), Y3, Y3
+	VPADDD         Y3, Y4, Y4
+	VPSRLD         $0x11, Y4, Y3
+	VEXTRACTF128   $0x01, Y3, X4
+	VPACKUSDW      X4, X3, X3
+	VPACKUSWB      X3, X3, X3
+	VMOVQ          X3, (BX)
+	ADDQ           nv12Args_src+8(AX), CX
+	ADDQ           nv12Args_luma+8(AX), DX
+	ADDQ           nv12Args_chroma+8(AX), BX
+	DECQ           R12
+	JNZ            l2
+	ADDQ           nv12Args_src+16(AX), CX
+	ADDQ           nv12Args_luma+16(AX), DX
+	ADDQ           nv12Args_chroma+16(AX), BX
+	DECQ           R11
+	JNZ            l1
+	VZEROUPPER
+	RET
+
 // func peaksAVX2(a *byte)
 // Requires: AVX, AVX2, BMI
 TEXT ·peaksAVX2(SB), NOSPLIT, $0-8

@@ -836,6 +836,880 @@ l2:
 	VZEROUPPER
 	RET
 
+// func nv12GrayUint8AVX512(a *byte)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·nv12GrayUint8AVX512(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    nv12Args_src+0(AX), CX
+	MOVQ    nv12Args_luma+0(AX), DX
+	MOVQ    nv12Args_chroma+0(AX), BX
+	MOVQ    nv12Args_srcStride+0(AX), SI
+	MOVQ    nv12Args_lumaStride+0(AX), DI
+	MOVQ    nv12Args_rows+0(AX), R8
+	PCALIGN $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R9
+	PCALIGN $0x20
+
+l2:
+	VPMOVZXBD (CX), Z0
+	VPMADDWD  nv12Args_y+64(AX), Z0, Z0
+	VPADDD    nv12Args_y+128(AX), Z0, Z0
+	VPSRLD    $0x0f, Z0, Z0
+	VPMOVDB   Z0, (DX)
+	VPMOVZXBD (CX)(SI*1), Z0
+	VPMADDWD  nv12Args_y+64(AX), Z0, Z0
+	VPADDD    nv12Args_y+128(AX), Z0, Z0
+	VPSRLD    $0x0f, Z0, Z0
+	VPMOVDB   Z0, (DX)(DI*1)
+	ADDQ      nv12Args_src+8(AX), CX
+	ADDQ      nv12Args_luma+8(AX), DX
+	ADDQ      nv12Args_chroma+8(AX), BX
+	DECQ      R9
+	JNZ       l2
+	ADDQ      nv12Args_src+16(AX), CX
+	ADDQ      nv12Args_luma+16(AX), DX
+	ADDQ      nv12Args_chroma+16(AX), BX
+	DECQ      R8
+	JNZ       l1
+	VZEROUPPER
+	RET
+
+// func nv12GrayUint16AVX512(a *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·nv12GrayUint16AVX512(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Z0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         nv12Args_rows+0(AX), R8
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R9
+	PCALIGN $0x20
+
+l2:
+	VPMOVZXWD (CX), Z3
+	VCVTDQ2PS Z3, Z3
+	VMULPS    Z0, Z3, Z3
+	VMAXPS    Z2, Z3, Z3
+	VMINPS    Z1, Z3, Z3
+	VCVTPS2DQ Z3, Z3
+	VPMADDWD  nv12Args_y+64(AX), Z3, Z3
+	VPADDD    nv12Args_y+128(AX), Z3, Z3
+	VPSRLD    $0x0f, Z3, Z3
+	VPMOVDB   Z3, (DX)
+	VPMOVZXWD (CX)(SI*1), Z3
+	VCVTDQ2PS Z3, Z3
+	VMULPS    Z0, Z3, Z3
+	VMAXPS    Z2, Z3, Z3
+	VMINPS    Z1, Z3, Z3
+	VCVTPS2DQ Z3, Z3
+	VPMADDWD  nv12Args_y+64(AX), Z3, Z3
+	VPADDD    nv12Args_y+128(AX), Z3, Z3
+	VPSRLD    $0x0f, Z3, Z3
+	VPMOVDB   Z3, (DX)(DI*1)
+	ADDQ      nv12Args_src+8(AX), CX
+	ADDQ      nv12Args_luma+8(AX), DX
+	ADDQ      nv12Args_chroma+8(AX), BX
+	DECQ      R9
+	JNZ       l2
+	ADDQ      nv12Args_src+16(AX), CX
+	ADDQ      nv12Args_luma+16(AX), DX
+	ADDQ      nv12Args_chroma+16(AX), BX
+	DECQ      R8
+	JNZ       l1
+	VZEROUPPER
+	RET
+
+// func nv12GrayFloat32AVX512(a *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·nv12GrayFloat32AVX512(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Z0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         nv12Args_rows+0(AX), R8
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R9
+	PCALIGN $0x20
+
+l2:
+	VMOVUPS   (CX), Z3
+	VMULPS    Z0, Z3, Z3
+	VMAXPS    Z2, Z3, Z3
+	VMINPS    Z1, Z3, Z3
+	VCVTPS2DQ Z3, Z3
+	VPMADDWD  nv12Args_y+64(AX), Z3, Z3
+	VPADDD    nv12Args_y+128(AX), Z3, Z3
+	VPSRLD    $0x0f, Z3, Z3
+	VPMOVDB   Z3, (DX)
+	VMOVUPS   (CX)(SI*1), Z3
+	VMULPS    Z0, Z3, Z3
+	VMAXPS    Z2, Z3, Z3
+	VMINPS    Z1, Z3, Z3
+	VCVTPS2DQ Z3, Z3
+	VPMADDWD  nv12Args_y+64(AX), Z3, Z3
+	VPADDD    nv12Args_y+128(AX), Z3, Z3
+	VPSRLD    $0x0f, Z3, Z3
+	VPMOVDB   Z3, (DX)(DI*1)
+	ADDQ      nv12Args_src+8(AX), CX
+	ADDQ      nv12Args_luma+8(AX), DX
+	ADDQ      nv12Args_chroma+8(AX), BX
+	DECQ      R9
+	JNZ       l2
+	ADDQ      nv12Args_src+16(AX), CX
+	ADDQ      nv12Args_luma+16(AX), DX
+	ADDQ      nv12Args_chroma+16(AX), BX
+	DECQ      R8
+	JNZ       l1
+	VZEROUPPER
+	RET
+
+// func nv12ThreeUint8AVX512(a *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·nv12ThreeUint8AVX512(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    nv12Args_src+0(AX), CX
+	MOVQ    nv12Args_luma+0(AX), DX
+	MOVQ    nv12Args_chroma+0(AX), BX
+	MOVQ    nv12Args_srcStride+0(AX), SI
+	MOVQ    nv12Args_lumaStride+0(AX), DI
+	MOVQ    nv12Args_picks+0(AX), R8
+	MOVQ    nv12Args_picks+8(AX), R9
+	MOVQ    nv12Args_picks+16(AX), R10
+	MOVQ    nv12Args_rows+0(AX), R11
+	PCALIGN $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R12
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTF32X4 (CX), Z0
+	VINSERTF32X4    $0x01, 12(CX), Z0, Z0
+	VINSERTF32X4    $0x02, 24(CX), Z0, Z0
+	VINSERTF32X4    $0x03, 36(CX), Z0, Z0
+	VPSHUFB         (R8), Z0, Z1
+	VPSHUFB         (R9), Z0, Z2
+	VPSHUFB         (R10), Z0, Z0
+	VPSLLD          $0x10, Z0, Z0
+	VORPS           Z0, Z1, Z0
+	VPMADDWD        nv12Args_y+64(AX), Z2, Z1
+	VPADDD          nv12Args_y+128(AX), Z1, Z1
+	VPMADDWD        nv12Args_y+0(AX), Z0, Z3
+	VPADDD          Z3, Z1, Z1
+	VPSRLD          $0x0f, Z1, Z1
+	VPMOVDB         Z1, (DX)
+	VBROADCASTF32X4 (CX)(SI*1), Z1
+	VINSERTF32X4    $0x01, 12(CX)(SI*1), Z1, Z1
+	VINSERTF32X4    $0x02, 24(CX)(SI*1), Z1, Z1
+	VINSERTF32X4    $0x03, 36(CX)(SI*1), Z1, Z1
+	VPSHUFB         (R8), Z1, Z3
+	VPSHUFB         (R9), Z1, Z4
+	VPSHUFB         (R10), Z1, Z1
+	VPSLLD          $0x10, Z1, Z1
+	VORPS           Z1, Z3, Z1
+	VPMADDWD        nv12Args_y+64(AX), Z4, Z3
+	VPADDD          nv12Args_y+128(AX), Z3, Z3
+	VPMADDWD        nv12Args_y+0(AX), Z1, Z5
+	VPADDD          Z5, Z3, Z3
+	VPSRLD          $0x0f, Z3, Z3
+	VPMOVDB         Z3, (DX)(DI*1)
+	VPADDW          Z1, Z0, Z0
+	VPSHUFD         $0xb1, Z0, Z1
+	VPADDW          Z1, Z0, Z0
+	VPADDW          Z4, Z2, Z1
+	VPSHUFD         $0xb1, Z1, Z2
+	VPADDW          Z2, Z1, Z1
+	VPMADDWD        nv12Args_cbcr+64(AX), Z1, Z1
+	VPADDD          nv12Args_cbcr+128(AX), Z1, Z1
+	VPMADDWD        nv12Args_cbcr+0(AX), Z0, Z0
+	VPADDD          Z0, Z1, Z1
+	VPSRLD          $0x11, Z1, Z0
+	VPMOVDB         Z0, (BX)
+	ADDQ            nv12Args_src+8(AX), CX
+	ADDQ            nv12Args_luma+8(AX), DX
+	ADDQ            nv12Args_chroma+8(AX), BX
+	DECQ            R12
+	JNZ             l2
+	ADDQ            nv12Args_src+16(AX), CX
+	ADDQ            nv12Args_luma+16(AX), DX
+	ADDQ            nv12Args_chroma+16(AX), BX
+	DECQ            R11
+	JNZ             l1
+	VZEROUPPER
+	RET
+
+// func nv12ThreeUint16AVX512(a *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·nv12ThreeUint16AVX512(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Z0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         nv12Args_picks+0(AX), R8
+	MOVQ         nv12Args_picks+8(AX), R9
+	MOVQ         nv12Args_picks+16(AX), R10
+	MOVQ         nv12Args_rows+0(AX), R11
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R12
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTF32X4 (CX), Z3
+	VINSERTF32X4    $0x01, 24(CX), Z3, Z3
+	VINSERTF32X4    $0x02, 48(CX), Z3, Z3
+	VINSERTF32X4    $0x03, 72(CX), Z3, Z3
+	VPSHUFB         (R8), Z3, Z4
+	VPSHUFB         (R9), Z3, Z5
+	VPSHUFB         (R10), Z3, Z3
+	VBROADCASTF32X4 12(CX), Z6
+	VINSERTF32X4    $0x01, 36(CX), Z6, Z6
+	VINSERTF32X4    $0x02, 60(CX), Z6, Z6
+	VINSERTF32X4    $0x03, 84(CX), Z6, Z6
+	VPSHUFB         64(R8), Z6, Z7
+	VORPS           Z4, Z7, Z7
+	VPSHUFB         64(R9), Z6, Z4
+	VORPS           Z5, Z4, Z4
+	VPSHUFB         64(R10), Z6, Z5
+	VORPS           Z3, Z5, Z5
+	VCVTDQ2PS       Z7, Z3
+	VMULPS          Z0, Z3, Z3
+	VMAXPS          Z2, Z3, Z3
+	VMINPS          Z1, Z3, Z3
+	VCVTPS2DQ       Z3, Z3
+	VCVTDQ2PS       Z5, Z5
+	VMULPS          Z0, Z5, Z5
+	VMAXPS          Z2, Z5, Z5
+	VMINPS          Z1, Z5, Z5
+	VCVTPS2DQ       Z5, Z5
+	VPSLLD          $0x10, Z5, Z5
+	VORPS           Z5, Z3, Z3
+	VCVTDQ2PS       Z4, Z4
+	VMULPS          Z0, Z4, Z4
+	VMAXPS          Z2, Z4, Z4
+	VMINPS          Z1, Z4, Z4
+	VCVTPS2DQ       Z4, Z4
+	VPMADDWD        nv12Args_y+64(AX), Z4, Z5
+	VPADDD          nv12Args_y+128(AX), Z5, Z5
+	VPMADDWD        nv12Args_y+0(AX), Z3, Z6
+	VPADDD          Z6, Z5, Z5
+	VPSRLD          $0x0f, Z5, Z5
+	VPMOVDB         Z5, (DX)
+	VBROADCASTF32X4 (CX)(SI*1), Z5
+	VINSERTF32X4    $0x01, 24(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x02, 48(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x03, 72(CX)(SI*1), Z5, Z5
+	VPSHUFB         (R8), Z5, Z6
+	VPSHUFB         (R9), Z5, Z7
+	VPSHUFB         (R10), Z5, Z5
+	VBROADCASTF32X4 12(CX)(SI*1), Z8
+	VINSERTF32X4    $0x01, 36(CX)(SI*1), Z8, Z8
+	VINSERTF32X4    $0x02, 60(CX)(SI*1), Z8, Z8
+	VINSERTF32X4    $0x03, 84(CX)(SI*1), Z8, Z8
+	VPSHUFB         64(R8), Z8, Z9
+	VORPS           Z6, Z9, Z9
+	VPSHUFB         64(R9), Z8, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         64(R10), Z8, Z7
+	VORPS           Z5, Z7, Z7
+	VCVTDQ2PS       Z9, Z5
+	VMULPS          Z0, Z5, Z5
+	VMAXPS          Z2, Z5, Z5
+	VMINPS          Z1, Z5, Z5
+	VCVTPS2DQ       Z5, Z5
+	VCVTDQ2PS       Z7, Z7
+	VMULPS          Z0, Z7, Z7
+	VMAXPS          Z2, Z7, Z7
+	VMINPS          Z1, Z7, Z7
+	VCVTPS2DQ       Z7, Z7
+	VPSLLD          $0x10, Z7, Z7
+	VORPS           Z7, Z5, Z5
+	VCVTDQ2PS       Z6, Z6
+	VMULPS          Z0, Z6, Z6
+	VMAXPS          Z2, Z6, Z6
+	VMINPS          Z1, Z6, Z6
+	VCVTPS2DQ       Z6, Z6
+	VPMADDWD        nv12Args_y+64(AX), Z6, Z7
+	VPADDD          nv12Args_y+128(AX), Z7, Z7
+	VPMADDWD        nv12Args_y+0(AX), Z5, Z8
+	VPADDD          Z8, Z7, Z7
+	VPSRLD          $0x0f, Z7, Z7
+	VPMOVDB         Z7, (DX)(DI*1)
+	VPADDW          Z5, Z3, Z3
+	VPSHUFD         $0xb1, Z3, Z5
+	VPADDW          Z5, Z3, Z3
+	VPADDW          Z6, Z4, Z4
+	VPSHUFD         $0xb1, Z4, Z5
+	VPADDW          Z5, Z4, Z4
+	VPMADDWD        nv12Args_cbcr+64(AX), Z4, Z4
+	VPADDD          nv12Args_cbcr+128(AX), Z4, Z4
+	VPMADDWD        nv12Args_cbcr+0(AX), Z3, Z3
+	VPADDD          Z3, Z4, Z4
+	VPSRLD          $0x11, Z4, Z3
+	VPMOVDB         Z3, (BX)
+	ADDQ            nv12Args_src+8(AX), CX
+	ADDQ            nv12Args_luma+8(AX), DX
+	ADDQ            nv12Args_chroma+8(AX), BX
+	DECQ            R12
+	JNZ             l2
+	ADDQ            nv12Args_src+16(AX), CX
+	ADDQ            nv12Args_luma+16(AX), DX
+	ADDQ            nv12Args_chroma+16(AX), BX
+	DECQ            R11
+	JNZ             l1
+	VZEROUPPER
+	RET
+
+// func nv12ThreeFloat32AVX512(a *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·nv12ThreeFloat32AVX512(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Z0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         nv12Args_picks+0(AX), R8
+	MOVQ         nv12Args_picks+8(AX), R9
+	MOVQ         nv12Args_picks+16(AX), R10
+	MOVQ         nv12Args_rows+0(AX), R11
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R12
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTF32X4 (CX), Z3
+	VINSERTF32X4    $0x01, 48(CX), Z3, Z3
+	VINSERTF32X4    $0x02, 96(CX), Z3, Z3
+	VINSERTF32X4    $0x03, 144(CX), Z3, Z3
+	VPSHUFB         (R8), Z3, Z4
+	VPSHUFB         (R9), Z3, Z5
+	VPSHUFB         (R10), Z3, Z3
+	VBROADCASTF32X4 12(CX), Z6
+	VINSERTF32X4    $0x01, 60(CX), Z6, Z6
+	VINSERTF32X4    $0x02, 108(CX), Z6, Z6
+	VINSERTF32X4    $0x03, 156(CX), Z6, Z6
+	VPSHUFB         64(R8), Z6, Z7
+	VORPS           Z4, Z7, Z7
+	VPSHUFB         64(R9), Z6, Z4
+	VORPS           Z5, Z4, Z4
+	VPSHUFB         64(R10), Z6, Z5
+	VORPS           Z3, Z5, Z5
+	VBROADCASTF32X4 24(CX), Z3
+	VINSERTF32X4    $0x01, 72(CX), Z3, Z3
+	VINSERTF32X4    $0x02, 120(CX), Z3, Z3
+	VINSERTF32X4    $0x03, 168(CX), Z3, Z3
+	VPSHUFB         128(R8), Z3, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         128(R9), Z3, Z7
+	VORPS           Z4, Z7, Z7
+	VPSHUFB         128(R10), Z3, Z3
+	VORPS           Z5, Z3, Z3
+	VBROADCASTF32X4 36(CX), Z4
+	VINSERTF32X4    $0x01, 84(CX), Z4, Z4
+	VINSERTF32X4    $0x02, 132(CX), Z4, Z4
+	VINSERTF32X4    $0x03, 180(CX), Z4, Z4
+	VPSHUFB         192(R8), Z4, Z5
+	VORPS           Z6, Z5, Z5
+	VPSHUFB         192(R9), Z4, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         192(R10), Z4, Z4
+	VORPS           Z3, Z4, Z4
+	VMULPS          Z0, Z5, Z3
+	VMAXPS          Z2, Z3, Z3
+	VMINPS          Z1, Z3, Z3
+	VCVTPS2DQ       Z3, Z3
+	VMULPS          Z0, Z4, Z4
+	VMAXPS          Z2, Z4, Z4
+	VMINPS          Z1, Z4, Z4
+	VCVTPS2DQ       Z4, Z4
+	VPSLLD          $0x10, Z4, Z4
+	VORPS           Z4, Z3, Z3
+	VMULPS          Z0, Z6, Z4
+	VMAXPS          Z2, Z4, Z4
+	VMINPS          Z1, Z4, Z4
+	VCVTPS2DQ       Z4, Z4
+	VPMADDWD        nv12Args_y+64(AX), Z4, Z5
+	VPADDD          nv12Args_y+128(AX), Z5, Z5
+	VPMADDWD        nv12Args_y+0(AX), Z3, Z6
+	VPADDD          Z6, Z5, Z5
+	VPSRLD          $0x0f, Z5, Z5
+	VPMOVDB         Z5, (DX)
+	VBROADCASTF32X4 (CX)(SI*1), Z5
+	VINSERTF32X4    $0x01, 48(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x02, 96(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x03, 144(CX)(SI*1), Z5, Z5
+	VPSHUFB         (R8), Z5, Z6
+	VPSHUFB         (R9), Z5, Z7
+	VPSHUFB         (R10), Z5, Z5
+	VBROADCASTF32X4 12(CX)(SI*1), Z8
+	VINSERTF32X4    $0x01, 60(CX)(SI*1), Z8, Z8
+	VINSERTF32X4    $0x02, 108(CX)(SI*1), Z8, Z8
+	VINSERTF32X4    $0x03, 156(CX)(SI*1), Z8, Z8
+	VPSHUFB         64(R8), Z8, Z9
+	VORPS           Z6, Z9, Z9
+	VPSHUFB         64(R9), Z8, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         64(R10), Z8, Z7
+	VORPS           Z5, Z7, Z7
+	VBROADCASTF32X4 24(CX)(SI*1), Z5
+	VINSERTF32X4    $0x01, 72(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x02, 120(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x03, 168(CX)(SI*1), Z5, Z5
+	VPSHUFB         128(R8), Z5, Z8
+	VORPS           Z9, Z8, Z8
+	VPSHUFB         128(R9), Z5, Z9
+	VORPS           Z6, Z9, Z9
+	VPSHUFB         128(R10), Z5, Z5
+	VORPS           Z7, Z5, Z5
+	VBROADCASTF32X4 36(CX)(SI*1), Z6
+	VINSERTF32X4    $0x01, 84(CX)(SI*1), Z6, Z6
+	VINSERTF32X4    $0x02, 132(CX)(SI*1), Z6, Z6
+	VINSERTF32X4    $0x03, 180(CX)(SI*1), Z6, Z6
+	VPSHUFB         192(R8), Z6, Z7
+	VORPS           Z8, Z7, Z7
+	VPSHUFB         192(R9), Z6, Z8
+	VORPS           Z9, Z8, Z8
+	VPSHUFB         192(R10), Z6, Z6
+	VORPS           Z5, Z6, Z6
+	VMULPS          Z0, Z7, Z5
+	VMAXPS          Z2, Z5, Z5
+	VMINPS          Z1, Z5, Z5
+	VCVTPS2DQ       Z5, Z5
+	VMULPS          Z0, Z6, Z6
+	VMAXPS          Z2, Z6, Z6
+	VMINPS          Z1, Z6, Z6
+	VCVTPS2DQ       Z6, Z6
+	VPSLLD          $0x10, Z6, Z6
+	VORPS           Z6, Z5, Z5
+	VMULPS          Z0, Z8, Z6
+	VMAXPS          Z2, Z6, Z6
+	VMINPS          Z1, Z6, Z6
+	VCVTPS2DQ       Z6, Z6
+	VPMADDWD        nv12Args_y+64(AX), Z6, Z7
+	VPADDD          nv12Args_y+128(AX), Z7, Z7
+	VPMADDWD        nv12Args_y+0(AX), Z5, Z8
+	VPADDD          Z8, Z7, Z7
+	VPSRLD          $0x0f, Z7, Z7
+	VPMOVDB         Z7, (DX)(DI*1)
+	VPADDW          Z5, Z3, Z3
+	VPSHUFD         $0xb1, Z3, Z5
+	VPADDW          Z5, Z3, Z3
+	VPADDW          Z6, Z4, Z4
+	VPSHUFD         $0xb1, Z4, Z5
+	VPADDW          Z5, Z4, Z4
+	VPMADDWD        nv12Args_cbcr+64(AX), Z4, Z4
+	VPADDD          nv12Args_cbcr+128(AX), Z4, Z4
+	VPMADDWD        nv12Args_cbcr+0(AX), Z3, Z3
+	VPADDD          Z3, Z4, Z4
+	VPSRLD          $0x11, Z4, Z3
+	VPMOVDB         Z3, (BX)
+	ADDQ            nv12Args_src+8(AX), CX
+	ADDQ            nv12Args_luma+8(AX), DX
+	ADDQ            nv12Args_chroma+8(AX), BX
+	DECQ            R12
+	JNZ             l2
+	ADDQ            nv12Args_src+16(AX), CX
+	ADDQ            nv12Args_luma+16(AX), DX
+	ADDQ            nv12Args_chroma+16(AX), BX
+	DECQ            R11
+	JNZ             l1
+	VZEROUPPER
+	RET
+
+// func nv12FourUint8AVX512(a *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·nv12FourUint8AVX512(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	MOVQ         $0x00ff00ff00ff00ff, R8
+	VMOVQ        R8, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         nv12Args_rows+0(AX), R8
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R9
+	PCALIGN $0x20
+
+l2:
+	VMOVUPS  (CX), Z1
+	VANDPS   Z0, Z1, Z2
+	VPSRLW   $0x08, Z1, Z1
+	VPMADDWD nv12Args_y+64(AX), Z1, Z3
+	VPADDD   nv12Args_y+128(AX), Z3, Z3
+	VPMADDWD nv12Args_y+0(AX), Z2, Z4
+	VPADDD   Z4, Z3, Z3
+	VPSRLD   $0x0f, Z3, Z3
+	VPMOVDB  Z3, (DX)
+	VMOVUPS  (CX)(SI*1), Z3
+	VANDPS   Z0, Z3, Z4
+	VPSRLW   $0x08, Z3, Z3
+	VPMADDWD nv12Args_y+64(AX), Z3, Z5
+	VPADDD   nv12Args_y+128(AX), Z5, Z5
+	VPMADDWD nv12Args_y+0(AX), Z4, Z6
+	VPADDD   Z6, Z5, Z5
+	VPSRLD   $0x0f, Z5, Z5
+	VPMOVDB  Z5, (DX)(DI*1)
+	VPADDW   Z4, Z2, Z2
+	VPSHUFD  $0xb1, Z2, Z4
+	VPADDW   Z4, Z2, Z2
+	VPADDW   Z3, Z1, Z1
+	VPSHUFD  $0xb1, Z1, Z3
+	VPADDW   Z3, Z1, Z1
+	VPMADDWD nv12Args_cbcr+64(AX), Z1, Z1
+	VPADDD   nv12Args_cbcr+128(AX), Z1, Z1
+	VPMADDWD nv12Args_cbcr+0(AX), Z2, Z2
+	VPADDD   Z2, Z1, Z1
+	VPSRLD   $0x11, Z1, Z1
+	VPMOVDB  Z1, (BX)
+	ADDQ     nv12Args_src+8(AX), CX
+	ADDQ     nv12Args_luma+8(AX), DX
+	ADDQ     nv12Args_chroma+8(AX), BX
+	DECQ     R9
+	JNZ      l2
+	ADDQ     nv12Args_src+16(AX), CX
+	ADDQ     nv12Args_luma+16(AX), DX
+	ADDQ     nv12Args_chroma+16(AX), BX
+	DECQ     R8
+	JNZ      l1
+	VZEROUPPER
+	RET
+
+// func nv12FourUint16AVX512(a *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·nv12FourUint16AVX512(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Z0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         nv12Args_picks+0(AX), R8
+	MOVQ         nv12Args_picks+8(AX), R9
+	MOVQ         nv12Args_picks+16(AX), R10
+	MOVQ         nv12Args_rows+0(AX), R11
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R12
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTF32X4 (CX), Z3
+	VINSERTF32X4    $0x01, 32(CX), Z3, Z3
+	VINSERTF32X4    $0x02, 64(CX), Z3, Z3
+	VINSERTF32X4    $0x03, 96(CX), Z3, Z3
+	VPSHUFB         (R8), Z3, Z4
+	VPSHUFB         (R9), Z3, Z5
+	VPSHUFB         (R10), Z3, Z3
+	VBROADCASTF32X4 16(CX), Z6
+	VINSERTF32X4    $0x01, 48(CX), Z6, Z6
+	VINSERTF32X4    $0x02, 80(CX), Z6, Z6
+	VINSERTF32X4    $0x03, 112(CX), Z6, Z6
+	VPSHUFB         64(R8), Z6, Z7
+	VORPS           Z4, Z7, Z7
+	VPSHUFB         64(R9), Z6, Z4
+	VORPS           Z5, Z4, Z4
+	VPSHUFB         64(R10), Z6, Z5
+	VORPS           Z3, Z5, Z5
+	VCVTDQ2PS       Z7, Z3
+	VMULPS          Z0, Z3, Z3
+	VMAXPS          Z2, Z3, Z3
+	VMINPS          Z1, Z3, Z3
+	VCVTPS2DQ       Z3, Z3
+	VCVTDQ2PS       Z5, Z5
+	VMULPS          Z0, Z5, Z5
+	VMAXPS          Z2, Z5, Z5
+	VMINPS          Z1, Z5, Z5
+	VCVTPS2DQ       Z5, Z5
+	VPSLLD          $0x10, Z5, Z5
+	VORPS           Z5, Z3, Z3
+	VCVTDQ2PS       Z4, Z4
+	VMULPS          Z0, Z4, Z4
+	VMAXPS          Z2, Z4, Z4
+	VMINPS          Z1, Z4, Z4
+	VCVTPS2DQ       Z4, Z4
+	VPMADDWD        nv12Args_y+64(AX), Z4, Z5
+	VPADDD          nv12Args_y+128(AX), Z5, Z5
+	VPMADDWD        nv12Args_y+0(AX), Z3, Z6
+	VPADDD          Z6, Z5, Z5
+	VPSRLD          $0x0f, Z5, Z5
+	VPMOVDB         Z5, (DX)
+	VBROADCASTF32X4 (CX)(SI*1), Z5
+	VINSERTF32X4    $0x01, 32(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x02, 64(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x03, 96(CX)(SI*1), Z5, Z5
+	VPSHUFB         (R8), Z5, Z6
+	VPSHUFB         (R9), Z5, Z7
+	VPSHUFB         (R10), Z5, Z5
+	VBROADCASTF32X4 16(CX)(SI*1), Z8
+	VINSERTF32X4    $0x01, 48(CX)(SI*1), Z8, Z8
+	VINSERTF32X4    $0x02, 80(CX)(SI*1), Z8, Z8
+	VINSERTF32X4    $0x03, 112(CX)(SI*1), Z8, Z8
+	VPSHUFB         64(R8), Z8, Z9
+	VORPS           Z6, Z9, Z9
+	VPSHUFB         64(R9), Z8, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         64(R10), Z8, Z7
+	VORPS           Z5, Z7, Z7
+	VCVTDQ2PS       Z9, Z5
+	VMULPS          Z0, Z5, Z5
+	VMAXPS          Z2, Z5, Z5
+	VMINPS          Z1, Z5, Z5
+	VCVTPS2DQ       Z5, Z5
+	VCVTDQ2PS       Z7, Z7
+	VMULPS          Z0, Z7, Z7
+	VMAXPS          Z2, Z7, Z7
+	VMINPS          Z1, Z7, Z7
+	VCVTPS2DQ       Z7, Z7
+	VPSLLD          $0x10, Z7, Z7
+	VORPS           Z7, Z5, Z5
+	VCVTDQ2PS       Z6, Z6
+	VMULPS          Z0, Z6, Z6
+	VMAXPS          Z2, Z6, Z6
+	VMINPS          Z1, Z6, Z6
+	VCVTPS2DQ       Z6, Z6
+	VPMADDWD        nv12Args_y+64(AX), Z6, Z7
+	VPADDD          nv12Args_y+128(AX), Z7, Z7
+	VPMADDWD        nv12Args_y+0(AX), Z5, Z8
+	VPADDD          Z8, Z7, Z7
+	VPSRLD          $0x0f, Z7, Z7
+	VPMOVDB         Z7, (DX)(DI*1)
+	VPADDW          Z5, Z3, Z3
+	VPSHUFD         $0xb1, Z3, Z5
+	VPADDW          Z5, Z3, Z3
+	VPADDW          Z6, Z4, Z4
+	VPSHUFD         $0xb1, Z4, Z5
+	VPADDW          Z5, Z4, Z4
+	VPMADDWD        nv12Args_cbcr+64(AX), Z4, Z4
+	VPADDD          nv12Args_cbcr+128(AX), Z4, Z4
+	VPMADDWD        nv12Args_cbcr+0(AX), Z3, Z3
+	VPADDD          Z3, Z4, Z4
+	VPSRLD          $0x11, Z4, Z3
+	VPMOVDB         Z3, (BX)
+	ADDQ            nv12Args_src+8(AX), CX
+	ADDQ            nv12Args_luma+8(AX), DX
+	ADDQ            nv12Args_chroma+8(AX), BX
+	DECQ            R12
+	JNZ             l2
+	ADDQ            nv12Args_src+16(AX), CX
+	ADDQ            nv12Args_luma+16(AX), DX
+	ADDQ            nv12Args_chroma+16(AX), BX
+	DECQ            R11
+	JNZ             l1
+	VZEROUPPER
+	RET
+
+// func nv12FourFloat32AVX512(a *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·nv12FourFloat32AVX512(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         nv12Args_src+0(AX), CX
+	MOVQ         nv12Args_luma+0(AX), DX
+	MOVQ         nv12Args_chroma+0(AX), BX
+	MOVQ         nv12Args_srcStride+0(AX), SI
+	MOVQ         nv12Args_lumaStride+0(AX), DI
+	VBROADCASTSS nv12Args_scale+0(AX), Z0
+	MOVQ         $0x437f0000437f0000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         nv12Args_picks+0(AX), R8
+	MOVQ         nv12Args_picks+8(AX), R9
+	MOVQ         nv12Args_picks+16(AX), R10
+	MOVQ         nv12Args_rows+0(AX), R11
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    nv12Args_steps+0(AX), R12
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTF32X4 (CX), Z3
+	VINSERTF32X4    $0x01, 64(CX), Z3, Z3
+	VINSERTF32X4    $0x02, 128(CX), Z3, Z3
+	VINSERTF32X4    $0x03, 192(CX), Z3, Z3
+	VPSHUFB         (R8), Z3, Z4
+	VPSHUFB         (R9), Z3, Z5
+	VPSHUFB         (R10), Z3, Z3
+	VBROADCASTF32X4 16(CX), Z6
+	VINSERTF32X4    $0x01, 80(CX), Z6, Z6
+	VINSERTF32X4    $0x02, 144(CX), Z6, Z6
+	VINSERTF32X4    $0x03, 208(CX), Z6, Z6
+	VPSHUFB         64(R8), Z6, Z7
+	VORPS           Z4, Z7, Z7
+	VPSHUFB         64(R9), Z6, Z4
+	VORPS           Z5, Z4, Z4
+	VPSHUFB         64(R10), Z6, Z5
+	VORPS           Z3, Z5, Z5
+	VBROADCASTF32X4 32(CX), Z3
+	VINSERTF32X4    $0x01, 96(CX), Z3, Z3
+	VINSERTF32X4    $0x02, 160(CX), Z3, Z3
+	VINSERTF32X4    $0x03, 224(CX), Z3, Z3
+	VPSHUFB         128(R8), Z3, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         128(R9), Z3, Z7
+	VORPS           Z4, Z7, Z7
+	VPSHUFB         128(R10), Z3, Z3
+	VORPS           Z5, Z3, Z3
+	VBROADCASTF32X4 48(CX), Z4
+	VINSERTF32X4    $0x01, 112(CX), Z4, Z4
+	VINSERTF32X4    $0x02, 176(CX), Z4, Z4
+	VINSERTF32X4    $0x03, 240(CX), Z4, Z4
+	VPSHUFB         192(R8), Z4, Z5
+	VORPS           Z6, Z5, Z5
+	VPSHUFB         192(R9), Z4, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         192(R10), Z4, Z4
+	VORPS           Z3, Z4, Z4
+	VMULPS          Z0, Z5, Z3
+	VMAXPS          Z2, Z3, Z3
+	VMINPS          Z1, Z3, Z3
+	VCVTPS2DQ       Z3, Z3
+	VMULPS          Z0, Z4, Z4
+	VMAXPS          Z2, Z4, Z4
+	VMINPS          Z1, Z4, Z4
+	VCVTPS2DQ       Z4, Z4
+	VPSLLD          $0x10, Z4, Z4
+	VORPS           Z4, Z3, Z3
+	VMULPS          Z0, Z6, Z4
+	VMAXPS          Z2, Z4, Z4
+	VMINPS          Z1, Z4, Z4
+	VCVTPS2DQ       Z4, Z4
+	VPMADDWD        nv12Args_y+64(AX), Z4, Z5
+	VPADDD          nv12Args_y+128(AX), Z5, Z5
+	VPMADDWD        nv12Args_y+0(AX), Z3, Z6
+	VPADDD          Z6, Z5, Z5
+	VPSRLD          $0x0f, Z5, Z5
+	VPMOVDB         Z5, (DX)
+	VBROADCASTF32X4 (CX)(SI*1), Z5
+	VINSERTF32X4    $0x01, 64(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x02, 128(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x03, 192(CX)(SI*1), Z5, Z5
+	VPSHUFB         (R8), Z5, Z6
+	VPSHUFB         (R9), Z5, Z7
+	VPSHUFB         (R10), Z5, Z5
+	VBROADCASTF32X4 16(CX)(SI*1), Z8
+	VINSERTF32X4    $0x01, 80(CX)(SI*1), Z8, Z8
+	VINSERTF32X4    $0x02, 144(CX)(SI*1), Z8, Z8
+	VINSERTF32X4    $0x03, 208(CX)(SI*1), Z8, Z8
+	VPSHUFB         64(R8), Z8, Z9
+	VORPS           Z6, Z9, Z9
+	VPSHUFB         64(R9), Z8, Z6
+	VORPS           Z7, Z6, Z6
+	VPSHUFB         64(R10), Z8, Z7
+	VORPS           Z5, Z7, Z7
+	VBROADCASTF32X4 32(CX)(SI*1), Z5
+	VINSERTF32X4    $0x01, 96(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x02, 160(CX)(SI*1), Z5, Z5
+	VINSERTF32X4    $0x03, 224(CX)(SI*1), Z5, Z5
+	VPSHUFB         128(R8), Z5, Z8
+	VORPS           Z9, Z8, Z8
+	VPSHUFB         128(R9), Z5, Z9
+	VORPS           Z6, Z9, Z9
+	VPSHUFB         128(R10), Z5, Z5
+	VORPS           Z7, Z5, Z5
+	VBROADCASTF32X4 48(CX)(SI*1), Z6
+	VINSERTF32X4    $0x01, 112(CX)(SI*1), Z6, Z6
+	VINSERTF32X4    $0x02, 176(CX)(SI*1), Z6, Z6
+	VINSERTF32X4    $0x03, 240(CX)(SI*1), Z6, Z6
+	VPSHUFB         192(R8), Z6, Z7
+	VORPS           Z8, Z7, Z7
+	VPSHUFB         192(R9), Z6, Z8
+	VORPS           Z9, Z8, Z8
+	VPSHUFB         192(R10), Z6, Z6
+	VORPS           Z5, Z6, Z6
+	VMULPS          Z0, Z7, Z5
+	VMAXPS          Z2, Z5, Z5
+	VMINPS          Z1, Z5, Z5
+	VCVTPS2DQ       Z5, Z5
+	VMULPS          Z0, Z6, Z6
+	VMAXPS          Z2, Z6, Z6
+	VMINPS          Z1, Z6, Z6
+	VCVTPS2DQ       Z6, Z6
+	VPSLLD          $0x10, Z6, Z6
+	VORPS           Z6, Z5, Z5
+	VMULPS          Z0, Z8, Z6
+	VMAXPS          Z2, Z6, Z6
+	VMINPS          Z1, Z6, Z6
+	VCVTPS2DQ       Z6, Z6
+	VPMADDWD        nv12Args_y+64(AX), Z6, Z7
+	VPADDD          nv12Args_y+128(AX), Z7, Z7
+	VPMADDWD        nv12Args_y+0(AX), Z5, Z8
+	VPADDD          Z8, Z7, Z7
+	VPSRLD          $0x0f, Z7, Z7
+	VPMOVDB         Z7, (DX)(DI*1)
+	VPADDW          Z5, Z3, Z3
+	VPSHUFD         $0xb1, Z3, Z5
+	VPADDW          Z5, Z3, Z3
+	VPADDW          Z6, Z4, Z4
+	VPSHUFD         $0xb1, Z4, Z5
+	VPADDW          Z5, Z4, Z4
+	VPMADDWD        nv12Args_cbcr+64(AX), Z4, Z4
+	VPADDD          nv12Args_cbcr+128(AX), Z4, Z4
+	VPMADDWD        nv12Args_cbcr+0(AX), Z3, Z3
+	VPADDD          Z3, Z4, Z4
+	VPSRLD          $0x11, Z4, Z3
+	VPMOVDB         Z3, (BX)
+	ADDQ            nv12Args_src+8(AX), CX
+	ADDQ            nv12Args_luma+8(AX), DX
+	ADDQ            nv12Args_chroma+8(AX), BX
+	DECQ            R12
+	JNZ             l2
+	ADDQ            nv12Args_src+16(AX), CX
+	ADDQ            nv12Args_luma+16(AX), DX
+	ADDQ            nv12Args_chroma+16(AX), BX
+	DECQ            R11
+	JNZ             l1
+	VZEROUPPER
+	RET
+
 // func peaksAVX512(a *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
 TEXT ·peaksAVX512(SB), NOSPLIT, $0-8

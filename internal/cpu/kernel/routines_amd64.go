@@ -158,6 +158,101 @@ func (a *lumaArgs) luma(v *vector, form int) {
 }
 
 //go:noescape
+func nv12GrayUint8AVX2(a *nv12Args)
+
+//go:noescape
+func nv12GrayUint8AVX512(a *nv12Args)
+
+//go:noescape
+func nv12GrayUint16AVX2(a *nv12Args)
+
+//go:noescape
+func nv12GrayUint16AVX512(a *nv12Args)
+
+//go:noescape
+func nv12GrayFloat32AVX2(a *nv12Args)
+
+//go:noescape
+func nv12GrayFloat32AVX512(a *nv12Args)
+
+//go:noescape
+func nv12ThreeUint8AVX2(a *nv12Args)
+
+//go:noescape
+func nv12ThreeUint8AVX512(a *nv12Args)
+
+//go:noescape
+func nv12ThreeUint16AVX2(a *nv12Args)
+
+//go:noescape
+func nv12ThreeUint16AVX512(a *nv12Args)
+
+//go:noescape
+func nv12ThreeFloat32AVX2(a *nv12Args)
+
+//go:noescape
+func nv12ThreeFloat32AVX512(a *nv12Args)
+
+//go:noescape
+func nv12FourUint8AVX2(a *nv12Args)
+
+//go:noescape
+func nv12FourUint8AVX512(a *nv12Args)
+
+//go:noescape
+func nv12FourUint16AVX2(a *nv12Args)
+
+//go:noescape
+func nv12FourUint16AVX512(a *nv12Args)
+
+//go:noescape
+func nv12FourFloat32AVX2(a *nv12Args)
+
+//go:noescape
+func nv12FourFloat32AVX512(a *nv12Args)
+
+func (a *nv12Args) nv12(v *vector, form int) {
+	switch form*2 + v.index {
+	case 0:
+		nv12GrayUint8AVX2(a)
+	case 1:
+		nv12GrayUint8AVX512(a)
+	case 2:
+		nv12GrayUint16AVX2(a)
+	case 3:
+		nv12GrayUint16AVX512(a)
+	case 4:
+		nv12GrayFloat32AVX2(a)
+	case 5:
+		nv12GrayFloat32AVX512(a)
+	case 6:
+		nv12ThreeUint8AVX2(a)
+	case 7:
+		nv12ThreeUint8AVX512(a)
+	case 8:
+		nv12ThreeUint16AVX2(a)
+	case 9:
+		nv12ThreeUint16AVX512(a)
+	case 10:
+		nv12ThreeFloat32AVX2(a)
+	case 11:
+		nv12ThreeFloat32AVX512(a)
+	case 12:
+		nv12FourUint8AVX2(a)
+	case 13:
+		nv12FourUint8AVX512(a)
+	case 14:
+		nv12FourUint16AVX2(a)
+	case 15:
+		nv12FourUint16AVX512(a)
+	case 16:
+		nv12FourFloat32AVX2(a)
+	case 17:
+		nv12FourFloat32AVX512(a)
+	}
+}
+
+//go:noescape
 func peaksAVX2(a *peaksArgs)
 
 //go:noescape
