@@ -106,18 +106,18 @@ func (d *Device) Info() DeviceInfo { return d.info }
 func (d *Device) Close() error { return d.core.Close() }
 
 // A Pin keeps host memory page-locked.
-type Pin struct{ life *core.Life }
+type Pin struct{ unpin func() error }
 
 // Pin page-locks memory that the caller owns, such as a frame grabber's buffers, so that images inside it move to and
 // from a GPU several times faster. Pinning takes longer than a transfer: do it once, and close the pin before the
 // memory is freed. Ranges must not overlap. On the CPU, and on GPUs that cannot pin, it succeeds and changes nothing.
 func (d *Device) Pin(memory []byte) (*Pin, error) {
-	life, err := d.core.Pin(memory)
+	unpin, err := d.core.Pin(memory)
 	if err != nil {
 		return nil, err
 	}
-	return &Pin{life}, nil
+	return &Pin{unpin}, nil
 }
 
 // Close waits for the transfers in flight and unpins the memory, which remains the caller's.
-func (p *Pin) Close() error { return p.life.Close() }
+func (p *Pin) Close() error { return p.unpin() }

@@ -8,8 +8,8 @@
 //   - A call is complete when it returns, takes its destination first, and may work in place.
 //   - The zero value of an options struct gives the defaults.
 //   - Everything may be used from any goroutine. As with a slice, pixels must not be read while they are written.
-//   - Close may be called at any moment, and more than once. Calls in flight finish first; later ones fail with
-//     [ErrClosed]. Closing a device closes all that was made on it.
+//   - Close may be called at any moment, and more than once. Later calls fail with [ErrClosed]; those in flight go on,
+//     and the last of them frees the memory. Closing a device closes all that was made on it.
 //
 // For integer frames every device gives identical pixels, sums, scores and matches.
 package pixlane

@@ -42,7 +42,7 @@ func (f *Frame) Histogram(opts HistogramOptions) (Histogram, error) {
 	if n < 1 || n > maxBins {
 		return Histogram{}, invalid("a histogram has 1 to %d bins, not %d", maxBins, n)
 	}
-	if !auto && !(span >= 0x1p-1000 && span <= math.MaxFloat64) {
+	if !auto && !(span >= 0x1p-1000 && span <= 0x1p1000) {
 		return Histogram{}, invalid("the histogram's range, %v to %v, is empty or not finite", h.Min, h.Max)
 	}
 
@@ -80,12 +80,24 @@ func (f *Frame) Histogram(opts HistogramOptions) (Histogram, error) {
 // gather turns a back end's counts into n bins. Those of a float frame are binned already; the others are by value.
 func (h Histogram) gather(counts []uint32, n int, binned bool) []int {
 	bins := make([]int, n)
-	for i, count := range counts {
-		if v := float64(i); binned {
+	if binned {
+		for i, count := range counts {
 			bins[i] = int(count)
-		} else if count != 0 && v >= h.Min && v <= h.Max {
-			bins[min(int((v-h.Min)*float64(n)/(h.Max-h.Min)), n-1)] += int(count)
 		}
+		return bins
+	}
+	// Each bin takes a run of values, which ends where the next bin's begins.
+	v := int(min(max(math.Ceil(h.Min), 0), float64(len(counts))))
+	for i := range bins {
+		end := math.Ceil(h.Min + (h.Max-h.Min)*float64(i+1)/float64(n))
+		if i == n-1 {
+			end = math.Floor(h.Max) + 1
+		}
+		total := 0
+		for stop := int(min(max(end, 0), float64(len(counts)))); v < stop; v++ {
+			total += int(counts[v])
+		}
+		bins[i] = total
 	}
 	return bins
 }

@@ -3,36 +3,44 @@ package core
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// Pin page-locks mem until the life it returns is closed.
-func (d *Device) Pin(mem []byte) (*Life, error) {
+// Pin page-locks mem until unpin is called or the device is closed. Whichever comes first, it is unpinned when unpin returns.
+func (d *Device) Pin(mem []byte) (unpin func() error, err error) {
 	if len(mem) == 0 {
 		return nil, fmt.Errorf("%w: an empty buffer cannot be pinned", pixel.ErrInvalid)
 	}
-	pin := spanOf(mem)
-	return d.Adopt("the pin", func() (func() error, error) {
+	var pinned sync.WaitGroup
+	life, err := d.Adopt("the pin", func() (func() error, error) {
 		d.hostUse.Lock()
 		defer d.hostUse.Unlock()
+		pin := spanOf(mem)
 		if i := slices.IndexFunc(d.pins, pin.overlaps); i >= 0 {
 			return nil, fmt.Errorf("%w: the memory at %#x–%#x overlaps %#x–%#x, which is already pinned; pin the whole buffer once",
 				pixel.ErrInvalid, pin.start, pin.end, d.pins[i].start, d.pins[i].end)
 		}
-		unpin, err := d.Backend.Pin(mem)
+		release, err := d.Backend.Pin(mem)
 		if err != nil {
 			return nil, err
 		}
 		d.pins = append(d.pins, pin)
+		pinned.Add(1)
 		return func() error {
+			defer pinned.Done()
 			d.hostUse.Lock()
 			defer d.hostUse.Unlock()
 			d.pins = slices.DeleteFunc(d.pins, func(s span) bool { return s == spanOf(mem) })
-			return unpin()
+			return release()
 		}, nil
 	})
+	return func() error {
+		defer pinned.Wait()
+		return life.Close()
+	}, err
 }
 
 // Upload copies host pixels to a surface. Signed samples become float32.

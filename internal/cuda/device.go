@@ -70,7 +70,18 @@ func (d *device) Close() error {
 }
 
 func (d *device) Lend(use func(context, stream uintptr) error) error {
-	return d.run(&d.moving, func(q *queue) error { return use(uintptr(d.context.handle), uintptr(q.stream)) })
+	return d.context.do(func() (err error) {
+		q, err := d.moving.take(d)
+		if err != nil {
+			return err
+		}
+		defer func() {
+			// The borrower may have reset the context, and so destroyed the stream. do looks for that first.
+			err = cmp.Or(err, d.context.do(q.stream.Wait))
+			d.moving.put(q)
+		}()
+		return use(uintptr(d.context.handle), uintptr(q.stream))
+	})
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -66,8 +66,10 @@ func (m *direct) crossPlanes() int  { return m.frameBytes + m.patternBytes - 1 }
 func (m *direct) squarePlanes() int { return 2*m.frameBytes - 1 }
 func (m *direct) maskedPlanes() int { return len(m.pattern.Planes) + m.squarePlanes() }
 
+// cost counts the multiprocessors that the last round of tiles leaves idle.
 func (m *direct) cost(scores image.Point) float64 {
-	return m.cycles * float64(roundUp(scores.X, tileWidth)*roundUp(scores.Y, tileHeight))
+	tiles := roundUp(ceilDiv(scores.X, tileWidth)*ceilDiv(scores.Y, tileHeight), m.device.gpu.multiprocessors)
+	return m.cycles * float64(tiles*tileWidth*tileHeight)
 }
 
 // load puts the tables on the device, if they are not there.

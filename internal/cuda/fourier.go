@@ -45,7 +45,10 @@ func (m *fourier) cost(g fftplan.Grid) float64 {
 	memory := 3.5 * float64(len(passesOf(g.Tile)))
 	arithmetic := float64(bits.Len(uint(points))*m.device.gpu.float64Penalty) / 30
 	// The pattern's spectra count for a little, so that of two equal grids the one with smaller tiles wins.
-	return (memory + arithmetic) * float64(transforms*points) * (float64(g.Pairs()) + 0.25)
+	pairs := float64(g.Pairs()) + 0.25
+	// However small the frame, its longer chain of launches takes this long.
+	const latency = 40_000
+	return (memory+arithmetic)*float64(transforms*points)*pairs + float64(latency*m.device.gpu.multiprocessors)
 }
 
 func (m *fourier) load(g fftplan.Grid) (scorer, error) {

@@ -2,28 +2,20 @@ package cuda
 
 import (
 	"cmp"
-	"os"
 	"runtime"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/relay"
 	"github.com/pixlane/pixlane/pixel"
 )
 
-func knob(name string, v int) int {
-	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return n
-	}
-	return v
-}
-
 // Memory that is not pinned moves in pieces through pinned buffers. One core copies more slowly than the bus does,
 // so several share the pieces.
-var (
-	stagingBytes   = knob("KB", 256) << 10
-	stagingWorkers = knob("WORKERS", 8)
+const (
+	stagingBytes   = 256 << 10
+	stagingWorkers = 8
 )
 
 // A staging is a job of pieces. begin queues one, and end finishes it on the host once the GPU has done its part.
@@ -42,12 +34,14 @@ func (d *device) stage(s *staging) error {
 		})
 	}
 	var helpers sync.WaitGroup
+	var failure relay.Panic
 	errs := make([]error, min(ceilDiv(s.pieces, 2), stagingWorkers, runtime.GOMAXPROCS(0)))
 	for i := 1; i < len(errs); i++ {
-		helpers.Go(func() { errs[i] = work() })
+		helpers.Go(func() { failure.Catch(func() { errs[i] = work() }) })
 	}
-	errs[0] = work()
+	failure.Catch(func() { errs[0] = work() })
 	helpers.Wait()
+	failure.Resume()
 	return cmp.Or(errs...)
 }
 

@@ -189,6 +189,18 @@ static void kernel_on_a_borrowed_frame(void) {
 	}
 }
 
+static void reset_during_a_loan(void) {
+	allocate(DEVICE, SIZE);
+	pxl_handle device = open_shared(), loan;
+	void *unused;
+	long long stride;
+	OK(pxl_frame_borrow(blank(device, WIDTH, HEIGHT, PXL_GRAY8), &unused, &stride, &unused, &unused, &loan));
+	CUDA(host_reset());
+	FAILS(PXL_DEVICE_LOST, "cudaDeviceReset", pxl_close(loan));
+	OK(pxl_close(device));
+	still_works(open_shared());
+}
+
 static void pinned_memory(void) {
 	for (int shared = 0; shared < 2; shared++) {
 		pxl_handle device = shared ? open_shared() : open_device(0), flatfield = offset_by(device, 1), pin, again;
@@ -220,6 +232,7 @@ static const struct {
 	SCENARIO(reset_of_a_private_context),
 	SCENARIO(reset_of_the_shared_context),
 	SCENARIO(reset_and_a_fresh_start),
+	SCENARIO(reset_during_a_loan),
 	SCENARIO(host_address_as_device_memory),
 	SCENARIO(device_address_as_host_memory),
 	SCENARIO(wrong_foreign_memory),

@@ -187,6 +187,21 @@ static void pointers(void) {
 	CHECK(other[3][7] == 'b' && live() == before);
 }
 
+// Both ends pass the vetting, so the fault comes in the middle of the work, on any of the library's threads.
+static void holes(void) {
+	enum { SIDE = 2048, SIZE = SIDE * SIDE };
+	char *memory = pages(SIZE);
+	protect(memory + PAGE, SIZE - 2 * PAGE, NO_ACCESS);
+#define HOLED memory, SIZE, SIDE, SIDE, SIDE, PXL_GRAY8
+	pxl_handle large = blank(device, SIDE, SIDE, PXL_GRAY8);
+	for (int i = 0; i < 10; i++) {
+		FAILS(PXL_BAD_POINTER, "cannot be reached", pxl_frame_upload(large, HOLED, 0));
+		FAILS(PXL_BAD_POINTER, "cannot be reached", pxl_frame_download(large, HOLED));
+		OK(pxl_correct_submit(flatfield, HOLED, HOLED, 0, &made));
+		FAILS(PXL_BAD_POINTER, "cannot be reached", pxl_wait(made));
+	}
+}
+
 static void sizes(void) {
 	FAILS(PXL_SHORT_BUFFER, "needs 32", pxl_frame_upload(frame, pixels, 31, 8, 4, 8, PXL_GRAY8, 0));
 	FAILS(PXL_SHORT_BUFFER, "needs 35", pxl_frame_download(frame, other, 32, 8, 4, -9, PXL_GRAY8));
@@ -276,6 +291,7 @@ int main(void) {
 	RUN(handles);
 	RUN(other_devices);
 	RUN(pointers);
+	RUN(holes);
 	RUN(sizes);
 	RUN(pins);
 	RUN(names);

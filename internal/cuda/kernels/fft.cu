@@ -54,10 +54,15 @@ struct Block {
   }
 };
 
+// This is no template, so that a kernel with two kinds of pass has the memory once.
+DEVICE Complex* shared_points() {
+  SHARED Complex points[1 << fft_bits];
+  return points;
+}
+
 // pass transforms the points that load gives for their indices, and stores them in plane z of pair y.
 template <bool inverse, class Load> DEVICE void pass(const Transform& t, Load load) {
-  SHARED Complex points[1 << fft_bits];
-  Block block{t, points};
+  Block block{t, shared_points()};
   Complex loaded[8];
   UNROLL for (int i = 0; i < 8; i++) loaded[i] = load(block.index(thread_index() + i * fft_threads));
   UNROLL for (int i = 0; i < 8; i++) block[thread_index() + i * fft_threads] = loaded[i];

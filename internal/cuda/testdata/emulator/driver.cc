@@ -176,6 +176,7 @@ int cuMemcpy2DAsync_v2(const Copy2D* c, void*) { IN_CONTEXT return copy(c->dst, 
 int cuStreamCreate(void** stream, unsigned) { IN_CONTEXT return *stream = malloc(1), success; }
 int cuStreamDestroy_v2(void* stream) { IN_CONTEXT return free(stream), success; }
 int cuModuleUnload(std::string* module) { IN_CONTEXT return delete module, success; }
+int cuCtxSynchronize() { IN_CONTEXT return success; }
 int cuStreamSynchronize(void*) { IN_CONTEXT return success; }
 
 int cuModuleLoadData(std::string** module, const char* ptx) {

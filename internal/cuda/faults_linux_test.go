@@ -1,0 +1,98 @@
+package cuda_test
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"reflect"
+	"testing"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+func noise(width, height int, format pixel.Format) pixel.Image {
+	img, _ := pixel.New(width, height, format)
+	_, _ = rand.NewChaCha8([32]byte{byte(width)}).Read(img.Pix)
+	return img
+}
+
+// session does some of everything, stops at the first error, and closes only the device.
+func session(shared bool) (results []any, err error) {
+	d, err := pixlane.Open(pixlane.Options{Device: "cuda", Kernels: "dp4a", SharedContext: shared})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, d.Close()) }()
+	img := noise(8, 6, pixel.RGB8)
+	ff, err := d.NewFlatField(pixlane.Calibration{Flat: pixlane.Mean(img), Offset: 3})
+	if err != nil {
+		return nil, err
+	}
+	if err := ff.CorrectImage(noise(8, 6, pixel.RGB8), img); err != nil {
+		return nil, err
+	}
+	img = noise(8, 6, pixel.RGB8)
+	if _, err := d.Pin(img.Pix); err != nil {
+		return nil, err
+	}
+	pattern, err := d.NewPattern(noise(3, 2, pixel.Gray8), pixlane.PatternOptions{})
+	if err != nil {
+		return nil, err
+	}
+	for _, float := range []bool{false, true} {
+		p := pixlane.Pipeline{Device: d, Float: float, Depth: 1, Pattern: pattern, Find: pixlane.FindOptions{Threshold: new(0.0)}}
+		if !float {
+			p.FlatField, p.Stats, p.Histogram, p.Download = ff, true, &pixlane.HistogramOptions{}, true
+		}
+		if err := p.Run(context.Background(), pixlane.Images(img), func(r *pixlane.Result) error {
+			results = append(results, r.Stats, r.Histogram, r.Matches, string(r.Image.Pix))
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// Whichever call fails, the result is an error that names it or, where there is a way round, the right one.
+func TestEachDriverCallFailsInTurn(t *testing.T) {
+	needEmulator(t)
+	const outOfMemory = 2
+	want, err := session(false)
+	must(t, err)
+	reported := 0
+	for n := uintptr(1); ; n++ {
+		callDriver(t, "emulatorFail", n, outOfMemory)
+		got, err := session(false)
+		if callDriver(t, "emulatorFail", 0, 0) > 0 {
+			break
+		}
+		driver, named := errors.AsType[*pixlane.DriverError](err)
+		switch {
+		case err == nil && !reflect.DeepEqual(got, want):
+			t.Fatalf("call %d failed, and the results are silently wrong", n)
+		case err != nil && !(named && driver.Name == "CUDA_ERROR_OUT_OF_MEMORY" && errors.Is(err, pixlane.ErrOutOfMemory)):
+			t.Fatalf("call %d failed, and the error is %v", n, err)
+		case err != nil:
+			reported++
+		}
+	}
+	if reported < 100 {
+		t.Errorf("only %d failures were reported", reported)
+	}
+}
+
+// Nothing else frees what is left in the shared context.
+func TestCloseLeavesNothingInTheSharedContext(t *testing.T) {
+	needEmulator(t)
+	_, err := pixlane.Devices()
+	must(t, err)
+	before := callDriver(t, "emulatorLive")
+	_, err = session(true)
+	must(t, err)
+	if after := callDriver(t, "emulatorLive"); after != before {
+		t.Errorf("%d allocations are left", after-before)
+	}
+}

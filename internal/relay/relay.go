@@ -1,0 +1,28 @@
+// Package relay carries a helper goroutine's panic to the goroutine that it works for, which may be able to recover.
+package relay
+
+import (
+	"runtime/debug"
+	"sync/atomic"
+)
+
+// A Panic keeps the first one that it catches.
+type Panic struct{ cause atomic.Pointer[any] }
+
+// Catch calls work, and keeps its panic, which may be a fault in memory that a host program has taken away.
+func (p *Panic) Catch(work func()) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.cause.CompareAndSwap(nil, new(cause))
+		}
+	}()
+	work()
+}
+
+// Resume panics with what was caught, if anything.
+func (p *Panic) Resume() {
+	if cause := p.cause.Load(); cause != nil {
+		panic(*cause)
+	}
+}
