@@ -1,0 +1,144 @@
+// Package x11 reads the pixels, monitors and cursor of an X server.
+package x11
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/randr"
+	"github.com/jezek/xgb/xfixes"
+	"github.com/jezek/xgb/xproto"
+)
+
+func init() {
+	xgb.Logger = log.New(io.Discard, "", 0)
+	// xgb waits for ever after an error that it has no decoder for. The extensions' own Init functions add theirs to
+	// a global map, racing with every open connection, so this covers all their codes once instead.
+	for code := 128; code < 256; code++ {
+		if xgb.NewErrorFuncs[code] == nil {
+			xgb.NewErrorFuncs[code] = func(b []byte) xgb.Error {
+				err := xproto.RequestErrorNew(b).(xproto.RequestError)
+				err.NiceName = fmt.Sprint("Extension", code)
+				return err
+			}
+		}
+	}
+}
+
+var errWayland = errors.New("this is a Wayland session, and only X11 can be captured; " +
+	`log in with an Xorg session (such as "GNOME on Xorg"), or run the program under Xvfb`)
+
+// A Display is a connection to one screen of an X server. Its methods are not to be called concurrently.
+type Display struct {
+	// Name is the display's name, such as ":0".
+	Name string
+	// Unshared says why pixels come through the connection instead of shared memory. It is nil otherwise.
+	Unshared error
+	// HasCursor says whether the server can tell what its cursor looks like.
+	HasCursor bool
+
+	conn        *xgb.Conn
+	screen      xproto.ScreenInfo
+	encoding    encoding
+	hasMonitors bool
+	manyScreens bool
+}
+
+// Open connects to the display that the environment names.
+func Open(ctx context.Context) (*Display, error) {
+	d := &Display{Name: os.Getenv("DISPLAY")}
+	if d.Name == "" {
+		if os.Getenv("WAYLAND_DISPLAY") != "" || os.Getenv("XDG_SESSION_TYPE") == "wayland" {
+			return nil, errWayland
+		}
+		return nil, errors.New("DISPLAY is not set; run in a desktop session, or set it to an X server such as :0")
+	}
+	var err error
+	if d.conn, err = xgb.NewConnDisplay(d.Name); err != nil {
+		return nil, fmt.Errorf("the X server %s cannot be reached (%s); check DISPLAY and XAUTHORITY",
+			d.Name, strings.TrimSpace(err.Error()))
+	}
+	if err := d.start(ctx); err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Display) start(ctx context.Context) (err error) {
+	setup := xproto.Setup(d.conn)
+	if d.conn.DefaultScreen < 0 || d.conn.DefaultScreen >= len(setup.Roots) {
+		return fmt.Errorf("the X server %s has no screen %d; check DISPLAY", d.Name, d.conn.DefaultScreen)
+	}
+	d.screen, d.manyScreens = setup.Roots[d.conn.DefaultScreen], len(setup.Roots) > 1
+
+	if d.enable("RANDR") {
+		v, err := randr.QueryVersion(d.conn, 1, 5).Reply()
+		d.hasMonitors = err == nil && (v.MajorVersion > 1 || v.MinorVersion >= 5)
+	}
+	if d.enable("XFIXES") {
+		_, err := xfixes.QueryVersion(d.conn, 4, 0).Reply()
+		d.HasCursor = err == nil
+	}
+	// The root window is reconfigured by every change of size or layout.
+	xproto.ChangeWindowAttributes(d.conn, d.screen.Root, xproto.CwEventMask, []uint32{xproto.EventMaskStructureNotify})
+
+	// Xwayland's root window is empty. Before version 23.1 only its monitors' names gave it away.
+	monitors, err := d.Monitors(ctx)
+	if err != nil {
+		return err
+	}
+	if d.enable("XWAYLAND") || slices.ContainsFunc(monitors, func(m Monitor) bool { return strings.HasPrefix(m.Name, "XWAYLAND") }) {
+		return errWayland
+	}
+	if d.encoding, err = encodingOf(setup, d.screen); err != nil {
+		return fmt.Errorf("the X server %s %w", d.Name, err)
+	}
+	d.Unshared = d.trySharing()
+	return nil
+}
+
+// enable makes an extension's requests usable, if the server has it.
+func (d *Display) enable(extension string) bool {
+	reply, err := xproto.QueryExtension(d.conn, uint16(len(extension)), extension).Reply()
+	if err != nil || !reply.Present {
+		return false
+	}
+	d.conn.ExtLock.Lock()
+	defer d.conn.ExtLock.Unlock()
+	d.conn.Extensions[extension] = reply.MajorOpcode
+	return true
+}
+
+// Close ends the connection. Buffers stay readable until their own Close.
+func (d *Display) Close() { d.conn.Close() }
+
+// await returns what exchange does, unless ctx ends first: a server that another client has grabbed answers nobody.
+func await[T any](ctx context.Context, d *Display, exchange func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = exchange()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return none, context.Cause(ctx)
+	case err := <-done:
+		switch {
+		case errors.Is(err, io.EOF):
+			return none, fmt.Errorf("the X server %s closed the connection", d.Name)
+		case err != nil:
+			return none, fmt.Errorf("the X server %s refused a request: %w", d.Name, err)
+		}
+		return result, nil
+	}
+}

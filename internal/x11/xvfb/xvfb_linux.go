@@ -1,0 +1,53 @@
+// Package xvfb gives a test an X server of its own.
+package xvfb
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+)
+
+// A Server is a running Xvfb.
+type Server struct {
+	// Display is the value for DISPLAY.
+	Display string
+	// Stop ends the server before the test does.
+	Stop func()
+}
+
+// Start runs a server with a screen such as "640x480x24" until the test ends. Without Xvfb it skips the test.
+func Start(t testing.TB, screen string, args ...string) Server {
+	t.Helper()
+	if _, err := exec.LookPath("Xvfb"); err != nil {
+		t.Skip("Xvfb is not installed")
+	}
+	numbers, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer numbers.Close()
+	var log strings.Builder
+	cmd := exec.Command("Xvfb", append([]string{"-displayfd", "3", "-nolisten", "tcp", "-noreset", "-screen", "0", screen}, args...)...)
+	cmd.ExtraFiles, cmd.Stderr = []*os.File{w}, &log
+	err = cmd.Start()
+	_ = w.Close() // the server has its own copy
+	if err != nil {
+		t.Fatal(err)
+	}
+	stop := sync.OnceFunc(func() {
+		// Unlike a kill, this lets it remove its socket. It may have ended already.
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		_ = cmd.Wait()
+	})
+	t.Cleanup(stop)
+	number, err := bufio.NewReader(numbers).ReadString('\n')
+	if err != nil {
+		stop()
+		t.Fatalf("Xvfb did not start: %s", &log)
+	}
+	return Server{":" + strings.TrimSpace(number), stop}
+}

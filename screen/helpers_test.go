@@ -1,0 +1,84 @@
+package screen
+
+import (
+	"context"
+	"image"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func device(t testing.TB) *pixlane.Device {
+	d := must(pixlane.Open(pixlane.Options{}))
+	t.Cleanup(func() { check(d.Close()) })
+	return d
+}
+
+// notes collects what a capture tells.
+type notes []string
+
+func (n *notes) add(note string) { *n = append(*n, note) }
+
+// want checks that the notes since the last call are one for each text, and hold it.
+func (n *notes) want(t *testing.T, texts ...string) {
+	t.Helper()
+	ok := len(*n) == len(texts)
+	for i := 0; ok && i < len(texts); i++ {
+		ok = strings.Contains((*n)[i], texts[i])
+	}
+	if !ok {
+		t.Errorf("the notes are %q, want ones with %q", *n, texts)
+	}
+	*n = nil
+}
+
+// next returns a copy of the next frame.
+func next(t *testing.T, c *Capture) pixel.Image {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	var in pixlane.Input
+	if err := c.Next(ctx, &in); err != nil {
+		t.Fatal(err)
+	}
+	defer in.Release()
+	if in.Frame != nil {
+		return must(in.Frame.Image())
+	}
+	img := must(pixel.New(in.Image.Width, in.Image.Height, in.Image.Format))
+	check(pixel.Copy(img, in.Image))
+	return img
+}
+
+// wallpaper returns 0xRRGGBB for a place on the desktop. No two places nearby are alike.
+func wallpaper(p image.Point) uint32 { return uint32(p.X*7919+p.Y*104729+1) * 2654435761 >> 8 }
+
+// wantPicture checks that img is the given area of a desktop.
+func wantPicture(t *testing.T, img pixel.Image, area image.Rectangle, desktop func(image.Point) uint32) {
+	t.Helper()
+	if img.Format != pixel.BGRX8 || img.Bounds().Size() != area.Size() {
+		t.Fatalf("the frame is %v, want %dx%d bgrx8", img, area.Dx(), area.Dy())
+	}
+	for y := range img.Height {
+		for x := range img.Width {
+			got := uint32(img.At(x, y, 0))<<16 | uint32(img.At(x, y, 1))<<8 | uint32(img.At(x, y, 2))
+			if want := desktop(area.Min.Add(image.Pt(x, y))); got != want {
+				t.Fatalf("pixel (%d,%d) of %v is %06x, want %06x", x, y, area, got, want)
+			}
+		}
+	}
+}

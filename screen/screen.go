@@ -1,0 +1,68 @@
+// Package screen captures the desktop as a [pixlane.Source]: through X11 on Linux, and DXGI Desktop Duplication on
+// Windows.
+package screen
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/pixlane/pixlane"
+)
+
+// Options say what to capture.
+type Options struct {
+	// Monitor is an index into [Monitors], where 0 is the primary one.
+	Monitor int
+	// Region, unless it is zero, is the part to capture, in pixels from the monitor's top-left corner.
+	Region image.Rectangle
+	// FPS is the number of frames a second, from 0.001 to 1000. The default is 60.
+	FPS float64
+	// HideCursor leaves the mouse cursor out.
+	HideCursor bool
+	// Note, if set, is told in a sentence when capture takes a slower route, pauses or resumes.
+	// It is called from [Open] and [Capture.Next], and must not call [Capture.Close].
+	Note func(string)
+}
+
+// A Monitor is a part of the desktop that can be captured.
+type Monitor struct {
+	Name string
+	// Bounds is its place on the desktop, in real pixels whatever the display scaling.
+	Bounds image.Rectangle
+	// Method says in words how it is captured.
+	Method string
+}
+
+// Monitors lists the monitors, with the primary one first.
+// If there are none, the error says why and wraps [pixlane.ErrUnavailable].
+func Monitors() ([]Monitor, error) { return monitors() }
+
+// check reports an error unless the options name one of the monitors, and a region on it.
+func (o Options) check(monitors []Monitor) error {
+	if o.Monitor >= len(monitors) {
+		return unavailable(fmt.Errorf("there is no monitor %d; the last is %d", o.Monitor, len(monitors)-1))
+	}
+	size := monitors[o.Monitor].Bounds.Size()
+	if r := o.Region; !r.In(image.Rectangle{Max: size}) {
+		return fmt.Errorf("%w: the region of %dx%d at (%d,%d) does not lie inside monitor %d, which is %dx%d",
+			pixlane.ErrMismatch, r.Dx(), r.Dy(), r.Min.X, r.Min.Y, o.Monitor, size.X, size.Y)
+	}
+	return nil
+}
+
+// area returns what there is of the region on a monitor, which may have shrunk since the check.
+func (o Options) area(monitor image.Rectangle) image.Rectangle {
+	if o.Region.Empty() {
+		return monitor
+	}
+	return o.Region.Add(monitor.Min).Intersect(monitor)
+}
+
+// An unavailableError says why there is no screen to capture.
+type unavailableError struct{ cause error }
+
+func unavailable(cause error) error { return unavailableError{cause} }
+
+func (e unavailableError) Error() string { return "cannot capture the screen: " + e.cause.Error() }
+
+func (e unavailableError) Unwrap() []error { return []error{pixlane.ErrUnavailable, e.cause} }

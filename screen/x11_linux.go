@@ -1,0 +1,164 @@
+package screen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/x11"
+)
+
+func monitors() ([]Monitor, error) {
+	display, monitors, err := openDisplay()
+	if err == nil {
+		display.Close()
+	}
+	return monitors, err
+}
+
+func openDisplay() (*x11.Display, []Monitor, error) {
+	display, err := x11.Open(context.Background())
+	if err != nil {
+		return nil, nil, unavailable(err)
+	}
+	found, err := display.Monitors(context.Background())
+	if err != nil {
+		display.Close()
+		return nil, nil, unavailable(err)
+	}
+	method := "X11 with shared memory"
+	if display.Unshared != nil {
+		method = "X11 without shared memory"
+	}
+	var monitors []Monitor
+	for _, m := range found {
+		monitors = append(monitors, Monitor{m.Name, m.Bounds, method})
+	}
+	return display, monitors, nil
+}
+
+// An x11Grabber has the X server write each picture into pinned memory.
+type x11Grabber struct {
+	Options
+	device  *pixlane.Device
+	display *x11.Display
+
+	name   string          // the monitor's
+	bounds image.Rectangle // the monitor's; zero if it has to be looked up
+
+	toldUnshared, toldUnpinned bool
+}
+
+func newGrabber(d *pixlane.Device, o Options) (grabber, error) {
+	display, monitors, err := openDisplay()
+	if err != nil {
+		return nil, err
+	}
+	if err := o.check(monitors); err != nil {
+		display.Close()
+		return nil, err
+	}
+	g := &x11Grabber{Options: o, device: d, display: display, name: monitors[o.Monitor].Name}
+	if !o.HideCursor && !display.HasCursor {
+		o.Note("the cursor is left out: the X server lacks the XFIXES extension")
+	}
+	g.tellUnshared()
+	return g, nil
+}
+
+func (g *x11Grabber) tellUnshared() {
+	if g.display.Unshared != nil && !g.toldUnshared {
+		g.Note(fmt.Sprintf("pixels come through the X connection, which is slower: %v", g.display.Unshared))
+		g.toldUnshared = true
+	}
+}
+
+func (g *x11Grabber) grab(ctx context.Context, p *picture) (bool, error) {
+	err := g.try(ctx, p)
+	if errors.Is(err, x11.ErrOutside) {
+		// The screen shrank between our look and the grab.
+		g.bounds = image.Rectangle{}
+		err = g.try(ctx, p)
+	}
+	switch {
+	case errors.Is(err, x11.ErrOutside):
+		err = pause{err}
+	case err != nil && ctx.Err() == nil && !errors.As(err, new(pause)):
+		err = unavailable(err)
+	}
+	return err == nil, err
+}
+
+func (g *x11Grabber) try(ctx context.Context, p *picture) error {
+	if g.display.Rearranged() || g.bounds.Empty() {
+		if err := g.locate(ctx); err != nil {
+			return err
+		}
+	}
+	area := g.area(g.bounds)
+	if area.Empty() {
+		return errRegionGone
+	}
+	buffer, err := g.fit(ctx, p, 4*area.Dx()*area.Dy())
+	if err != nil {
+		return err
+	}
+	p.image, err = g.display.Grab(ctx, buffer, area, !g.HideCursor)
+	return err
+}
+
+// locate finds the monitor by its name, since numbers shift as others come and go.
+// Only the primary monitor has a successor.
+func (g *x11Grabber) locate(ctx context.Context) error {
+	g.bounds = image.Rectangle{}
+	monitors, err := g.display.Monitors(ctx)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(monitors, func(m x11.Monitor) bool { return m.Name == g.name })
+	if i < 0 && g.Monitor != 0 {
+		return pause{fmt.Errorf("the monitor %s is off or unplugged", g.name)}
+	}
+	g.bounds = monitors[max(i, 0)].Bounds
+	return nil
+}
+
+// A pinnedBuffer is the memory of a picture from X11.
+type pinnedBuffer struct {
+	*x11.Buffer
+	pin *pixlane.Pin // nil if pinning failed
+}
+
+func (b pinnedBuffer) Close() error {
+	if b.pin == nil {
+		return b.Buffer.Close()
+	}
+	return errors.Join(b.pin.Close(), b.Buffer.Close())
+}
+
+// fit returns p's buffer, which it replaces if that is smaller than size.
+func (g *x11Grabber) fit(ctx context.Context, p *picture, size int) (*x11.Buffer, error) {
+	if b, ok := p.memory.(pinnedBuffer); ok && len(b.Bytes) >= size {
+		return b.Buffer, nil
+	}
+	if err := p.free(); err != nil {
+		return nil, err
+	}
+	buffer, err := g.display.NewBuffer(ctx, size)
+	if err != nil {
+		return nil, err
+	}
+	g.tellUnshared()
+	pin, err := g.device.Pin(buffer.Bytes)
+	if err != nil && !g.toldUnpinned {
+		g.Note(fmt.Sprintf("pictures are not pinned, so they reach the GPU more slowly: %v", err))
+		g.toldUnpinned = true
+	}
+	p.memory = pinnedBuffer{buffer, pin}
+	return buffer, nil
+}
+
+func (g *x11Grabber) close() { g.display.Close() }
