@@ -48,6 +48,9 @@ type TextureReader struct {
 // Route returns the route of the last Read, and why it was not a better one.
 func (r *TextureReader) Route() (Route, error) { return r.route, r.reason }
 
+// Registered reports whether Reset has a registration to drop.
+func (r *TextureReader) Registered() bool { return r.life != nil }
+
 // Reset drops the registration and the choice of route. It is due before the texture, or its copy, is another one.
 func (r *TextureReader) Reset() error {
 	err := r.unregister()
@@ -66,6 +69,7 @@ func (r *TextureReader) Read(dst *Frame, src TextureSource, t backend.Texels) er
 		return fmt.Errorf("%w: the texture gives %dx%d %v, but the frame is %v", backend.ErrMismatch, t.Region.Dx(), t.Region.Dy(), t.Format, s.Image)
 	}
 	t.Format = s.Format
+	dst.SetWhite(0)
 	if r.device != dst.device {
 		if err := r.Reset(); err != nil {
 			return err

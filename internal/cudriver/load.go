@@ -18,6 +18,7 @@ type function struct {
 	// signature names the parameters for error messages: "*" marks an address or a handle, and "&" a result.
 	symbol, signature string
 	address           uintptr
+	optional          bool // and then its address may be 0
 }
 
 var functions []*function
@@ -42,7 +43,7 @@ var initOnce = sync.OnceValue(func() error {
 		return fmt.Errorf("%w: the NVIDIA driver (%s) cannot be loaded; install it to use a GPU", backend.ErrUnavailable, libraryName)
 	}
 	for _, f := range functions {
-		if f.address, err = findSymbol(library, f.symbol); err != nil {
+		if f.address, err = findSymbol(library, f.symbol); err != nil && !f.optional {
 			return fmt.Errorf("%w: the NVIDIA driver lacks %s; update it to one for CUDA 10.2 or later", backend.ErrUnavailable, f.symbol)
 		}
 	}
