@@ -2,14 +2,127 @@
 package nvenc
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/h264"
+	"github.com/pixlane/pixlane/pixel"
 )
 
+// pitchAlignment is that of a texture's rows, which every generation of the chip reads.
+const pitchAlignment = 512
+
+type encoder struct {
+	device  *core.Device
+	life    *core.Life
+	session session
+	// Registering a surface is slow, and a caller's may be freed at any time. So each picture is copied, on the device,
+	// into input, which is registered once.
+	input backend.Surface
+
+	emit h264.Emit
+	unit []byte
+	err  error // once a picture is lost, those after it could not be decoded
+}
+
 // New opens an encoder for pictures on d. Where NVENC cannot make the stream, the error wraps backend.ErrUnavailable.
-func New(_ *core.Device, _ h264.Settings, _ h264.Emit) (h264.Encoder, error) {
-	return nil, fmt.Errorf("%w: this build cannot load NVENC", backend.ErrUnavailable)
+// Each Encode emits its picture's access unit before it returns.
+func New(d *core.Device, s h264.Settings, emit h264.Emit) (h264.Encoder, error) {
+	e := &encoder{device: d, emit: emit}
+	life, err := d.Adopt("the encoder", func() (func() error, error) {
+		if err := e.start(s); err != nil {
+			_ = e.free() // the first error says more
+			return nil, e.refusal(err)
+		}
+		return e.free, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	e.life = life
+	return e, nil
+}
+
+var errCPU = fmt.Errorf("%w: NVENC needs an NVIDIA GPU, and the device is the CPU", backend.ErrUnavailable)
+
+// refusal words a failure to start. Another encoder may still serve, unless the device is gone.
+func (e *encoder) refusal(err error) error {
+	if errors.Is(err, errCPU) || errors.Is(err, backend.ErrDeviceLost) {
+		return err
+	}
+	info := e.device.Backend.Info()
+	return fmt.Errorf("%w: NVENC cannot be used on %s (%s): %s", backend.ErrUnavailable, info.Name, info.Model, err.Error())
+}
+
+func (e *encoder) start(s h264.Settings) error {
+	err := e.device.Backend.Lend(func(context, _ uintptr) (err error) {
+		if context == 0 {
+			return errCPU
+		}
+		if e.session.functions, err = load(); err != nil {
+			return err
+		}
+		if err := e.session.open(context); err != nil {
+			return err
+		}
+		if err := e.session.checkSize(s.Width, s.Height); err != nil {
+			return err
+		}
+		return e.session.initialize(s)
+	})
+	if err != nil {
+		return err
+	}
+	padded, err := e.device.Alloc((s.Width+pitchAlignment-1)/pitchAlignment*pitchAlignment, s.Height*3/2, pixel.Gray8)
+	if err != nil {
+		return err
+	}
+	e.input = padded
+	e.input.Width = s.Width
+	return e.inContext(func() error { return e.session.register(e.input) })
+}
+
+func (e *encoder) inContext(work func() error) error {
+	return e.device.Backend.Lend(func(_, _ uintptr) error { return work() })
+}
+
+func (e *encoder) Encode(nv12 backend.Surface) error {
+	if err := e.life.Enter(); err != nil {
+		return err
+	}
+	defer e.life.Leave()
+	if e.err == nil {
+		e.err = e.encode(nv12)
+	}
+	return e.err
+}
+
+func (e *encoder) encode(nv12 backend.Surface) error {
+	// The copy is complete when it returns, as it must be: NVENC waits only for the default stream.
+	if err := e.device.Backend.Copy(e.input, nv12); err != nil {
+		return err
+	}
+	err := e.inContext(func() (err error) {
+		e.unit, err = e.session.encode(e.unit[:0])
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return e.emit(e.unit)
+}
+
+func (e *encoder) Close() error { return e.life.Close() }
+
+func (e *encoder) free() (err error) {
+	if e.session.handle != 0 {
+		err = e.inContext(e.session.close)
+	}
+	if e.input.Addr != 0 {
+		err = cmp.Or(err, e.device.Backend.Free(e.input))
+	}
+	return err
 }

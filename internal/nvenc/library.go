@@ -1,0 +1,67 @@
+package nvenc
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// load returns the functions of the driver's library, which stays loaded.
+func load() (*functionList, error) {
+	library, err := openLibrary()
+	if err != nil {
+		return nil, fmt.Errorf("the NVIDIA driver's encoding library (%s) cannot be loaded; %s", libraryName, installHint)
+	}
+	call := func(name string, result any) error {
+		address, err := findSymbol(library, name)
+		if err != nil {
+			return fmt.Errorf("%s lacks %s; update the NVIDIA driver to at least %s", libraryName, name, oldestDriver)
+		}
+		return status(invoke(address, result)).of(name)
+	}
+	var newest uint32
+	if err := call("NvEncodeAPIGetMaxSupportedVersion", &newest); err != nil {
+		return nil, err
+	}
+	if newest < apiMajor<<4|apiMinor {
+		return nil, fmt.Errorf("the NVIDIA driver has only version %d.%d of NVENC; update it to at least %s", newest>>4, newest&15, oldestDriver)
+	}
+	functions := &functionList{version: functionListVersion}
+	return functions, call("NvEncodeAPICreateInstance", functions)
+}
+
+// invoke calls a C function. Each argument is a uintptr, a guid or a pointer.
+func invoke(address uintptr, args ...any) uintptr {
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	var words []uintptr
+	point := func(p any) {
+		pins.Pin(p)
+		words = append(words, reflect.ValueOf(p).Pointer())
+	}
+	for _, arg := range args {
+		switch arg := arg.(type) {
+		case uintptr:
+			words = append(words, arg)
+		case guid:
+			// A struct of 16 bytes travels in two registers, except on Windows x64, which takes the address of a copy.
+			halves := new([2]uintptr)
+			*(*guid)(unsafe.Pointer(halves)) = arg
+			if runtime.GOOS == "windows" && runtime.GOARCH == "amd64" {
+				point(halves)
+			} else {
+				words = append(words, halves[:]...)
+			}
+		default:
+			point(arg)
+		}
+	}
+	result, _, _ := purego.SyscallN(address, words...)
+	return result
+}
+
+// stringAt copies a string that C returned.
+func stringAt(address uintptr) string { return goString(*(**byte)(unsafe.Pointer(&address))) }
