@@ -1,0 +1,12 @@
+//go:build !linux && !windows
+
+package ffmpeg
+
+import (
+	"os"
+	"syscall"
+)
+
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+func framePipe() (r, w *os.File, err error) { return os.Pipe() }

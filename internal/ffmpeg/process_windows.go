@@ -1,0 +1,22 @@
+package ffmpeg
+
+import (
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+// detached also keeps a console window from opening beside a program that has none.
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
+}
+
+// framePipe returns a pipe that passes a frame in a few turns of the two processes, where the usual one takes hundreds.
+func framePipe() (r, w *os.File, err error) {
+	var read, write windows.Handle
+	if err := windows.CreatePipe(&read, &write, nil, 4<<20); err != nil {
+		return nil, nil, os.NewSyscallError("CreatePipe", err)
+	}
+	return os.NewFile(uintptr(read), "|0"), os.NewFile(uintptr(write), "|1"), nil
+}

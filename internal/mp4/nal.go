@@ -1,0 +1,30 @@
+package mp4
+
+import (
+	"bytes"
+	"iter"
+
+	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h264"
+)
+
+// nalUnits yields the parts of an Annex B access unit. The library's own parser refuses a unit of over 8 MiB or 50
+// slices, which a large noisy frame or a machine with many cores gives.
+func nalUnits(unit []byte) iter.Seq2[h264.NALUType, []byte] {
+	return func(yield func(h264.NALUType, []byte) bool) {
+		for nal := range bytes.SplitSeq(unit, []byte{0, 0, 1}) {
+			if nal = bytes.TrimRight(nal, "\x00"); len(nal) > 0 && !yield(h264.NALUType(nal[0]&0x1F), nal) {
+				return
+			}
+		}
+	}
+}
+
+// IsKey reports whether decoding can start at an Annex B access unit.
+func IsKey(unit []byte) bool {
+	for kind := range nalUnits(unit) {
+		if kind == h264.NALUTypeIDR || kind == h264.NALUTypeNonIDR {
+			return kind == h264.NALUTypeIDR
+		}
+	}
+	return false
+}
