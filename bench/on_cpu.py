@@ -110,7 +110,7 @@ class Comparison:
     def transforms(self, image: Array) -> float:
         """The least time for one real Fourier transform of each channel, and one back."""
         points = image.shape[0] * image.shape[1]
-        return 2.5 * (image.size + points) * math.log2(points) / self.flop_rate
+        return float(2.5 * (image.size + points) * math.log2(points) / self.flop_rate)
 
     def files(self) -> Iterator[Row]:
         c, folder = Correction.of(2048, 2048, "gray16"), self.pixlane.scratch / "files"
@@ -118,11 +118,12 @@ class Comparison:
         stack, flat, dark, out = (folder / f"{name}.tif" for name in ("stack", "flat", "dark", "out"))
         tifffile.imwrite(flat, c.flat)
         tifffile.imwrite(dark, c.dark)
-        command = [BIN / "pixlane", "correct", stack, "--device", "cpu", "--flat", flat, "--dark", dark, "-o", out]
         resident = {}
         for pages in (24, 240):
             tifffile.imwrite(stack, (c.raw for _ in range(pages)), shape=(pages, *c.raw.shape), dtype=c.raw.dtype)
-            ours, resident[pages] = run(*command)
+            ours, resident[pages] = run(
+                BIN / "pixlane", "correct", stack, "--device=cpu", "--flat", flat, "--dark", dark, "-o", out
+            )
             agree("pixlane", tifffile.imread(out, key=pages - 1), c.result())
         peer, _ = run(sys.executable, Path(__file__).with_name("tiff_peer.py"), stack, flat, dark, out)
         agree("tifffile and NumPy", tifffile.imread(out, key=pages - 1), c.result())

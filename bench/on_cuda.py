@@ -82,10 +82,8 @@ class Comparison:
         src, dst = cupyx.empty_like_pinned(c.raw), cupyx.empty_like_pinned(c.raw)
         src[:] = c.raw
         both = self.native.time("copies", up, src, dst, down, size, 1)
-        self.notes.append(
-            f"PCIe: {size / self.native.copy(up, src) / 1e9:.1f} GB/s up, {size / self.native.copy(dst, down) / 1e9:.1f}"
-            f" GB/s down, {2 * size / both / 1e9:.1f} GB/s both at once."
-        )
+        rates = size / self.native.copy(up, src), size / self.native.copy(dst, down), 2 * size / both
+        self.notes.append("PCIe: {:.1f} GB/s up, {:.1f} down, {:.1f} both at once.".format(*(r / 1e9 for r in rates)))
         ours = self.pixlane.correct(c, "correct-pinned")
         yield Row("correct, 2048² gray16, pinned host to host", ours, "both copies at once", both, 1 / 1.15, both)
         pageable = self.native.time("copies", up, c.raw, c.flat.copy(), down, size, 0)

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,7 @@ class Pixlane:
             np.save(str(job[name]), image)
         assert self.server.stdin and self.server.stdout
         print(json.dumps(job), file=self.server.stdin, flush=True)
-        answer: dict[str, Any] = json.loads(self.server.stdout.readline() or exit(1))
+        answer: dict[str, Any] = json.loads(self.server.stdout.readline() or sys.exit(1))
         self.description = "{Model}, {Kernels} kernels".format(**answer["device"])
         return answer
 

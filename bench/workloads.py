@@ -63,7 +63,8 @@ class Search:
     def of(image: Array, side: int, shape: str = "disc") -> "Search":
         x, y = (image.shape[1] - side) * 2 // 3, (image.shape[0] - side) // 3
         i, j = np.mgrid[:side, :side] - (side - 1) / 2
-        masks = {"disc": i * i + j * j <= side * side / 4, "full": i == i, "ragged": random.random(i.shape) < 0.5}
+        masks = {"disc": i * i + j * j <= side * side / 4, "ragged": random.random(i.shape) < 0.5}
+        masks["full"] = np.ones(i.shape, bool)
         pattern = image[y : y + side, x : x + side].copy()
         if pattern.ndim == 3:
             pattern = pattern[..., :3].copy()
@@ -85,4 +86,4 @@ def sums(image: Array) -> Array:
 def agree(who: str, got: npt.ArrayLike, want: npt.ArrayLike, tolerance: float = 0) -> None:
     same = np.allclose(got, want, rtol=tolerance, atol=0) if tolerance else np.array_equal(got, want)
     if not same:
-        raise SystemExit(f"{who} gave a wrong result: {got}, not {want}")
+        raise SystemExit(f"{who} gave a wrong result: {got!r}, not {want!r}")

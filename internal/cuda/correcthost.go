@@ -2,12 +2,14 @@ package cuda
 
 import (
 	"image"
+	"math"
 
+	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/pixel"
 )
 
 // busBlocks is how many blocks work on host memory. With more, their reads hold up their writes on the bus.
-const busBlocks = 32
+const busBlocks = 64
 
 // CorrectHost runs the kernel on pinned host memory, so that pixels cross the bus in both directions at once.
 // That memory is the caller's if possible, and otherwise holds a band at a time.
@@ -19,6 +21,11 @@ func (c *corrector) CorrectHost(dst, src pixel.Image) (bool, error) {
 	d := c.device
 	out, outMapped := d.Map(dst)
 	if in, inMapped := d.Map(src); inMapped && outMapped {
+		// Calls that overlap already keep both directions busy, and the copy engines use the bus better than a kernel.
+		defer d.pinnedCorrections.Add(-1)
+		if d.pinnedCorrections.Add(1) > 1 && in.Stride > 0 && out.Stride > 0 {
+			return true, d.compute(func(q *queue) { c.queueByCopying(q, dst, src) }, nil)
+		}
 		return true, d.compute(func(q *queue) { c.queueRows(q, out, in, 0, busBlocks) }, nil)
 	}
 
@@ -41,4 +48,16 @@ func (c *corrector) CorrectHost(dst, src pixel.Image) (bool, error) {
 			copyRows(dst.Region(band(piece)), staged)
 		},
 	})
+}
+
+// queueByCopying corrects pinned, top-down images in the queue's scratch memory.
+func (c *corrector) queueByCopying(q *queue, dst, src pixel.Image) {
+	in, out := backend.Surface{Image: src}, backend.Surface{Image: dst}
+	in.Pix, in.Stride = nil, roundUp(len(src.Row(0)), rowAlignment)
+	out.Pix, out.Stride = nil, roundUp(len(dst.Row(0)), rowAlignment)
+	scratch := q.carve(in.Stride*in.Height, out.Stride*out.Height)
+	in.Addr, out.Addr = uint64(scratch[0]), uint64(scratch[1])
+	q.move(in, src, true)
+	c.queueRows(q, out, in, 0, math.MaxInt)
+	q.move(out, dst, false)
 }

@@ -2,11 +2,9 @@ package cuda
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"image"
 	"math/rand/v2"
-	"os"
 	"testing"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -37,12 +35,7 @@ func TestEveryWayGivesExactScores(t *testing.T) {
 	}
 	for _, variant := range Variants() {
 		t.Run(variant, func(t *testing.T) {
-			opened, err := Open(0, variant, false)
-			if errors.Is(err, backend.ErrUnavailable) && os.Getenv("PIXLANE_REQUIRE_CUDA") != "1" {
-				t.Skip(err)
-			}
-			check(t, err)
-			defer opened.Close()
+			d := openOrSkip(t, variant)
 			for i, c := range cases {
 				random := rand.New(rand.NewPCG(uint64(i), 0))
 				frame := randomImage(random, c.size.Add(image.Pt(130, 2)), c.frames, c.bright)
@@ -54,7 +47,7 @@ func TestEveryWayGivesExactScores(t *testing.T) {
 				check(t, err)
 				p, err := template.For(c.frames.Type(), c.frames.Layout().Colors())
 				check(t, err)
-				t.Run(fmt.Sprint(c.frames, c.pattern, c.size), func(t *testing.T) { tryEveryWay(t, opened.(*device), p, frame) })
+				t.Run(fmt.Sprint(c.frames, c.pattern, c.size), func(t *testing.T) { tryEveryWay(t, d, p, frame) })
 			}
 		})
 	}

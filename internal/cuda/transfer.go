@@ -24,7 +24,10 @@ func (d *device) transfer(s backend.Surface, host pixel.Image, toDevice bool) er
 	}
 	const longestStride = 1<<31 - 1
 	if _, ok := d.pinned(host); ok && host.Stride > 0 && host.Stride <= longestStride {
-		return d.run(&d.moving, func(q *queue) error { return q.move(s, host, toDevice) })
+		return d.run(&d.moving, func(q *queue) error {
+			q.move(s, host, toDevice)
+			return nil
+		})
 	}
 
 	size := image.Pt(min(host.Width, stagingBytes/host.Format.Size()), max(1, stagingBytes/len(host.Row(0))))
@@ -41,7 +44,7 @@ func (d *device) transfer(s backend.Surface, host pixel.Image, toDevice bool) er
 			if toDevice {
 				copyRows(staged, host.Region(r))
 			}
-			q.err = q.move(s.Region(r), staged, toDevice)
+			q.move(s.Region(r), staged, toDevice)
 		},
 		end: func(q *queue, piece int) {
 			if r, staged := locate(q, piece); !toDevice {
@@ -52,8 +55,11 @@ func (d *device) transfer(s backend.Surface, host pixel.Image, toDevice bool) er
 }
 
 // move queues the transfer of a pinned, top-down image.
-func (q *queue) move(s backend.Surface, host pixel.Image, toDevice bool) error {
-	return q.stream.Copy(cudriver.Transfer{
+func (q *queue) move(s backend.Surface, host pixel.Image, toDevice bool) {
+	if q.err != nil {
+		return
+	}
+	q.err = q.stream.Copy(cudriver.Transfer{
 		ToDevice: toDevice, Host: host.Pix, HostStride: host.Stride, Device: cudriver.Address(s.Addr), DeviceStride: s.Stride,
 		Width: len(host.Row(0)), Height: host.Height,
 	})

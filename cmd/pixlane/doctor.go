@@ -1,0 +1,38 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pixlane/pixlane/cmd/pixlane/internal/doctor"
+)
+
+func doctorVerb(con *console) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "doctor [--json]",
+		Short: "Report what works on this machine",
+		Long: `List the driver, GPUs, kernels, encoders and ways to capture the screen, check each
+operation against the portable CPU kernels, and measure transfer rates. The report is
+fit to paste into a bug. It fails only if a check does: to have no GPU is no fault.`,
+		Example: "  pixlane doctor\n  pixlane doctor --json > report.json",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) (err error) {
+			report := doctor.Examine(versionLine())
+			if asJSON {
+				err = json.NewEncoder(con.stdout).Encode(report)
+			} else {
+				_, err = fmt.Fprint(con.stdout, report)
+			}
+			if err == nil && !report.Healthy() {
+				err = errors.New("a check failed; the report says which")
+			}
+			return classify(err)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	return cmd
+}

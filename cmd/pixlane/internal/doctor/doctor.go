@@ -1,0 +1,94 @@
+// Package doctor finds out what works on this machine, and reports it in a form fit to paste into a bug.
+package doctor
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/cuda"
+)
+
+// A Report is all that Examine found. Its JSON names are kept for good.
+type Report struct {
+	Version string `json:"version"`
+	// Driver is the newest CUDA that the driver supports. NoGPU says why there is no GPU to use, and what to do.
+	Driver  string   `json:"driver,omitempty"`
+	NoGPU   string   `json:"no_gpu,omitempty"`
+	Devices []Device `json:"devices"`
+	Capture []Item   `json:"capture"`
+}
+
+// A Device is the CPU or a GPU.
+type Device struct {
+	Name    string `json:"name"`
+	Model   string `json:"model"`
+	Kernels string `json:"kernels"`
+	*GPU
+	// Checks compare each operation with the portable CPU kernels. One that fails is a fault.
+	Checks   []Item `json:"checks"`
+	Encoders []Item `json:"encoders"`
+}
+
+// GPU holds what only a GPU has.
+type GPU struct {
+	Capability string `json:"compute_capability"`
+	Memory     int    `json:"memory_bytes"`
+	CanPin     bool   `json:"can_pin"`
+	Rates      []Rate `json:"transfers"`
+}
+
+// An Item is something that works or does not.
+type Item struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail,omitempty"`
+}
+
+func item(name string, err error) Item {
+	if err != nil {
+		return Item{Name: name, Detail: err.Error()}
+	}
+	return Item{Name: name, OK: true}
+}
+
+// Examine tries every device.
+func Examine(version string) Report {
+	r := Report{Version: version, Capture: captureMethods()}
+	r.Driver, _ = cuda.DriverVersion() // GPUs reports the same error
+	gpus, err := cuda.GPUs()
+	if err != nil {
+		r.NoGPU = err.Error()
+	}
+	r.Devices = []Device{examine(Device{Name: "cpu"})}
+	for _, gpu := range gpus {
+		r.Devices = append(r.Devices, examine(Device{Name: gpu.Name, Model: gpu.Model, GPU: &GPU{
+			Capability: fmt.Sprintf("%d.%d", gpu.Capability/10, gpu.Capability%10), Memory: gpu.Memory, CanPin: gpu.CanPin, Rates: []Rate{},
+		}}))
+	}
+	return r
+}
+
+func examine(d Device) Device {
+	d.Encoders = []Item{}
+	opened, err := pixlane.Open(pixlane.Options{Device: d.Name})
+	if d.Checks = []Item{item("open", err)}; err != nil {
+		return d
+	}
+	defer opened.Close()
+	d.Model, d.Kernels = opened.Info().Model, opened.Info().Kernels
+	d.Checks = append(d.Checks, checkOperations(opened)...)
+	if d.GPU != nil {
+		d.Rates, err = transferRates(opened)
+		d.Checks = append(d.Checks, item("large transfers", err))
+	}
+	d.Encoders = encoders(opened)
+	return d
+}
+
+// Healthy reports whether every check passed. To lack a GPU, an encoder or a screen is no fault.
+func (r Report) Healthy() bool {
+	return !slices.ContainsFunc(r.Devices, func(d Device) bool {
+		return slices.ContainsFunc(d.Checks, func(check Item) bool { return !check.OK })
+	})
+}
