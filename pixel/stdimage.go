@@ -1,6 +1,7 @@
 package pixel
 
 import (
+	"encoding/binary"
 	"image"
 	"image/color"
 	"math"
@@ -121,16 +122,21 @@ func (m Image) putBigEndian(pix []byte, n int) {
 			scale /= white
 		}
 	}
+	layout := m.Format.Layout()
+	row := make([]float32, m.Width*layout.Samples())
+	widen := rowConverter(Wrap(row, m.Width, 1, layout), m)
 	for y := range m.Height {
-		for x := range m.Width {
-			for c := range n {
+		widen(Wrap(row, m.Width, 1, layout).Pix, m.Row(y))
+		for c := range n {
+			out, opaque := pix[2*(y*m.Width*n+c):], c >= layout.Channels()
+			for x, step := 0, layout.Samples(); x < m.Width; x++ {
 				var sample uint16
-				if c >= m.Format.Layout().Channels() {
+				if opaque {
 					sample = math.MaxUint16
-				} else if v := m.At(x, y, c) * scale; v > 0 {
+				} else if v := float64(row[x*step+layout.Index(c)]) * scale; v > 0 {
 					sample = uint16(min(v+0.5, math.MaxUint16))
 				}
-				pix[0], pix[1], pix = uint8(sample>>8), uint8(sample), pix[2:]
+				binary.BigEndian.PutUint16(out[2*x*n:], sample)
 			}
 		}
 	}

@@ -73,7 +73,7 @@ func TestEachDriverCallFailsInTurn(t *testing.T) {
 		switch {
 		case err == nil && !reflect.DeepEqual(got, want):
 			t.Fatalf("call %d failed, and the results are silently wrong", n)
-		case err != nil && !(named && driver.Name == "CUDA_ERROR_OUT_OF_MEMORY" && errors.Is(err, pixlane.ErrOutOfMemory)):
+		case err != nil && (!named || driver.Name != "CUDA_ERROR_OUT_OF_MEMORY" || !errors.Is(err, pixlane.ErrOutOfMemory)):
 			t.Fatalf("call %d failed, and the error is %v", n, err)
 		case err != nil:
 			reported++

@@ -1,6 +1,9 @@
 package cudriver
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 var (
 	cuStreamCreate      = declare("cuStreamCreate", "& flags")
@@ -33,7 +36,7 @@ type Module uintptr
 
 // LoadModule compiles PTX for the GPU, or finds it in the driver's cache.
 func LoadModule(ptx []byte) (m Module, err error) {
-	text := append(ptx[:len(ptx):len(ptx)], 0)
+	text := slices.Concat(ptx, []byte{0})
 	err = cuModuleLoadData.call(uintptr(unsafe.Pointer(&m)), uintptr(unsafe.Pointer(&text[0])))
 	return m, err
 }
