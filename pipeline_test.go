@@ -295,3 +295,29 @@ func TestPipelineAllocatesNoFrames(t *testing.T) {
 		t.Errorf("got %v; frames of %d bytes allocated %v", err, len(img.Pix), steps)
 	}
 }
+
+func TestAnInputBringsItsOwnFlatField(t *testing.T) {
+	d, err := pixlane.Open(pixlane.Options{Device: "cpu"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer d.Close()
+	usual, _ := d.NewFlatField(pixlane.Calibration{Offset: 1})
+	own, _ := d.NewFlatField(pixlane.Calibration{Offset: 20})
+	left := []*pixlane.FlatField{nil, own, nil}
+	source := pixlane.SourceFunc(func(_ context.Context, in *pixlane.Input) error {
+		if len(left) == 0 {
+			return io.EOF
+		}
+		in.Image, in.FlatField, left = pixel.Wrap([]uint8{100}, 1, 1, pixel.Gray), left[0], left[1:]
+		return nil
+	})
+	var got []uint8
+	err = pixlane.Pipeline{Device: d, FlatField: usual, Download: true}.Run(t.Context(), source, func(r *pixlane.Result) error {
+		got = append(got, r.Image.Pix[0])
+		return nil
+	})
+	if want := []uint8{101, 120, 101}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}

@@ -1,6 +1,7 @@
 package pixlane
 
 import (
+	"cmp"
 	"context"
 	"image"
 
@@ -124,14 +125,15 @@ func (s *slot) write(format pixel.Format, stage func(dst, src *Frame) error) (er
 }
 
 func (s *slot) correct() error {
-	if s.FlatField == nil {
+	ff := cmp.Or(s.input.FlatField, s.FlatField)
+	if ff == nil {
 		return nil
 	}
 	format := s.frame.Format()
-	if s.Float || s.FlatField.transmission {
+	if s.Float || ff.transmission {
 		format = format.Layout().With(pixel.Float32)
 	}
-	return s.write(format, s.FlatField.Correct)
+	return s.write(format, ff.Correct)
 }
 
 func (s *slot) balance() error {

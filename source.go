@@ -40,6 +40,9 @@ type Input struct {
 	Image pixel.Image
 	Frame *Frame
 
+	// FlatField, if set, corrects this frame in place of the pipeline's, as for a stack whose channels each have their own.
+	FlatField *FlatField
+
 	// Name, Time and Tag go unchanged into the frame's [Result].
 	Name string
 	Time time.Duration

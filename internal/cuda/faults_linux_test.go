@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pixlane/pixlane"
@@ -95,4 +97,41 @@ func TestCloseLeavesNothingInTheSharedContext(t *testing.T) {
 	if after := callDriver(t, "emulatorLive"); after != before {
 		t.Errorf("%d allocations are left", after-before)
 	}
+}
+
+func TestLosingTheGPUEndsAPipeline(t *testing.T) {
+	needEmulator(t)
+	goroutines := runtime.NumGoroutine()
+	d, err := pixlane.Open(pixlane.Options{Device: "cuda"})
+	must(t, err)
+	img := noise(16, 4, pixel.Gray8)
+	var taken, released atomic.Int64
+	endless := pixlane.SourceFunc(func(_ context.Context, in *pixlane.Input) error {
+		taken.Add(1)
+		in.Image, in.Release = img, func() { released.Add(1) }
+		return nil
+	})
+	const illegalAddress = 700
+	callDriver(t, "emulatorFail", 200, illegalAddress)
+	defer callDriver(t, "emulatorFail", 0, 0)
+	err = pixlane.Pipeline{Device: d, Stats: true, Download: true}.Run(context.Background(), endless, func(*pixlane.Result) error { return nil })
+	wantError(t, err, pixlane.ErrDeviceLost, "restart the process")
+	wantError(t, d.Close(), pixlane.ErrDeviceLost, "")
+	for runtime.NumGoroutine() > goroutines { // a leak shows as the test's timeout
+		runtime.Gosched()
+	}
+	if taken.Load() != released.Load() {
+		t.Errorf("%d frames were taken and %d released", taken.Load(), released.Load())
+	}
+}
+
+func TestTheDeviceOutlivesALackOfMemory(t *testing.T) {
+	needEmulator(t)
+	d, img := open(t, false), noise(16, 4, pixel.Gray8)
+	f, _ := foreign(t, d, img)
+	_, err := d.NewFrame(1<<15, 1<<15, pixel.RGBA32F)
+	wantError(t, err, pixlane.ErrOutOfMemory, "cuMemAlloc(bytes=17179869184)")
+	wantPixels(t, f, img)
+	again, _ := foreign(t, d, img)
+	wantPixels(t, again, img)
 }

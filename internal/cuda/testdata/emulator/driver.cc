@@ -17,7 +17,7 @@
 
 namespace {
 
-enum { success = 0, invalid_value = 1, no_device = 100, invalid_context = 201, not_found = 500, already_registered = 712, not_supported = 801 };
+enum { success = 0, invalid_value = 1, out_of_memory = 2, no_device = 100, invalid_context = 201, not_found = 500, already_registered = 712, not_supported = 801 };
 enum Kind { on_device, on_host, registered };
 
 u64 last_id;
@@ -34,6 +34,7 @@ std::mutex lock;
 std::map<char*, Range> ranges;
 thread_local std::vector<void*> current;
 long calls_until_failure, failure;
+bool lost;
 
 int capability() { return getenv("EMULATED_CAPABILITY") ? atoi(getenv("EMULATED_CAPABILITY")) : 90; }
 
@@ -43,12 +44,13 @@ bool holds(const void* p, size_t size, bool device) {
   return (range->second.kind == on_device) == device && (char*)p + size <= range->first + range->second.size;
 }
 
-constexpr size_t page = 64 << 10;
+constexpr size_t page = 64 << 10, memory = 1ull << 32;
 size_t pages(size_t size) { return (size + page - 1) / page * page; }
 size_t aligned(size_t size) { return (size + 31) / 32 * 32; }
 
 int allocate(char** p, size_t size, Kind kind) {
   if (size == 0) return invalid_value;
+  if (size > memory) return out_of_memory;
   char* base = (char*)mmap(nullptr, pages(size) + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   mprotect(base + page, pages(size), PROT_READ | PROT_WRITE);
   *p = base + page + pages(size) - aligned(size);
@@ -86,15 +88,16 @@ int copy(End dst, End src, size_t width, size_t height) {
 
 #define CALL                      \
   std::lock_guard guard(lock); \
-  if (calls_until_failure > 0 && --calls_until_failure == 0) return failure;
+  if (lost || (calls_until_failure > 0 && --calls_until_failure == 0)) return lost = failure >= 700, failure;
 #define IN_CONTEXT CALL if (current.empty()) return invalid_context;
 
 extern "C" {
 
 // For tests: fails the nth call from now with a code, and returns how many calls an earlier order still had to go.
+// A code from 700 on also fails every call after it, until the next order.
 long emulatorFail(long n, long code) {
   std::lock_guard guard(lock);
-  return failure = code, std::swap(n, calls_until_failure), n;
+  return lost = false, failure = code, std::swap(n, calls_until_failure), n;
 }
 
 // For tests: the number of allocations and registrations.
@@ -106,7 +109,7 @@ long emulatorLive() {
 int cuGetErrorName(int code, const char** name) { return *name = code == 2 ? "CUDA_ERROR_OUT_OF_MEMORY" : "CUDA_ERROR_EMULATED", success; }
 int cuInit(unsigned) { return capability() == 0 ? no_device : success; }
 int cuDriverGetVersion(int* v) { CALL return *v = capability() < 53 ? 9010 : capability() == 53 ? 10020 : 13000, success; }
-int cuDeviceTotalMem_v2(size_t* bytes, int) { CALL return *bytes = 1ull << 32, success; }
+int cuDeviceTotalMem_v2(size_t* bytes, int) { CALL return *bytes = memory, success; }
 int cuDeviceGetCount(int* n) { CALL return *n = 1, success; }
 int cuDeviceGet(int* device, int ordinal) { CALL return *device = ordinal, success; }
 int cuDeviceGetName(char* name, int length, int) { CALL return strncpy(name, "Emulated GPU", length), success; }
@@ -145,6 +148,12 @@ int cuPointerGetAttributes(unsigned count, const int* attributes, void** results
       default: return invalid_value;
     }
   }
+  return success;
+}
+
+int cuMemGetInfo_v2(size_t* free, size_t* total) {
+  IN_CONTEXT *free = *total = memory;
+  for (auto [p, range] : ranges) *free -= range.kind == on_device ? range.size : 0;
   return success;
 }
 
