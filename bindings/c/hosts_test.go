@@ -6,9 +6,10 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/pixlane/pixlane/internal/wine"
 )
 
 func TestLinux(t *testing.T) {
@@ -51,15 +52,10 @@ func TestLinux(t *testing.T) {
 
 func TestWindowsUnderWine(t *testing.T) {
 	const mingw = "x86_64-w64-mingw32-"
-	if runtime.GOARCH != "amd64" {
-		t.Skip("Wine needs an x86-64 processor")
-	}
-	need(t, "go", mingw+"gcc", "wine", "wineserver")
-	dir, prefix := build(t, "windows"), t.TempDir()
+	prefix, dir := wine.Start(t, ""), build(t, "windows")
 	s := system{
-		dir: dir, library: "pixlane.dll", compiler: mingw + "gcc", exe: ".exe", launcher: "wine",
-		env: []string{"PIXLANE_DEVICE=cpu", "WINEPREFIX=" + prefix, "WINEPATH=" + dir, "WINEDEBUG=-all", "DISPLAY=", "LC_ALL=C.UTF-8",
-			"WINEDLLOVERRIDES=mscoree,mshtml,winedbg.exe="},
+		dir: dir, library: "pixlane.dll", compiler: wine.Compiler, exe: ".exe", launcher: "wine",
+		env: append(prefix.Env, "PIXLANE_DEVICE=cpu", "WINEPATH="+dir),
 	}
 	t.Run("exports", func(t *testing.T) {
 		// Go insists on exporting its own side of each function too.
@@ -71,13 +67,6 @@ func TestWindowsUnderWine(t *testing.T) {
 		}
 		checkExports(t, exports)
 	})
-
-	s.run(t, "", "wineboot")
-	defer run(t, "", s.env, "wineserver", "--wait")
-	shim := filepath.Join(prefix, "drive_c/windows/system32/bcryptprimitives.dll")
-	if _, err := os.Stat(shim); err != nil {
-		run(t, "", nil, s.compiler, "-shared", "-o", shim, "test/bcryptprimitives.c", "-ladvapi32")
-	}
 	s.testHosts(t)
 }
 

@@ -35,6 +35,7 @@ const (
 	usageDefault       = 0       // D3D11_USAGE_DEFAULT
 	usageStaging       = 3       // D3D11_USAGE_STAGING
 	bindShaderResource = 0x8     // D3D11_BIND_SHADER_RESOURCE
+	bindRenderTarget   = 0x20    // D3D11_BIND_RENDER_TARGET
 	bindDepthStencil   = 0x40    // D3D11_BIND_DEPTH_STENCIL
 	cpuAccessRead      = 0x20000 // D3D11_CPU_ACCESS_READ
 	mapRead            = 1       // D3D11_MAP_READ

@@ -30,7 +30,7 @@ func newSource(texture *Object, desc texture2DDesc) *source {
 	getImmediateContext.Do(s.device, uintptr(unsafe.Pointer(&s.context)))
 	s.multithread, _ = s.device.Query(multithread) // a single-threaded device has none
 	if kind := unregistrable(texture, desc); kind != "" {
-		s.obstacle = fmt.Errorf("the texture (%v) is %s, which CUDA does not take", desc, kind)
+		s.obstacle = fmt.Errorf("the texture (%v) is %s, so CUDA cannot register it", desc, kind)
 	}
 	return s
 }
@@ -45,17 +45,18 @@ func unregistrable(texture *Object, d texture2DDesc) string {
 		return "typeless or sRGB"
 	case d.Usage == usageStaging:
 		return "a staging texture"
-	case isBackBuffer(texture):
-		return "a back buffer"
+	case d.BindFlags&bindRenderTarget != 0 && !isOffscreen(texture):
+		return "a back buffer, or may be one"
 	}
 	return ""
 }
 
-func isBackBuffer(texture *Object) bool {
+// isOffscreen reports whether DXGI vouches that the texture is not a back buffer.
+func isOffscreen(texture *Object) bool {
 	resource, err := texture.Query(dxgiResource)
 	defer resource.Release()
 	var usage uint32
-	return err == nil && getUsage.Call(resource, uintptr(unsafe.Pointer(&usage))) == nil && usage&usageBackBuffer != 0
+	return err == nil && getUsage.Call(resource, uintptr(unsafe.Pointer(&usage))) == nil && usage&usageBackBuffer == 0
 }
 
 func (s *source) release() {

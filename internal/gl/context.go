@@ -1,8 +1,8 @@
 // Package gl calls the OpenGL context that a host program has made current, without cgo, and reads its textures
 // into frames.
 //
-// It works by direct state access, so that it binds nothing of the host's, and never calls glGetError, which would
-// take the host's errors. It therefore checks beforehand whatever could raise one.
+// It works by direct state access, puts back the little state that it has to change, and never calls glGetError,
+// which would take the host's errors. It therefore checks beforehand whatever could raise one.
 package gl
 
 import (
@@ -43,8 +43,9 @@ type context struct {
 	handle uintptr
 
 	getIntegerv, isEnabled, enable, disable, isEnabledi, enablei, disablei   Function
+	activeTexture, bindTexture, bindTextureUnit                              Function
 	isTexture, getTextureParameteriv, getTextureLevelParameteriv             Function
-	createTextures, textureStorage2D, deleteTextures                         Function
+	createTextures, textureStorage2D, textureParameteri, deleteTextures      Function
 	createFramebuffers, namedFramebufferTexture, checkNamedFramebufferStatus Function
 	blitNamedFramebuffer, deleteFramebuffers                                 Function
 	getTextureImage, pixelStorei, bindBuffer                                 Function
@@ -69,9 +70,10 @@ func (c *context) load() error {
 	for name, f := range map[string]*Function{
 		"glGetIntegerv": &c.getIntegerv, "glIsEnabled": &c.isEnabled, "glEnable": &c.enable, "glDisable": &c.disable,
 		"glIsEnabledi": &c.isEnabledi, "glEnablei": &c.enablei, "glDisablei": &c.disablei,
+		"glActiveTexture": &c.activeTexture, "glBindTexture": &c.bindTexture, "glBindTextureUnit": &c.bindTextureUnit,
 		"glIsTexture": &c.isTexture, "glGetTextureParameteriv": &c.getTextureParameteriv,
 		"glGetTextureLevelParameteriv": &c.getTextureLevelParameteriv, "glCreateTextures": &c.createTextures,
-		"glTextureStorage2D": &c.textureStorage2D, "glDeleteTextures": &c.deleteTextures,
+		"glTextureStorage2D": &c.textureStorage2D, "glTextureParameteri": &c.textureParameteri, "glDeleteTextures": &c.deleteTextures,
 		"glCreateFramebuffers": &c.createFramebuffers, "glNamedFramebufferTexture": &c.namedFramebufferTexture,
 		"glCheckNamedFramebufferStatus": &c.checkNamedFramebufferStatus, "glBlitNamedFramebuffer": &c.blitNamedFramebuffer,
 		"glDeleteFramebuffers": &c.deleteFramebuffers, "glGetTextureImage": &c.getTextureImage,
@@ -81,10 +83,10 @@ func (c *context) load() error {
 	}
 	// An entry point that is found proves nothing: EGL and GLX hand out one for any name.
 	version := goString(c.system.find("glGetString").Call(glVersion))
-	if !strings.HasPrefix(version, "OpenGL ES") && (version >= "4.5" || version >= "3.0" && c.has("GL_ARB_direct_state_access")) {
+	if !strings.HasPrefix(version, "OpenGL ES") && (version >= "4.5" || version >= "3.3" && c.has("GL_ARB_direct_state_access")) {
 		return nil
 	}
-	return fmt.Errorf("%w: the current context is %q; textures need desktop OpenGL 4.5, or 3.0 with GL_ARB_direct_state_access",
+	return fmt.Errorf("%w: the current context is %q; textures need desktop OpenGL 4.5, or 3.3 with GL_ARB_direct_state_access",
 		backend.ErrUnavailable, version)
 }
 

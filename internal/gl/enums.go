@@ -6,14 +6,40 @@ const (
 	glExtensions    = 0x1F03
 	glNumExtensions = 0x821D
 
-	glTexture2D              = 0x0DE1
-	glTextureRectangle       = 0x84F5
-	glTexture2DMultisample   = 0x9100
-	glTextureTarget          = 0x1006
+	glTexture1D                 = 0x0DE0
+	glTexture2D                 = 0x0DE1
+	glTexture3D                 = 0x806F
+	glTextureRectangle          = 0x84F5
+	glTextureCubeMap            = 0x8513
+	glTextureBuffer             = 0x8C2A
+	glTexture1DArray            = 0x8C18
+	glTexture2DArray            = 0x8C1A
+	glTextureCubeMapArray       = 0x9009
+	glTexture2DMultisample      = 0x9100
+	glTexture2DMultisampleArray = 0x9102
+
+	glTextureBinding1D                 = 0x8068
+	glTextureBinding2D                 = 0x8069
+	glTextureBinding3D                 = 0x806A
+	glTextureBindingRectangle          = 0x84F6
+	glTextureBindingCubeMap            = 0x8514
+	glTextureBindingBuffer             = 0x8C2C
+	glTextureBinding1DArray            = 0x8C1C
+	glTextureBinding2DArray            = 0x8C1D
+	glTextureBindingCubeMapArray       = 0x900A
+	glTextureBinding2DMultisample      = 0x9104
+	glTextureBinding2DMultisampleArray = 0x9105
+
+	glTexture0                     = 0x84C0
+	glActiveTexture                = 0x84E0
+	glMaxCombinedTextureImageUnits = 0x8B4D
+
 	glTextureWidth           = 0x1000
 	glTextureHeight          = 0x1001
 	glTextureInternalFormat  = 0x1003
 	glTextureImmutableFormat = 0x912F
+	glTextureMagFilter       = 0x2800
+	glTextureMinFilter       = 0x2801
 	glTextureViewMinLevel    = 0x82DB
 	glTextureViewMinLayer    = 0x82DD
 

@@ -66,7 +66,7 @@ func (c *context) shapeOf(name uint32) (s shape, err error) {
 		return s, fmt.Errorf("%w: %d is not the name of a texture in the current OpenGL context; was it deleted, or never bound?",
 			pixel.ErrInvalid, name)
 	}
-	if s.target = c.parameter(name, glTextureTarget); s.target != glTexture2D && s.target != glTextureRectangle && s.target != glTexture2DMultisample {
+	if s.target = c.targetOf(name); s.target != glTexture2D && s.target != glTextureRectangle && s.target != glTexture2DMultisample {
 		return s, fmt.Errorf("%w: OpenGL texture %d has the target 0x%04X; use GL_TEXTURE_2D, GL_TEXTURE_RECTANGLE or GL_TEXTURE_2D_MULTISAMPLE",
 			pixel.ErrInvalid, name, s.target)
 	}

@@ -52,6 +52,9 @@ func (s *source) Copy() (backend.Texture, error) {
 	if s.copy == 0 {
 		s.createTextures.Call(glTexture2D, 1, uintptr(unsafe.Pointer(&s.copy)))
 		s.textureStorage2D.Call(uintptr(s.copy), 1, uintptr(s.shape.plain().internal), w, h)
+		// With other filters a texture of integers is incomplete.
+		s.textureParameteri.Call(uintptr(s.copy), glTextureMinFilter, glNearest)
+		s.textureParameteri.Call(uintptr(s.copy), glTextureMagFilter, glNearest)
 	}
 	// Framebuffers that were kept would keep the host's texture alive after it has been deleted.
 	var framebuffers [2]uint32

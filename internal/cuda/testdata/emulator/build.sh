@@ -9,5 +9,5 @@ for source in ../../kernels/*.cu; do
 	compile -include hardware.h -fsanitize=alignment -fsanitize-trap=alignment -c "$source" -o "$1/$(basename "$source").o"
 done
 compile -c threads.cc -o "$1/threads.o"
-compile -c driver.cc -o "$1/driver.o"
+compile -c graphics.cc -o "$1/driver.o" # which includes driver.cc
 "${CLANG:-clang-19}" -shared -Wl,-soname,libcuda.so.1 -Wl,-Bsymbolic "$1"/*.o -lstdc++ -lm -o "$1/libcuda.so.1"

@@ -1,0 +1,86 @@
+// Package wine gives a test a Windows of its own, in which Go programs run.
+package wine
+
+import (
+	"context"
+	_ "embed"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+)
+
+// Compiler is the C compiler for Windows.
+const Compiler = "x86_64-w64-mingw32-gcc"
+
+//go:embed testdata/bcryptprimitives.c
+var bcryptPrimitives []byte
+
+// A Prefix is an installation of Wine.
+type Prefix struct {
+	// Env is what the program wine needs in its environment to use it.
+	Env []string
+	// System32 is the folder of its libraries.
+	System32 string
+}
+
+// Start makes a prefix that lasts until the test ends, on an X display or "" for none. Without Wine it skips the test.
+func Start(t *testing.T, display string) Prefix {
+	t.Helper()
+	if runtime.GOARCH != "amd64" {
+		t.Skip("Wine needs an x86-64 processor")
+	}
+	for _, program := range []string{"go", Compiler, "wine", "wineserver"} {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skipf("%s is not installed", program)
+		}
+	}
+	dir := t.TempDir()
+	p := Prefix{
+		Env:      []string{"WINEPREFIX=" + dir, "DISPLAY=" + display, "WINEDEBUG=-all", "LC_ALL=C.UTF-8", "WINEDLLOVERRIDES=mscoree,mshtml,winedbg.exe="},
+		System32: filepath.Join(dir, "drive_c/windows/system32"),
+	}
+	t.Cleanup(func() { run(t, p.Env, "wineserver", "--wait") })
+	run(t, p.Env, "wine", "wineboot")
+	shim := filepath.Join(p.System32, "bcryptprimitives")
+	if _, err := os.Stat(shim + ".dll"); err != nil {
+		if err := os.WriteFile(shim+".c", bcryptPrimitives, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		run(t, nil, Compiler, "-shared", "-o", shim+".dll", shim+".c", "-ladvapi32")
+	}
+	return p
+}
+
+// Test builds the calling package's tests for Windows, runs those that match pattern, and returns what they printed.
+// It ends the test if any fails.
+func (p Prefix) Test(t *testing.T, pattern string, env ...string) string {
+	t.Helper()
+	program := filepath.Join(t.TempDir(), "tests.exe")
+	run(t, []string{"GOOS=windows", "CGO_ENABLED=0"}, "go", "test", "-c", "-vet=off", "-o", program)
+	return run(t, slices.Concat(p.Env, env), "wine", program, "-test.v", "-test.run="+pattern)
+}
+
+func run(t *testing.T, env []string, program string, args ...string) string {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
+	defer cancel()
+	// A file, unlike a pipe, need not wait for the servers that Wine leaves running.
+	log, err := os.CreateTemp("", "wine")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.Remove(log.Name())
+	defer log.Close()
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), env...), log, log
+	failure := cmd.Run()
+	output, err := os.ReadFile(log.Name())
+	if failure != nil || err != nil {
+		t.Fatalf("%s: %v, %v\n%s", cmd, failure, err, output)
+	}
+	return string(output)
+}
