@@ -3,17 +3,18 @@ package media
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"image"
 	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"slices"
-	"sync/atomic"
+	"time"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/pixel"
+	"github.com/pixlane/pixlane/screen"
 )
 
 // InputOptions say how to read an input.
@@ -23,6 +24,13 @@ type InputOptions struct {
 	Raw Shape
 	// First and End choose frames First to End−1, counted from 0 through all the names. An End of 0 means to the last.
 	First, End int
+	// Duration, if set, ends the input so long after the first frame that is chosen.
+	Duration time.Duration
+	// FPS is the rate at which the screen is captured, and that of frames with no times of their own. The default is 30.
+	FPS float64
+	// ScreenRegion and HideCursor are those of [screen.Options].
+	ScreenRegion image.Rectangle
+	HideCursor   bool
 	// White, if set, replaces the white level that the files declare.
 	White float64
 	// Stdin is what "-" reads. The default is [os.Stdin].
@@ -35,32 +43,39 @@ type InputOptions struct {
 type Info struct {
 	// Files are the paths that the names stand for, in order.
 	Files []string
-	// Frames is their number. For live input it is the most that will be read, or -1 if there is no limit.
+	// Frames is their number. For live input, for video and with a duration, it is the most that will be read,
+	// or -1 if there is no limit.
 	Frames int
 	// Largest is the largest of the files' first frames.
 	Largest Shape
-	// Live is set if some of the frames come from a stream, and so cannot be read again.
+	// Live is set if some of the frames come from a stream or the screen, and so cannot be read again.
 	Live bool
 	// Raw is set if some of the frames are read as [InputOptions.Raw] says.
 	Raw bool
 }
 
-// An Input is a [pixlane.Source] of the frames in some files and streams. Each frame's Name is its file's path, or
-// "stdin", and its Tag is an [Origin]. Frames are decoded in parallel, and a file is open only while its are in flight.
+// An Input is a [pixlane.Source] of the frames in some files, streams and screens. Each frame's Name is its file's path,
+// "stdin" or "screen:N", and its Tag is an [Origin]. Images are decoded in parallel, and a file is open only while its
+// frames are in flight.
 type Input struct {
 	survey
-	noted map[string]bool
+	noted    map[string]bool
+	device   lazyDevice
+	captures []*screen.Capture
+	timeline timeline
 
-	file     *openFile
+	source   partSource // of parts[nextPart-1]
 	nextPart int
 	frame    int // the number of the next one
+	page     int // its place in the part
 	err      error
 }
 
-// Open opens an input. Each name is a file, a folder, a glob, a named pipe, or "-" for stdin.
+// Open opens an input. Each name is an image file, a video, a folder, a glob, a named pipe, "-" for stdin,
+// or "screen" or "screen:N" for a monitor.
 //
 // Folders and globs go in natural order, img2 before img10, and pass over hidden files and those that are not images.
-// A name that exists is never taken for a glob.
+// Only where there is no image do they take videos. A name that exists is never taken for a glob.
 func Open(ctx context.Context, names []string, opts InputOptions) (*Input, error) {
 	if err := opts.check(names); err != nil {
 		return nil, err
@@ -71,7 +86,8 @@ func Open(ctx context.Context, names []string, opts InputOptions) (*Input, error
 	if opts.Note == nil {
 		opts.Note = func(string) {}
 	}
-	in := &Input{survey: survey{opts: opts}, noted: map[string]bool{}}
+	opts.FPS = cmp.Or(opts.FPS, defaultFPS)
+	in := &Input{survey: survey{opts: opts}, noted: map[string]bool{}, timeline: timeline{fps: opts.FPS}}
 	for _, name := range names {
 		if err := cmp.Or(context.Cause(ctx), in.add(ctx, name)); err != nil {
 			return nil, err
@@ -89,6 +105,10 @@ func (o InputOptions) check(names []string) error {
 		return refuse(pixel.ErrInvalid, "an input's name is empty")
 	case o.First < 0 || o.End != 0 && o.End <= o.First:
 		return refuse(pixel.ErrInvalid, "the range %d:%d holds no frames", o.First, o.End)
+	case o.Duration < 0:
+		return refuse(pixel.ErrInvalid, "the duration is %v", o.Duration)
+	case o.FPS != 0 && !(o.FPS >= 0.001 && o.FPS <= 1000):
+		return refuse(pixel.ErrInvalid, "the frame rate is %v; it must be from 0.001 to 1000", o.FPS)
 	case o.Raw != (Shape{}):
 		return pixel.CheckSize(o.Raw.Width, o.Raw.Height, o.Raw.Format)
 	}
@@ -102,62 +122,94 @@ func (in *Input) Info() Info {
 	return info
 }
 
+// SetDevice names the pipeline's device, before the first frame, so that the screen can be captured straight into its
+// memory. Close the input before the device. Without one, every frame is on the host.
+func (in *Input) SetDevice(d *pixlane.Device) { in.device.given = d }
+
+// Dropped returns the number of the screen's frames that were missed because Next was called late.
+// It is not to be called during Next.
+func (in *Input) Dropped() (frames int) {
+	for _, c := range in.captures {
+		frames += c.Dropped()
+	}
+	return frames
+}
+
 // Next implements [pixlane.Source]. Outside a pipeline, call frame.Load and then frame.Release.
 // After an error, it keeps returning that error.
 func (in *Input) Next(ctx context.Context, frame *pixlane.Input) error {
-	var page *imageio.Page
-	var from Origin
-	for in.err == nil && (page == nil || from.Frame < in.opts.First) {
-		page, from, in.err = in.nextPage(ctx)
-	}
-	if in.err != nil {
-		return in.err
-	}
-	file := in.file
-	file.users.Add(1)
-	in.note(file.name(), page)
-	frame.Name, frame.Tag, frame.Release = file.name(), from, file.release
-	frame.Load = func() error {
-		if err := frame.Allocate(page.Width, page.Height, page.Format); err != nil {
-			return about(file.name(), err)
+	for in.err == nil {
+		frame.Image, frame.Frame, frame.Time, frame.Tag, frame.Load, frame.Release = pixel.Image{}, nil, 0, nil, nil, nil
+		var chosen bool
+		if chosen, in.err = in.step(ctx, frame); chosen {
+			return nil
 		}
-		if err := page.Decode(frame.Image); err != nil {
-			return err
+		if frame.Release != nil {
+			frame.Release()
+			frame.Release = nil
 		}
-		frame.Image.White = cmp.Or(in.opts.White, page.White)
-		return nil
 	}
-	return nil
+	in.timeline.stop()
+	return in.err
 }
 
-// nextPage returns no page where it only moved on from one part to the next.
-func (in *Input) nextPage(ctx context.Context) (*imageio.Page, Origin, error) {
+// step reads a frame, which may not be one of those chosen, or moves on from one part to the next.
+func (in *Input) step(ctx context.Context, frame *pixlane.Input) (chosen bool, err error) {
 	switch {
 	case ctx.Err() != nil:
-		return nil, Origin{}, context.Cause(ctx)
+		return false, context.Cause(ctx)
 	case in.opts.End > 0 && in.frame >= in.opts.End:
-		return nil, Origin{}, io.EOF
-	case in.file == nil:
-		return nil, Origin{}, in.openNext(ctx)
+		return false, io.EOF
+	case in.source == nil:
+		return false, in.openNext(ctx)
 	}
-	file := in.file
-	page, err := await(ctx, file.part, file.reader.Next)
-	switch {
-	case err == io.EOF: //nolint:errorlint // only the bare io.EOF is the end
-		in.leaveFile()
-		return nil, Origin{}, nil
-	case err != nil && file.path == "" && ctx.Err() == nil:
-		return nil, Origin{}, fmt.Errorf("%s: %w", file.name(), err)
-	case err != nil:
-		return nil, Origin{}, err
+	p := in.parts[in.nextPart-1]
+	if deadline, ok := in.timeline.deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadlineCause(ctx, deadline, io.EOF)
+		defer cancel()
 	}
-	from := Origin{Frame: in.frame, Path: file.path, Page: file.page, Pages: file.frames, Meta: page.Meta}
+	if err := in.source.Next(ctx, frame); err == io.EOF && ctx.Err() == nil { //nolint:errorlint // only the bare io.EOF is the end
+		in.timeline.finish(p)
+		in.leavePart()
+		return false, nil
+	} else if err != nil {
+		return false, cmp.Or(context.Cause(ctx), err)
+	}
+
+	from := Origin{Frame: in.frame, Path: p.path, Page: in.page, Pages: p.frames, Time: in.timeline.place(p, in.page, frame.Time)}
+	from.Meta, _ = frame.Tag.(*imageio.Metadata)
 	in.frame++
-	file.page++
-	return page, from, nil
+	in.page++
+	switch {
+	case from.Frame < in.opts.First:
+		return false, nil
+	case in.timeline.past(from.Time):
+		return false, io.EOF
+	case from.Frame == in.opts.First && in.opts.Duration > 0:
+		in.timeline.limit = from.Time + in.opts.Duration
+	}
+	in.describe(frame, p, from)
+	return true, nil
 }
 
-func (in *Input) openNext(ctx context.Context) error {
+// describe makes the frames of all kinds of part alike.
+func (in *Input) describe(frame *pixlane.Input, p part, from Origin) {
+	frame.Name, frame.Time, frame.Tag = p.name(), from.Time, from
+	if frame.Release == nil {
+		frame.Release = func() {}
+	}
+	load := frame.Load
+	frame.Load = func() (err error) {
+		if load != nil {
+			err = load()
+		}
+		frame.Image.White = cmp.Or(in.opts.White, frame.Image.White)
+		return err
+	}
+}
+
+func (in *Input) openNext(ctx context.Context) (err error) {
 	if in.nextPart == len(in.parts) {
 		if in.frame <= in.opts.First {
 			return tooFew(in.opts.First, in.frame)
@@ -166,44 +218,35 @@ func (in *Input) openNext(ctx context.Context) error {
 	}
 	p := in.parts[in.nextPart]
 	in.nextPart++
-	if !p.stream() && in.frame+p.frames <= in.opts.First {
+	if !p.stream() && p.video == nil && in.frame+p.frames <= in.opts.First {
 		in.frame += p.frames
+		in.timeline.skip(p)
 		return nil
 	}
-	reader, err := await(ctx, p, func() (*imageio.Reader, error) { return in.open(p) })
-	if err != nil {
-		return err
-	}
-	in.file = &openFile{part: p, reader: reader}
-	in.file.users.Add(1)
-	return nil
+	in.page = 0
+	in.source, err = in.openPart(ctx, p)
+	return err
 }
 
-func (in *Input) leaveFile() {
-	if in.file != nil {
-		in.file.release()
-		in.file = nil
+func (in *Input) leavePart() {
+	if in.source != nil {
+		_ = in.source.Close() // it was only read
+		in.source = nil
 	}
 }
 
-func (in *Input) note(name string, page *imageio.Page) {
-	notes := page.Notes
-	if page.Channels > 1 {
-		notes = append(slices.Clip(notes), "the stack declares several channels, whose pages are all treated alike")
-	}
-	for _, text := range notes {
-		if !in.noted[text] {
-			in.noted[text] = true
-			in.opts.Note(name + ": " + text)
-		}
-	}
-}
-
-// Close releases the file that is being read, and leaves stdin open. Call it when the pipeline has returned.
+// Close releases the file or screen that is being read, and leaves stdin open. Call it when the pipeline has returned.
 func (in *Input) Close() error {
-	in.leaveFile()
+	in.leavePart()
 	in.err = fs.ErrClosed
-	return nil
+	return in.device.close()
+}
+
+// rate returns the usual number of frames a second.
+func (in *Input) rate() float64 { return in.timeline.rateOf(in.parts[0]) }
+
+func (in *Input) hasScreen() bool {
+	return slices.ContainsFunc(in.parts, func(p part) bool { return p.screen != nil })
 }
 
 // origins foretells the frames, as far as the first that comes from a stream.
@@ -222,39 +265,5 @@ func (in *Input) origins() iter.Seq[Origin] {
 			}
 			frame += p.frames
 		}
-	}
-}
-
-// An openFile stays open while the input or any frame in flight uses it.
-type openFile struct {
-	part
-	reader *imageio.Reader
-	page   int
-	users  atomic.Int32
-}
-
-func (f *openFile) release() {
-	if f.users.Add(-1) == 0 {
-		_ = f.reader.Close() // it was only read
-	}
-}
-
-// await makes a call that may wait for ever if the part is a stream, and abandons it when ctx ends.
-func await[T any](ctx context.Context, p part, call func() (*T, error)) (*T, error) {
-	if !p.stream() {
-		return call()
-	}
-	var result *T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = call()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
 	}
 }

@@ -119,7 +119,7 @@ func TestBadInputIsRefusedAtOnce(t *testing.T) {
 		"missing.tif": fs.ErrNotExist, "*.tif": fs.ErrNotExist, "nothing": fs.ErrNotExist, "[": fs.ErrNotExist,
 		"strays": imageio.ErrFormat, "strays/notes.txt": imageio.ErrFormat,
 		"empty": imageio.ErrCorrupt, "garbled": imageio.ErrFormat, "cut": imageio.ErrCorrupt,
-		"screen": imageio.ErrUnsupported, "": pixlane.ErrInvalid,
+		"": pixlane.ErrInvalid,
 	} {
 		_, err := media.Open(t.Context(), []string{name}, media.InputOptions{})
 		wantError(t, err, kind, name)

@@ -1,8 +1,8 @@
 // Package media opens any input or output by name, as the pixlane command does.
 //
-// An [Input] is a [pixlane.Source] over files, folders, globs and streams. An [Output] writes a pipeline's results to
-// a stack, a single image, a file for each frame or a stream. It never overwrites an input, and what it writes appears
-// whole or not at all.
+// An [Input] is a [pixlane.Source] over images, videos, folders, globs, streams and the screen.
+// An [Output] writes a pipeline's results to a stack, a single image, a file for each frame, a video or a stream.
+// It never overwrites an input, and what it writes, video aside, appears whole or not at all.
 //
 // Errors about a name or an option that makes no sense wrap [pixlane.ErrInvalid]. Those about a file's content wrap
 // one of imageio's.
@@ -17,6 +17,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/pixel"
@@ -37,17 +38,26 @@ func (s Shape) bytes() int { return s.Width * s.Height * s.Format.Size() }
 type Origin struct {
 	// Frame counts all the frames of the input from 0, including those that [InputOptions.First] leaves out.
 	Frame int
-	// Path is the file, and is empty for stdin. Page is the frame's place among its Pages, which is -1 for a stream.
+	// Path is the file, and is empty for stdin and the screen. Page is the frame's place among its Pages, which is -1 for a stream.
 	Path        string
 	Page, Pages int
+	// Time is when the frame is shown. A pipe and the screen keep real time, and a video its own.
+	// Other frames come at [InputOptions.FPS].
+	Time time.Duration
 	// Meta is nil unless the file is a TIFF.
 	Meta *imageio.Metadata
 }
 
-var screenName = regexp.MustCompile(`^screen(:\d+)?$`)
+var screenName = regexp.MustCompile(`^screen(?::(\d+))?$`)
+
+// IsScreen reports whether an input's name stands for a monitor.
+func IsScreen(name string) bool { return screenName.MatchString(name) }
+
+// IsVideo reports whether an output's name asks for a video.
+func IsVideo(name string) bool { return ending(name) == ".mp4" }
 
 func namedAsVideo(name string) bool {
-	return slices.Contains([]string{".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm"}, ending(name))
+	return slices.Contains([]string{".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mpg", ".mpeg", ".mts", ".wmv", ".flv", ".h264", ".y4m"}, ending(name))
 }
 
 func ending(name string) string { return strings.ToLower(filepath.Ext(name)) }

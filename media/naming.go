@@ -38,14 +38,16 @@ func parseName(name, folderEnding string) (naming, error) {
 		}
 		return naming{byInput, name, func(from Origin) string { return keptName(from, folderEnding) }}, nil
 	}
-	if namedAsVideo(name) {
-		return naming{}, refuse(imageio.ErrUnsupported, "%s: this version cannot write video; use .tif, or - to pipe raw frames to an encoder", name)
+	if namedAsVideo(name) && !IsVideo(name) {
+		return naming{}, refuse(pixel.ErrInvalid, "%s: video is written only as MP4; end the name in .mp4", name)
 	}
-	if _, ok := imageio.KindOf(name); !ok {
+	if _, ok := imageio.KindOf(name); !ok && !IsVideo(name) {
 		return naming{}, unknownEnding(name)
 	}
 	folder, base := filepath.Split(name)
 	switch at := frameNumber.FindAllStringSubmatchIndex(base, -1); {
+	case len(at) > 0 && IsVideo(name):
+		return naming{}, refuse(pixel.ErrInvalid, "%s has a place for the frame's number, but a video is one file", name)
 	case len(at) > 1:
 		return naming{}, refuse(pixel.ErrInvalid, "%s has more than one place for the frame's number", name)
 	case len(at) == 1:
@@ -60,7 +62,7 @@ func parseName(name, folderEnding string) (naming, error) {
 }
 
 func unknownEnding(name string) error {
-	return refuse(pixel.ErrInvalid, "%q does not say what to write: end it in .tif, .png, .jpg, .bmp, .npy or .raw, or in / for a folder", name)
+	return refuse(pixel.ErrInvalid, "%q does not say what to write: end it in .tif, .png, .jpg, .bmp, .npy, .raw or .mp4, or in / for a folder", name)
 }
 
 // keptName is the input's name, with the ending asked for or, if its own cannot be written, .tif.

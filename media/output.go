@@ -7,8 +7,10 @@ import (
 	"iter"
 	"os"
 
+	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/pixel"
+	"github.com/pixlane/pixlane/video"
 )
 
 // OutputOptions say how to write an output.
@@ -22,16 +24,19 @@ type OutputOptions struct {
 	Force bool
 	// Ending, such as ".png", replaces the inputs' endings in a folder.
 	Ending string
+	// Video says how to encode an MP4 file. If there is a Source, FPS and Live follow from that.
+	Video video.Options
 	// Stdout is what "-" writes to. The default is [os.Stdout].
 	Stdout io.Writer
 }
 
 // An Output takes frames to files or to a stream. Only one goroutine may use it at a time.
 //
-// Nothing appears, and no earlier file changes, until Commit. The exceptions are stdout, and the numbered files of a
-// live source, each of which appears as soon as it is whole.
+// Nothing appears, and no earlier file changes, until Commit. The exceptions are stdout, the numbered files of a
+// live source, each of which appears as soon as it is whole, and a video, which grows in its place and is always kept.
 type Output struct {
 	sink    sink
+	movie   *movie // the sink, if it is one
 	files   iter.Seq[string]
 	written int
 	closed  bool
@@ -49,6 +54,7 @@ type sink interface {
 //
 //	out.tif, .npy, .raw   one stack
 //	out.png, .jpg, .bmp   one image
+//	out.mp4               a video, with each frame at its [Origin.Time]
 //	out/%04d.png          a file for each frame, with its [Origin.Frame] as the number
 //	out/                  a file for each file read, with the same name
 //	-                     raw frames on stdout
@@ -65,7 +71,7 @@ func Create(name string, opts OutputOptions) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := plan{n, opts.Source}
+	p := plan{n, opts.Source, IsVideo(name)}
 	if err := p.check(guard); err != nil {
 		return nil, err
 	}
@@ -73,25 +79,67 @@ func Create(name string, opts OutputOptions) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.video {
+		m, err := newMovie(s, opts)
+		if err != nil {
+			return nil, err
+		}
+		return &Output{sink: m, movie: m, files: p.paths}, nil
+	}
 	return &Output{sink: &files{staging: s, prompt: n.scheme == numbered && p.live()}, files: p.paths}, nil
 }
 
 // Files yields the paths that will be written, as far as [OutputOptions.Source] tells them in advance.
 func (o *Output) Files() iter.Seq[string] { return o.files }
 
+// SetDevice names the device that a video is encoded on, before the first frame. Close the output before the device.
+// The default is the CPU.
+func (o *Output) SetDevice(d *pixlane.Device) {
+	if o.movie != nil {
+		o.movie.device.given = d
+	}
+}
+
+// Dropped returns the number of live frames that were written to a video, but that its encoder had no time for.
+func (o *Output) Dropped() int {
+	if o.movie == nil || o.movie.writer == nil {
+		return 0
+	}
+	return o.movie.writer.Dropped()
+}
+
 // Write adds a frame, whose memory may be reused afterwards. tag is that of its [pixlane.Result]: an [Origin] gives
-// the frame its number, its name and its TIFF metadata. With any other tag, frames are numbered from 0.
+// the frame its number, name, time and TIFF metadata. With any other tag, frames are numbered from 0 and evenly spaced.
 //
 // Files that hold one frame each are encoded in parallel, so a failure may be reported by a later Write or by Commit.
 func (o *Output) Write(img pixel.Image, tag any) error {
+	return o.add(tag, func(from Origin) error { return o.sink.write(img, from) })
+}
+
+// WriteFrame is Write for a frame on the device of [Output.SetDevice]. A video takes it from there, with no download.
+func (o *Output) WriteFrame(f *pixlane.Frame, tag any) error {
+	if o.movie != nil && f != nil {
+		return o.add(tag, func(from Origin) error { return o.movie.writeFrame(f, from) })
+	}
+	img, err := f.Image()
+	if err != nil {
+		return err
+	}
+	return o.Write(img, tag)
+}
+
+func (o *Output) add(tag any, write func(Origin) error) error {
 	if o.closed {
 		return fs.ErrClosed
 	}
 	from, ok := tag.(Origin)
 	if !ok {
 		from.Frame = o.written
+		if o.movie != nil {
+			from.Time = lengthOf(o.written, cmp.Or(o.movie.opts.FPS, defaultFPS))
+		}
 	}
-	if err := o.sink.write(img, from); err != nil {
+	if err := write(from); err != nil {
 		return err
 	}
 	o.written++

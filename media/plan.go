@@ -9,6 +9,7 @@ import (
 type plan struct {
 	naming
 	source *Input // may be nil
+	video  bool
 }
 
 func (p plan) live() bool { return p.source != nil && p.source.info.Live }
@@ -50,8 +51,8 @@ func (p plan) check(g guard) error {
 			return err
 		}
 		switch kind, _ := imageio.KindOf(path); {
-		case p.scheme == oneFile && !kind.Stack() && p.source != nil && p.source.info.Frames > 1:
-			return refuse(imageio.ErrUnsupported, "%s: a %v file holds one frame, but there are %d; use .tif, or a numbered name such as out/%%04d.png",
+		case p.scheme == oneFile && !p.video && !kind.Stack() && p.source != nil && p.source.info.Frames > 1:
+			return refuse(imageio.ErrUnsupported, "%s: a %v file holds one frame, but there are %d; use .tif, .mp4, or a numbered name such as out/%%04d.png",
 				path, kind, p.source.info.Frames)
 		case p.scheme == byInput && sources[path] != "":
 			return collision(path, sources[path]+" and "+from.Path)

@@ -8,21 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strconv"
 
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/pixel"
+	"github.com/pixlane/pixlane/screen"
+	"github.com/pixlane/pixlane/video"
 )
-
-// A part is one file or stream of an input.
-type part struct {
-	path   string // empty for stdin
-	frames int    // -1 for a stream
-	raw    bool
-}
-
-func (p part) stream() bool { return p.frames < 0 }
-
-func (p part) name() string { return cmp.Or(p.path, "stdin") }
 
 // A survey turns names into parts. It reads each file's header, so that most bad input is found before any work.
 type survey struct {
@@ -33,13 +25,13 @@ type survey struct {
 
 func (s *survey) add(ctx context.Context, name string) error {
 	if name == stdio {
-		if slices.ContainsFunc(s.parts, func(p part) bool { return p.path == "" }) {
+		if slices.ContainsFunc(s.parts, func(p part) bool { return p.path == "" && p.screen == nil }) {
 			return refuse(pixel.ErrInvalid, "stdin can be read only once")
 		}
 		return s.addStream("")
 	}
-	if screenName.MatchString(name) {
-		return refuse(imageio.ErrUnsupported, "%s: this version cannot capture the screen; for a file or folder of that name, write ./%[1]s", name)
+	if IsScreen(name) {
+		return s.addScreen(name)
 	}
 	info, err := os.Stat(name)
 	switch {
@@ -56,11 +48,44 @@ func (s *survey) add(ctx context.Context, name string) error {
 	case !info.Mode().IsRegular():
 		return s.addStream(name)
 	}
-	err = s.addFile(name, true)
-	if errors.Is(err, imageio.ErrFormat) && namedAsVideo(name) {
-		return refuse(imageio.ErrUnsupported, "%s: this version cannot read video; pipe its frames in raw, as from ffmpeg -f rawvideo", name)
+	notImage := s.addFile(name, true)
+	if !errors.Is(notImage, imageio.ErrFormat) {
+		return notImage
 	}
-	return err
+	// What FFmpeg has to say, or its absence, matters only for a file that was meant to be a video.
+	if err := s.addVideo(ctx, name); err == nil || namedAsVideo(name) || ctx.Err() != nil {
+		return err
+	}
+	return notImage
+}
+
+func (s *survey) addVideo(ctx context.Context, path string) error {
+	reader, err := video.Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	info := reader.Info()
+	s.info.Frames += info.Frames
+	return s.addPart(part{path: path, frames: info.Frames, video: reader}, Shape{info.Width, info.Height, info.Format})
+}
+
+func (s *survey) addScreen(name string) error {
+	number, _ := strconv.Atoi(screenName.FindStringSubmatch(name)[1]) // none is 0, and too many digits the largest int
+	monitors, err := screen.Monitors()
+	if err != nil {
+		if _, absent := os.Stat(name); absent == nil {
+			return fmt.Errorf("%s: %w; for the file or folder of that name, write ./%[1]s", name, err)
+		}
+		return about(name, err)
+	}
+	if number >= len(monitors) {
+		return refuse(fs.ErrNotExist, "%s: there is no such monitor; the last is screen:%d", name, len(monitors)-1)
+	}
+	size := cmp.Or(s.opts.ScreenRegion, monitors[number].Bounds).Size()
+	s.info.Live = true
+	return s.addPart(part{frames: -1, realTime: true, screen: &screen.Options{
+		Monitor: number, Region: s.opts.ScreenRegion, FPS: s.opts.FPS, HideCursor: s.opts.HideCursor, Note: s.opts.Note,
+	}}, Shape{size.X, size.Y, pixel.BGRX8})
 }
 
 func (s *survey) addGlob(ctx context.Context, pattern string) error {
@@ -81,7 +106,7 @@ func (s *survey) addGlob(ctx context.Context, pattern string) error {
 	return nil
 }
 
-// addListed adds the images among the entries of a folder or a glob.
+// addListed adds the images among the entries of a folder or a glob or, if there are none, the videos.
 func (s *survey) addListed(ctx context.Context, name string, paths []string) error {
 	rawEndings, before := s.rawEndings(paths), len(s.info.Files)
 	var strays []string
@@ -102,6 +127,17 @@ func (s *survey) addListed(ctx context.Context, name string, paths []string) err
 		} else if err != nil {
 			return err
 		}
+	}
+	if len(s.info.Files) == before {
+		for _, path := range strays {
+			if !namedAsVideo(path) {
+				continue
+			}
+			if err := s.addVideo(ctx, path); err != nil {
+				return err
+			}
+		}
+		strays = slices.DeleteFunc(strays, namedAsVideo)
 	}
 	switch {
 	case len(s.info.Files) == before && len(strays) == 0:
@@ -157,9 +193,13 @@ func (s *survey) addFile(path string, mayBeRaw bool) error {
 }
 
 func (s *survey) addStream(path string) error {
-	p := part{path: path, frames: -1, raw: true}
+	p := part{path: path, frames: -1, raw: true, realTime: true}
 	if s.opts.Raw == (Shape{}) {
 		return refuse(errors.Join(pixel.ErrInvalid, imageio.ErrFormat), "%s is a stream, which does not say what size its frames are", p.name())
+	}
+	if stdin, ok := s.opts.Stdin.(*os.File); ok && path == "" {
+		info, err := stdin.Stat()
+		p.realTime = err != nil || !info.Mode().IsRegular()
 	}
 	s.info.Live = true
 	return s.addPart(p, s.opts.Raw)

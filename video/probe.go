@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"math/big"
 	"regexp"
@@ -69,10 +68,9 @@ func (r *Reader) probe(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil:
-		return fmt.Errorf("%w: it is not a video that FFmpeg can read (%s)", imageio.ErrFormat,
-			strings.ReplaceAll(err.Error(), "file:"+r.path+": ", ""))
+		return refusal{imageio.ErrCorrupt, "it is damaged, or is not a video: " + strings.ReplaceAll(err.Error(), "file:"+r.path+": ", "")}
 	case number("width") == 0 || r.info.Frames == 0:
-		return fmt.Errorf("%w: it holds no video frames", imageio.ErrFormat)
+		return refusal{imageio.ErrUnsupported, "it holds no video frames"}
 	}
 	r.info.Width, r.info.Height = int(number("width")), int(number("height"))
 	if math.Abs(math.Remainder(number("rotation"), 180)) == 90 {

@@ -33,7 +33,7 @@ type Reader struct {
 	err           error
 }
 
-// Open reads what a video file says of itself. One that is no video is an [imageio.ErrFormat].
+// Open reads what a video file says of itself. One that FFmpeg cannot read is an [imageio.ErrCorrupt].
 func Open(ctx context.Context, path string) (*Reader, error) {
 	if info, err := os.Stat(path); err != nil {
 		return nil, err
@@ -133,10 +133,11 @@ func (r *Reader) ending(ctx context.Context) error {
 	switch err := r.process.Wait(); {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case r.process.Complaint() != "":
+		return refusal{imageio.ErrCorrupt, fmt.Sprintf("%s: FFmpeg read %d of the %d frames, and reported: %s",
+			r.path, r.frames, r.info.Frames, r.process.Complaint())}
 	case err != nil:
 		return fmt.Errorf("%s (frame %d): %w", r.path, r.frames, err)
-	case r.process.Complaint() != "":
-		return fmt.Errorf("%s: %w: FFmpeg read %d frames, but reported: %s", r.path, imageio.ErrCorrupt, r.frames, r.process.Complaint())
 	}
 	return io.EOF
 }

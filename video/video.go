@@ -117,7 +117,7 @@ func openCodec(d *core.Device, s h264.Settings, opts Options, emit h264.Emit) (h
 		}
 		reasons = append(reasons, fmt.Sprintf("%s cannot be used: %s", c.name, strings.TrimPrefix(err.Error(), pixlane.ErrUnavailable.Error()+": ")))
 	}
-	return nil, "", unavailable(strings.Join(reasons, "; "))
+	return nil, "", refusal{pixlane.ErrUnavailable, strings.Join(reasons, "; ")}
 }
 
 // Check encodes a frame on d with the named encoder. It returns nil if that works, and otherwise says why not.
@@ -134,11 +134,14 @@ func Check(d *pixlane.Device, encoder string) error {
 	return cmp.Or(e.Encode(frame, 0), e.Close(), frame.Close())
 }
 
-// unavailable is a [pixlane.ErrUnavailable] whose text does not blame the device.
-type unavailable string
+// A refusal is an error of a kind that errors.Is can tell, with a text that does not repeat the kind's.
+type refusal struct {
+	kind error
+	text string
+}
 
-func (u unavailable) Error() string { return string(u) }
-func (unavailable) Unwrap() error   { return pixlane.ErrUnavailable }
+func (r refusal) Error() string { return r.text }
+func (r refusal) Unwrap() error { return r.kind }
 
 func invalid(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", pixlane.ErrInvalid, fmt.Sprintf(format, args...))

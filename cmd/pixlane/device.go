@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -29,7 +30,9 @@ func (o *options) openDevice(con *console, name string, frames media.Info) (*pix
 		name, why = o.chooseDevice(frames, runtime.GOMAXPROCS(0))
 	}
 	device, err := pixlane.Open(pixlane.Options{Device: name})
-	if err != nil {
+	if errors.Is(err, pixlane.ErrUnavailable) {
+		return nil, suggestCPU(err)
+	} else if err != nil {
 		return nil, asUsage(err)
 	}
 	if info := device.Info(); info.Fallback != nil {
@@ -43,6 +46,8 @@ func (o *options) openDevice(con *console, name string, frames media.Info) (*pix
 // chooseDevice returns "cpu", or "auto" if a GPU is worth trying.
 func (o *options) chooseDevice(frames media.Info, cores int) (name, why string) {
 	switch perSample := o.cpuNanoseconds(frames, cores); {
+	case o.video.Encoder != "" && o.video.Encoder != "auto" && o.video.Encoder != "x264":
+		return "auto", "the encoder needs it"
 	case perSample == 0:
 		return "cpu", "there is nothing to compute"
 	case frames.Frames < 0:
@@ -70,6 +75,7 @@ func (o *options) cpuNanoseconds(frames media.Info, cores int) float64 {
 	}
 	passes := cost(o.corrects() || o.float, 0.5) + cost(o.balance, 0.5) + looked*(cost(o.stats, 0.2)+cost(o.plot != "", 1.5))
 	matching := looked * cost(o.pattern != "", 15*float64(min(frames.Largest.Format.Type().Size(), 2)))
+	encoding := cost(o.writesVideo() && o.video.Encoder != "x264", 4)
 	// A plain pass over the pixels waits for memory, which a few cores already keep busy.
-	return passes/float64(min(cores, 4)) + matching/float64(cores)
+	return passes/float64(min(cores, 4)) + (matching+encoding)/float64(cores)
 }

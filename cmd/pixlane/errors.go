@@ -30,10 +30,14 @@ func classify(err error) error {
 		return err
 	case errors.Is(err, fs.ErrExist):
 		err = fmt.Errorf("%w; add --force to replace it", err)
-	case errors.Is(err, pixlane.ErrUnavailable), errors.Is(err, pixlane.ErrOutOfMemory):
-		err = fmt.Errorf("%w; --device cpu gives the same results without a GPU", err)
+	case errors.Is(err, pixlane.ErrOutOfMemory):
+		err = suggestCPU(err)
 	}
 	return failure{err}
+}
+
+func suggestCPU(err error) error {
+	return fmt.Errorf("%w; --device cpu gives the same results without a GPU", err)
 }
 
 // asUsage is for the calls whose arguments come straight from the command line, so that an invalid one is the user's.

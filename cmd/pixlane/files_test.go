@@ -99,12 +99,3 @@ func TestFailingStreamKeepsItsFrames(t *testing.T) {
 		s.load("plot.png")
 	}
 }
-
-func TestVideoAndScreenAreRefusedPlainly(t *testing.T) {
-	s := newShell(t)
-	s.put("clip.mp4", []byte("\x00\x00\x00\x18ftypmp42 and then the rest of a video"))
-	s.save("a.png", row[uint8](1))
-	s.fails(1, "stats clip.mp4", "clip.mp4", "cannot read video")
-	s.fails(1, "stats screen:1", "cannot capture the screen")
-	s.fails(1, "run a.png -o out.mp4", "cannot write video")
-}

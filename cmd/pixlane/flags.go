@@ -3,6 +3,7 @@ package main
 import (
 	"image"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -10,6 +11,7 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/media"
 	"github.com/pixlane/pixlane/pixel"
+	"github.com/pixlane/pixlane/video"
 )
 
 // options are all that a command line can say. Each verb has the flags for some of them.
@@ -18,6 +20,11 @@ type options struct {
 	raw    media.Shape
 	frames frameRange
 	white  float64
+
+	duration     time.Duration
+	fps          float64
+	screenRegion image.Rectangle
+	hideCursor   bool
 
 	flat, dark, flatDark []string
 	combine, badPixels   string
@@ -34,6 +41,7 @@ type options struct {
 	scores, overlay string
 
 	output    string
+	video     video.Options // without its rate
 	force     bool
 	csv, json bool
 	device    string
@@ -71,7 +79,7 @@ func (o *options) inputFlags() group {
 	g.completions["raw"] = completeRaw
 	checked(g, &o.frames, parseRange, "frames", "take only frames `A:B`, which is A to B-1, counted from 0")
 	checked(g, &o.white, parsePositive, "white-level", "samples saturate at `N`, such as 4095 for 12 bits held in 16")
-	return g
+	return o.captureFlags(g)
 }
 
 // completeRaw offers the formats once the size has been typed.
@@ -129,7 +137,7 @@ func (o *options) matchingFlags() group {
 func (o *options) outputFlags(frames bool) group {
 	g := newGroup("Output")
 	if frames {
-		g.file(&o.output, "output", "o", "write the frames to `OUT`: .tif, .png, .npy, .raw, a numbered name such as out/%04d.png, a folder/ or -")
+		g.file(&o.output, "output", "o", "write the frames to `OUT`: .tif, .png, .npy, .raw, .mp4, a numbered name such as out/%04d.png, a folder/ or -")
 	}
 	g.BoolVar(&o.force, "force", false, "replace files that exist, but never an input")
 	g.BoolVar(&o.csv, "csv", false, "print results as CSV")

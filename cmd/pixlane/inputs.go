@@ -24,11 +24,11 @@ type inputs struct {
 
 // openInputs reads only headers, so that a missing file is found before any work.
 func (o *options) openInputs(ctx context.Context, con *console) (*inputs, error) {
-	image := media.InputOptions{Stdin: con.stdin, Note: con.noteOnce}
+	image := media.InputOptions{Stdin: con.stdin, Note: con.noteOnce, FPS: o.fps, ScreenRegion: o.screenRegion, HideCursor: o.hideCursor}
 	camera := image
 	camera.Raw = o.raw
 	frames := camera
-	frames.First, frames.End, frames.White = o.frames.first, o.frames.end, o.white
+	frames.First, frames.End, frames.Duration, frames.White = o.frames.first, o.frames.end, o.duration, o.white
 
 	in, usesRaw := new(inputs), false
 	for _, want := range []struct {
@@ -50,6 +50,12 @@ func (o *options) openInputs(ctx context.Context, con *console) (*inputs, error)
 		}
 		if slices.Contains(want.names, stdio) && isTerminal(con.stdin) {
 			return nil, usagef("- reads raw frames from stdin, which is a terminal; pipe them in")
+		}
+		if want.to != &in.frames && slices.ContainsFunc(want.names, media.IsScreen) {
+			if len(want.names) > 1 {
+				return nil, usagef("%sthe screen gives one picture here, and cannot be combined with other inputs", want.flag)
+			}
+			want.opts.End = 1
 		}
 		opened, err := media.Open(ctx, want.names, want.opts)
 		if errors.Is(err, imageio.ErrFormat) && o.raw == (media.Shape{}) && in.frames == nil {
@@ -79,7 +85,7 @@ func (in *inputs) close() {
 	}
 }
 
-// eachImage calls use with an input's frames, whose memory is used again for the next.
+// eachImage calls use with an input's frames, each of which is valid until use returns.
 func eachImage(ctx context.Context, in *media.Input, use func(pixel.Image) error) error {
 	var frame pixlane.Input
 	for {
@@ -89,12 +95,14 @@ func eachImage(ctx context.Context, in *media.Input, use func(pixel.Image) error
 			return err
 		}
 		err := frame.Load()
+		if err == nil {
+			if err = use(frame.Image); err != nil {
+				err = fmt.Errorf("%s: %w", frame.Name, err)
+			}
+		}
 		frame.Release()
 		if err != nil {
 			return err
-		}
-		if err := use(frame.Image); err != nil {
-			return fmt.Errorf("%s: %w", frame.Name, err)
 		}
 	}
 }
@@ -109,6 +117,7 @@ func oneImage(ctx context.Context, in *media.Input, flag string) (image pixel.Im
 			return errors.New(flag + " takes one image, but this is a second")
 		}
 		image = img
+		image.Pix = slices.Clone(img.Pix)
 		return nil
 	})
 	return image, err

@@ -34,7 +34,16 @@ func (o *options) run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	defer device.Close()
+	defer func() {
+		// A capture and an encoder are at work on the device until they are closed.
+		out.close()
+		in.close()
+		device.Close()
+	}()
+	in.frames.SetDevice(device)
+	for _, output := range out.all {
+		output.SetDevice(device)
+	}
 	pipeline, err := o.pipeline(ctx, con, device, in)
 	if err != nil {
 		return err
@@ -63,6 +72,7 @@ func (o *options) run(ctx context.Context, con *console) error {
 		con.note("stopped before the first frame")
 	case err == nil, info.Live && out.written > 0: // live frames cannot be had again, so they are kept whatever happened
 		err = cmp.Or(err, out.commit(con))
+		noteDrops(con, in.frames, out)
 	}
 	return err
 }

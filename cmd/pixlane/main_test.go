@@ -42,6 +42,7 @@ type shell struct {
 func newShell(t *testing.T) *shell {
 	t.Chdir(t.TempDir())
 	t.Setenv("PIXLANE_DEVICE", "cpu")
+	t.Setenv("DISPLAY", "") // a test that wants a screen brings its own
 	return &shell{T: t, stdin: strings.NewReader("")}
 }
 

@@ -37,6 +37,8 @@ func (o *options) createOutputs(con *console, in *inputs) (_ *outputs, err error
 		return nil, usagef("--plot draws one picture, so its name must end in .png, .jpg or .bmp")
 	}
 	out := &outputs{options: o, print: o.printer(con)}
+	encoding := o.video
+	encoding.Note = con.noteOnce
 	defer func() {
 		if err != nil {
 			out.close()
@@ -59,7 +61,7 @@ func (o *options) createOutputs(con *console, in *inputs) (_ *outputs, err error
 			return nil, usagef("%s - writes raw frames to stdout, which is a terminal; pipe them somewhere", want.flag)
 		}
 		*want.to, err = media.Create(want.name, media.OutputOptions{
-			Source: want.source, Protect: in.all, Force: o.force, Ending: want.ending, Stdout: con.stdout,
+			Source: want.source, Protect: in.all, Force: o.force, Ending: want.ending, Video: encoding, Stdout: con.stdout,
 		})
 		if err != nil {
 			return nil, asUsage(err)
@@ -120,7 +122,7 @@ func (o *options) printer(con *console) report.Printer {
 func (out *outputs) write(r *pixlane.Result, pattern *pixlane.Pattern) error {
 	from := r.Tag.(media.Origin)
 	if out.frameOutput != nil {
-		if err := out.frameOutput.Write(r.Image, from); err != nil {
+		if err := out.writeFrame(r, from); err != nil {
 			return err
 		}
 	}
@@ -145,6 +147,13 @@ func (out *outputs) write(r *pixlane.Result, pattern *pixlane.Pattern) error {
 	return out.printResult(r, from)
 }
 
+func (out *outputs) writeFrame(r *pixlane.Result, from media.Origin) error {
+	if media.IsVideo(out.output) {
+		return out.frameOutput.WriteFrame(r.Frame, from)
+	}
+	return out.frameOutput.Write(r.Image, from)
+}
+
 func (out *outputs) writeOverlay(r *pixlane.Result, from media.Origin, pattern image.Point) error {
 	canvas := picture.Show(r.Image, picture.AutoLevels(r.Image))
 	if err := canvas.Mark(r.Matches, pattern, out.region); err != nil {
@@ -159,7 +168,7 @@ func (out *outputs) writeOverlay(r *pixlane.Result, from media.Origin, pattern i
 
 func (out *outputs) writeScores(r *pixlane.Result, from media.Origin) (err error) {
 	img := r.Scores
-	if isPicture(out.scores) {
+	if isPicture(out.scores) || media.IsVideo(out.scores) {
 		if img, err = picture.HeatMap(img, out.compare.Method == pixlane.SqDiff); err != nil {
 			return err
 		}
@@ -195,7 +204,7 @@ func (out *outputs) commit(con *console) (err error) {
 		case failed != nil:
 			err = cmp.Or(err, failed)
 		case o.Output == out.frameOutput && o.name != stdio:
-			con.note("wrote " + count(out.written, "frame") + " to " + o.name)
+			con.note("wrote " + count(out.written-o.Dropped(), "frame") + " to " + o.name)
 		}
 	}
 	return err

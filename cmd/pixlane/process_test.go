@@ -22,8 +22,10 @@ type running struct {
 	stderr strings.Builder
 }
 
-func (s *shell) start(line string) *running {
-	r := &running{Cmd: s.process(line)}
+func (s *shell) start(line string) *running { return s.launch(s.process(line)) }
+
+func (s *shell) launch(cmd *exec.Cmd) *running {
+	r := &running{Cmd: cmd}
 	var err error
 	r.stdin, err = r.StdinPipe()
 	s.must(err)

@@ -15,7 +15,8 @@ import (
 func (o *options) pipeline(ctx context.Context, con *console, device *pixlane.Device, in *inputs) (p pixlane.Pipeline, err error) {
 	p = pixlane.Pipeline{
 		Device: device, Float: o.float, Region: o.region, Stats: o.stats || o.plot != "", Find: o.find,
-		Download: o.output != "" || o.overlay != "", Scores: o.scores != "", Depth: depth(in.frames.Info().Largest),
+		Download: o.output != "" && !media.IsVideo(o.output) || o.overlay != "", Scores: o.scores != "",
+		Depth: depth(in.frames.Info().Largest),
 	}
 	if o.balance {
 		p.Balance = &pixlane.BalanceOptions{Bayer: o.calibration.Bayer}

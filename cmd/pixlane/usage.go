@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -43,7 +44,7 @@ func (o *options) check(cmd *cobra.Command, required [][]string) error {
 		return listOf(flags, "or")
 	}
 	if len(o.inputs) == 0 {
-		return usagef("%s needs an input: a file, a folder, a glob, or - for stdin", cmd.Name())
+		return usagef("%s needs an input: a file, a folder, a glob, screen, or - for stdin", cmd.Name())
 	}
 	for _, oneOf := range required {
 		if !slices.ContainsFunc(oneOf, given) {
@@ -55,10 +56,7 @@ func (o *options) check(cmd *cobra.Command, required [][]string) error {
 			return usagef("--%s does nothing without %s", rule.flags[i], spell(rule.oneOf))
 		}
 	}
-	if err := o.checkScores(); err != nil {
-		return err
-	}
-	return o.checkStreams()
+	return cmp.Or(o.checkScores(), o.checkVideo(given), o.checkStreams())
 }
 
 func (o *options) checkScores() error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/media"
 	"github.com/pixlane/pixlane/pixel"
+	"github.com/pixlane/pixlane/video"
 )
 
 func TestWrongUsage(t *testing.T) {
@@ -78,6 +80,21 @@ func TestWrongUsage(t *testing.T) {
 		"run a.png -o o.tif --overlay o.png":  "--overlay does nothing without --pattern",
 		"run a.png -o new/o.tif --plot p.tif": ".png",
 		"run - --raw 1x1:gray8 -o out/":       "no names to keep",
+
+		"run a.png -o o.mkv":                        "end the name in .mp4",
+		"run a.png -o %d.mp4":                       "a video is one file",
+		"run a.png -o o.tif --encoder x264":         "--encoder does nothing",
+		"run a.png -o o.tif --fps 10":               "--fps does nothing",
+		"run a.png -o o.mp4 --region 0,0,1,1":       "--region does nothing without the screen",
+		"record":                                    "needs -o",
+		"record a.png -o o.mp4":                     "one monitor",
+		"record -o o.tif":                           "must end in .mp4",
+		"record -o o.mp4 --duration 0":              "above 0",
+		"record -o o.mp4 --fps 0":                   "0.001 to 1000",
+		"record -o o.mp4 --encoder x265":            "nvenc",
+		"record -o o.mp4 --quality 52":              "to 51",
+		"record -o o.mp4 --bit-rate 8":              "800k or 8M",
+		"record -o o.mp4 --bit-rate 1M --quality 9": "one of --quality and --bit-rate",
 	} {
 		s.fails(2, line, phrase, "--help")
 	}
@@ -90,7 +107,7 @@ func TestHelpAndVersion(t *testing.T) {
 	s := newShell(t)
 	s.contains(s.run("").stdout, "correct", "stats", "match", "run", "demo", "Examples:")
 	s.contains(s.run("--version").stdout, "pixlane version ")
-	for _, name := range []string{"correct", "stats", "match", "run", "demo"} {
+	for _, name := range []string{"correct", "stats", "match", "record", "run", "demo"} {
 		help := s.run(name + " --help").stdout
 		s.equal(s.run("help "+name).stdout, help)
 		s.contains(help, "Examples:\n  pixlane "+name)
@@ -107,8 +124,9 @@ func TestHelpExamplesAreRightUsage(t *testing.T) {
 		for example := range strings.Lines(verb.Example) {
 			_, line, _ := strings.Cut(example, "pixlane ")
 			line, _, _ = strings.Cut(line, ">")
-			if !strings.HasPrefix(line, "demo") {
-				s.fails(1, line) // for want of the files
+			screen := strings.HasPrefix(line, "record") || strings.Contains(line, " screen ")
+			if !strings.HasPrefix(line, "demo") && !strings.HasPrefix(line, "doctor") && (!screen || runtime.GOOS != "windows") {
+				s.fails(1, line) // for want of the files, or of a display
 			}
 		}
 	}
@@ -166,6 +184,10 @@ func TestChooseDevice(t *testing.T) {
 		{options{pattern: "p"}, 1, 4, "cpu"},
 		{options{pattern: "p"}, 100, 4, "auto"},
 		{options{pattern: "p"}, 100, 64, "cpu"},
+		{options{output: "a.mp4"}, 1, 4, "cpu"},
+		{options{output: "a.mp4"}, -1, 4, "auto"},
+		{options{output: "a.mp4", video: video.Options{Encoder: "x264"}}, -1, 4, "cpu"},
+		{options{output: "a.mp4", video: video.Options{Encoder: "nvenc"}}, 1, 4, "auto"},
 		{options{output: "only a conversion"}, 100000, 4, "cpu"},
 	} {
 		if got, _ := c.options.chooseDevice(media.Info{Frames: c.frames, Largest: hd}, c.cores); got != c.want {

@@ -25,7 +25,8 @@ func versionLine() string {
 
 const aboutInputs = `
 
-An INPUT is an image file or stack, a folder, a glob, or - for raw frames on stdin.`
+An INPUT is an image file or stack, a video, a folder, a glob, screen[:N], or - for
+raw frames on stdin.`
 
 func newRoot(con *console) *cobra.Command {
 	cobra.EnableCommandSorting = false
@@ -35,7 +36,8 @@ func newRoot(con *console) *cobra.Command {
 		Example: `  pixlane demo
   pixlane correct raw.tif --flat flat.tif --dark dark.tif -o corrected.tif
   pixlane stats frames/ --csv
-  pixlane match screen.png --pattern button.png --overlay found.png`,
+  pixlane match screen.png --pattern button.png --overlay found.png
+  pixlane record -o demo.mp4 --duration 10s`,
 		Version:       versionLine(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -44,7 +46,7 @@ func newRoot(con *console) *cobra.Command {
 	root.SetOut(con.stdout)
 	root.SetErr(con.stderr)
 	run := runVerb(con)
-	root.AddCommand(correctVerb(con), statsVerb(con), matchVerb(con), run, demoVerb(con))
+	root.AddCommand(correctVerb(con), statsVerb(con), matchVerb(con), recordVerb(con), run, demoVerb(con), doctorVerb(con))
 	// Cobra finds the verb in "pixlane -q stats" only if it knows that -q takes no value.
 	root.Flags().AddFlag(run.Flag("quiet"))
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -87,7 +89,7 @@ out = (raw - dark) * mean(flat - dark) / (flat - dark).` + aboutInputs,
 		Example: `  pixlane correct raw.tif --flat flat.tif --dark dark.tif -o corrected.tif
   pixlane correct shots/ --flat flats/ --combine median --repair -o corrected/
   camera | pixlane correct - --raw 2048x2048:gray16 --flat flat.tif -o run.tif`,
-	}, [][]string{{"output"}, corrections}, o.correctionFlags(), o.inputFlags(), o.outputFlags(true))
+	}, [][]string{{"output"}, corrections}, o.correctionFlags(), o.inputFlags(), o.outputFlags(true), o.videoFlags())
 }
 
 func statsVerb(con *console) *cobra.Command {
@@ -112,8 +114,9 @@ func matchVerb(con *console) *cobra.Command {
 top-left pixel, and cx and cy its centre to a fraction of a pixel.` + aboutInputs,
 		Example: `  pixlane match desktop.png --pattern cursor.png --mask cursor_mask.png
   pixlane match tray.bmp --pattern part.bmp --overlay found.png --scores map.tif
-  pixlane match belt.tif --pattern gear.png --threshold 0.9 --json`,
-	}, [][]string{{"pattern"}}, o.regionFlag(o.matchingFlags()), o.inputFlags(), o.outputFlags(false))
+  pixlane match belt.tif --pattern gear.png --threshold 0.9 --json
+  pixlane match screen --pattern button.png --frames :1`,
+	}, [][]string{{"pattern"}}, o.regionFlag(o.matchingFlags()), o.inputFlags(), o.outputFlags(false), o.videoFlags())
 }
 
 func runVerb(con *console) *cobra.Command {
@@ -131,7 +134,7 @@ balance, stats, match, output. With no stage, convert them.` + aboutInputs,
   pixlane run photos/ --balance -o balanced/
   pixlane run stack.tif --frames 0:100 -o frames/%04d.png`,
 	}, [][]string{{"output", "stats", "plot", "pattern", "csv", "json"}},
-		correction, measuring, o.matchingFlags(), o.inputFlags(), o.outputFlags(true))
+		correction, measuring, o.matchingFlags(), o.inputFlags(), o.outputFlags(true), o.videoFlags())
 }
 
 // verb completes a command that runs the pipeline. It needs one flag from each list in required.

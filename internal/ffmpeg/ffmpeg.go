@@ -63,7 +63,7 @@ func Start(program string, args []string, claim func(line string) bool) (*Proces
 	}
 	if err != nil {
 		closeAll(in, out, log)
-		return nil, fmt.Errorf("starting %s: %w", program, err)
+		return nil, fmt.Errorf("starting %s: %s", program, err.Error()) // not wrapped, or it would pass for the video file's
 	}
 	p := &Process{In: in, Out: out, program: program, cmd: cmd, logged: make(chan struct{})}
 	p.wait = sync.OnceValue(p.reap)
