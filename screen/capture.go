@@ -24,8 +24,6 @@ type grabber interface {
 // A pause is a reason why the screen cannot be seen now, but may be later.
 type pause struct{ error }
 
-var errRegionGone = pause{errors.New("the region is no longer on the monitor")}
-
 // A Capture is a [pixlane.Source] of a monitor's pictures, as bgrx8 on the host or on the device. It never ends by itself.
 //
 // Frames come at a steady rate. While the desktop is still, or cannot be seen, the last picture is repeated. They change

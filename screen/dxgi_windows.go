@@ -1,13 +1,85 @@
 package screen
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"image"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/dxgi"
+	"github.com/pixlane/pixlane/pixel"
 )
 
-var errWindows = unavailable(errors.New("only X11 can be captured"))
+func monitors() ([]Monitor, error) {
+	outputs, err := dxgi.Outputs()
+	if err == nil && len(outputs) == 0 {
+		err = errors.New("this session has no monitor; run the program on a desktop, not as a service or through ssh")
+	}
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	var monitors []Monitor
+	for _, o := range outputs {
+		monitors = append(monitors, Monitor{o.Name, o.Bounds, "DXGI Desktop Duplication on " + o.Adapter})
+	}
+	return monitors, nil
+}
 
-func monitors() ([]Monitor, error) { return nil, errWindows }
+// A dxgiGrabber reads each picture into a frame on the device.
+type dxgiGrabber struct {
+	device     *pixlane.Device
+	note       func(string)
+	duplicator *dxgi.Duplicator
+	staged     bool
+}
 
-func newGrabber(*pixlane.Device, Options) (grabber, error) { return nil, errWindows }
+func newGrabber(d *pixlane.Device, o Options) (grabber, error) {
+	monitors, err := monitors()
+	if err != nil {
+		return nil, err
+	}
+	if err := o.check(monitors); err != nil {
+		return nil, err
+	}
+	duplicator, err := dxgi.Open(dxgi.Options{
+		Name: monitors[o.Monitor].Name, FollowPrimary: o.Monitor == 0, HideCursor: o.HideCursor, Area: o.area,
+	})
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	return &dxgiGrabber{device: d, note: o.Note, duplicator: duplicator}, nil
+}
+
+func (g *dxgiGrabber) grab(_ context.Context, p *picture) (bool, error) {
+	fresh, err := g.duplicator.Next(func(size image.Point) (*core.Frame, error) {
+		err := p.fitFrame(g.device, size)
+		return (*core.Frame)(p.frame), err
+	})
+	if errors.As(err, new(dxgi.Interruption)) {
+		return false, pause{err}
+	}
+	if why := g.duplicator.Staged; fresh && g.staged != (why != nil) {
+		if g.staged = why != nil; g.staged {
+			g.note(fmt.Sprintf("pictures go through a staging texture in host memory: %v", why))
+		}
+	}
+	return fresh, err
+}
+
+func (p *picture) fitFrame(d *pixlane.Device, size image.Point) error {
+	if p.frame != nil && p.frame.Bounds().Size() == size {
+		return nil
+	}
+	if err := p.free(); err != nil {
+		return err
+	}
+	frame, err := d.NewFrame(size.X, size.Y, pixel.BGRX8)
+	if err == nil {
+		p.frame, p.memory = frame, frame
+	}
+	return err
+}
+
+func (g *dxgiGrabber) close() { g.duplicator.Close() }

@@ -3,6 +3,7 @@
 package screen
 
 import (
+	"errors"
 	"fmt"
 	"image"
 
@@ -51,11 +52,15 @@ func (o Options) check(monitors []Monitor) error {
 }
 
 // area returns what there is of the region on a monitor, which may have shrunk since the check.
-func (o Options) area(monitor image.Rectangle) image.Rectangle {
+func (o Options) area(monitor image.Rectangle) (image.Rectangle, error) {
 	if o.Region.Empty() {
-		return monitor
+		return monitor, nil
 	}
-	return o.Region.Add(monitor.Min).Intersect(monitor)
+	area := o.Region.Add(monitor.Min).Intersect(monitor)
+	if area.Empty() {
+		return area, pause{errors.New("the region is no longer on the monitor")}
+	}
+	return area, nil
 }
 
 // An unavailableError says why there is no screen to capture.

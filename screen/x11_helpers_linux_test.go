@@ -79,16 +79,11 @@ func (d *desktop) atom(name string) xproto.Atom {
 	return must(xproto.InternAtom(d.conn, false, uint16(len(name)), name).Reply()).Atom
 }
 
-// plug adds a monitor. The request is made by hand, because xgb's has the wrong length.
 func (d *desktop) plug(name string, r image.Rectangle, primary bool) {
 	info := randr.MonitorInfo{
 		Name: d.atom(name), Primary: primary, X: int16(r.Min.X), Y: int16(r.Min.Y), Width: uint16(r.Dx()), Height: uint16(r.Dy()),
 	}
-	const setMonitor = 43
-	request := binary.LittleEndian.AppendUint32([]byte{d.conn.Extensions["RANDR"], setMonitor, 8, 0}, uint32(d.root))
-	cookie := d.conn.NewCookie(true, false)
-	d.conn.NewRequest(append(request, info.Bytes()...), cookie)
-	check(cookie.Check())
+	check(randr.SetMonitorChecked(d.conn, d.root, info).Check())
 }
 
 func (d *desktop) unplug(name string) {

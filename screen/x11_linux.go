@@ -98,9 +98,9 @@ func (g *x11Grabber) try(ctx context.Context, p *picture) error {
 			return err
 		}
 	}
-	area := g.area(g.bounds)
-	if area.Empty() {
-		return errRegionGone
+	area, err := g.area(g.bounds)
+	if err != nil {
+		return err
 	}
 	buffer, err := g.fit(ctx, p, 4*area.Dx()*area.Dy())
 	if err != nil {

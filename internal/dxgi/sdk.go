@@ -1,0 +1,119 @@
+package dxgi
+
+import "github.com/pixlane/pixlane/internal/d3d11"
+
+var (
+	factory1 = &d3d11.Interface{Name: "IDXGIFactory1", ID: d3d11.GUID{
+		Data1: 0x770aae78, Data2: 0xf26f, Data3: 0x4dba, Data4: [8]byte{0xa8, 0x29, 0x25, 0x3c, 0x83, 0xd1, 0xb3, 0x87},
+	}}
+	output1 = &d3d11.Interface{Name: "IDXGIOutput1", ID: d3d11.GUID{
+		Data1: 0x00cddea8, Data2: 0x939b, Data3: 0x4b83, Data4: [8]byte{0xa3, 0x40, 0xa6, 0x85, 0x22, 0x66, 0x66, 0xcc},
+	}}
+)
+
+func method(owner, name string, slot int) d3d11.Method {
+	return d3d11.Method{Interface: owner, Name: name, Slot: slot}
+}
+
+var (
+	enumAdapters1        = method("IDXGIFactory1", "EnumAdapters1", 12)
+	enumOutputs          = method("IDXGIAdapter", "EnumOutputs", 7)
+	getAdapterDesc       = method("IDXGIAdapter", "GetDesc", 8)
+	getOutputDesc        = method("IDXGIOutput", "GetDesc", 7)
+	duplicateOutput      = method("IDXGIOutput1", "DuplicateOutput", 22)
+	getDuplicationDesc   = method("IDXGIOutputDuplication", "GetDesc", 7)
+	acquireNextFrame     = method("IDXGIOutputDuplication", "AcquireNextFrame", 8)
+	getFramePointerShape = method("IDXGIOutputDuplication", "GetFramePointerShape", 11)
+	releaseFrame         = method("IDXGIOutputDuplication", "ReleaseFrame", 14)
+
+	createBuffer             = method("ID3D11Device", "CreateBuffer", 3)
+	createTexture2D          = method("ID3D11Device", "CreateTexture2D", 5)
+	createShaderResourceView = method("ID3D11Device", "CreateShaderResourceView", 7)
+	createRenderTargetView   = method("ID3D11Device", "CreateRenderTargetView", 9)
+	createVertexShader       = method("ID3D11Device", "CreateVertexShader", 12)
+	createPixelShader        = method("ID3D11Device", "CreatePixelShader", 15)
+	getImmediateContext      = method("ID3D11Device", "GetImmediateContext", 40)
+	psSetShaderResources     = method("ID3D11DeviceContext", "PSSetShaderResources", 8)
+	psSetShader              = method("ID3D11DeviceContext", "PSSetShader", 9)
+	vsSetShader              = method("ID3D11DeviceContext", "VSSetShader", 11)
+	draw                     = method("ID3D11DeviceContext", "Draw", 13)
+	psSetConstantBuffers     = method("ID3D11DeviceContext", "PSSetConstantBuffers", 16)
+	iaSetPrimitiveTopology   = method("ID3D11DeviceContext", "IASetPrimitiveTopology", 24)
+	omSetRenderTargets       = method("ID3D11DeviceContext", "OMSetRenderTargets", 33)
+	rsSetViewports           = method("ID3D11DeviceContext", "RSSetViewports", 44)
+	copyResource             = method("ID3D11DeviceContext", "CopyResource", 47)
+	updateSubresource        = method("ID3D11DeviceContext", "UpdateSubresource", 48)
+	clearState               = method("ID3D11DeviceContext", "ClearState", 110)
+	getTextureDesc           = method("ID3D11Texture2D", "GetDesc", 10)
+	getBufferPointer         = method("ID3D10Blob", "GetBufferPointer", 3)
+	getBufferSize            = method("ID3D10Blob", "GetBufferSize", 4)
+)
+
+const (
+	rotate90           = 2    // DXGI_MODE_ROTATION_ROTATE90
+	rotate180          = 3    // DXGI_MODE_ROTATION_ROTATE180
+	rotate270          = 4    // DXGI_MODE_ROTATION_ROTATE270
+	shapeMonochrome    = 1    // DXGI_OUTDUPL_POINTER_SHAPE_TYPE_MONOCHROME
+	shapeColor         = 2    // DXGI_OUTDUPL_POINTER_SHAPE_TYPE_COLOR
+	shapeMaskedColor   = 4    // DXGI_OUTDUPL_POINTER_SHAPE_TYPE_MASKED_COLOR
+	formatBGRA8        = 87   // DXGI_FORMAT_B8G8R8A8_UNORM
+	bindConstantBuffer = 0x4  // D3D11_BIND_CONSTANT_BUFFER
+	bindShaderResource = 0x8  // D3D11_BIND_SHADER_RESOURCE
+	bindRenderTarget   = 0x20 // D3D11_BIND_RENDER_TARGET
+	triangleList       = 4    // D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST
+	perMonitorAwareV2  = -4   // DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2
+
+	errModeChangeInProgress d3d11.HRESULT = 0x887A0025 // DXGI_ERROR_MODE_CHANGE_IN_PROGRESS
+)
+
+// adapterDesc is DXGI_ADAPTER_DESC.
+type adapterDesc struct {
+	Description                                                     [128]uint16
+	VendorID, DeviceID, SubSysID, Revision                          uint32
+	DedicatedVideoMemory, DedicatedSystemMemory, SharedSystemMemory uintptr
+	AdapterLuid                                                     [2]uint32
+}
+
+// outputDesc is DXGI_OUTPUT_DESC.
+type outputDesc struct {
+	DeviceName                  [32]uint16
+	DesktopCoordinates          struct{ Left, Top, Right, Bottom int32 }
+	AttachedToDesktop, Rotation uint32
+	Monitor                     uintptr
+}
+
+// duplicationDesc is DXGI_OUTDUPL_DESC.
+type duplicationDesc struct {
+	ModeDesc                             [7]uint32
+	Rotation, DesktopImageInSystemMemory uint32
+}
+
+// frameInfo is DXGI_OUTDUPL_FRAME_INFO.
+type frameInfo struct {
+	LastPresentTime, LastMouseUpdateTime                         int64
+	AccumulatedFrames, RectsCoalesced, ProtectedContentMaskedOut uint32
+	PointerPosition                                              struct {
+		Position struct{ X, Y int32 }
+		Visible  uint32
+	}
+	TotalMetadataBufferSize, PointerShapeBufferSize uint32
+}
+
+// shapeInfo is DXGI_OUTDUPL_POINTER_SHAPE_INFO.
+type shapeInfo struct {
+	Type, Width, Height, Pitch uint32
+	HotSpot                    [2]int32
+}
+
+// textureDesc is D3D11_TEXTURE2D_DESC.
+type textureDesc struct {
+	Width, Height, MipLevels, ArraySize, Format uint32
+	SampleDesc                                  struct{ Count, Quality uint32 }
+	Usage, BindFlags, CPUAccessFlags, MiscFlags uint32
+}
+
+// bufferDesc is D3D11_BUFFER_DESC.
+type bufferDesc struct{ ByteWidth, Usage, BindFlags, CPUAccessFlags, MiscFlags, StructureByteStride uint32 }
+
+// viewport is D3D11_VIEWPORT.
+type viewport struct{ TopLeftX, TopLeftY, Width, Height, MinDepth, MaxDepth float32 }
