@@ -27,11 +27,17 @@ var (
 	updateSubresource      = d3d11.Method{Interface: "ID3D11DeviceContext", Name: "UpdateSubresource", Slot: 48}
 	clearRenderTargetView  = d3d11.Method{Interface: "ID3D11DeviceContext", Name: "ClearRenderTargetView", Slot: 50}
 	getDesc                = d3d11.Method{Interface: "ID3D11Texture2D", Name: "GetDesc", Slot: 10}
+	acquireSync            = d3d11.Method{Interface: "IDXGIKeyedMutex", Name: "AcquireSync", Slot: 8}
 	getBuffer              = d3d11.Method{Interface: "IDXGISwapChain", Name: "GetBuffer", Slot: 9}
 	getDevice              = d3d11.Method{Interface: "ID3D11Texture2D", Name: "GetDevice", Slot: 3}
 )
 
-const bindRenderTarget, bindDepthStencil, shared = 0x20, 0x40, 0x2
+var dxgiKeyedMutex = &d3d11.Interface{
+	Name: "IDXGIKeyedMutex",
+	ID:   d3d11.GUID{Data1: 0x9d8e1289, Data2: 0xd7b3, Data3: 0x465f, Data4: [8]byte{0x81, 0x26, 0x25, 0x0e, 0x34, 0x9a, 0xf8, 0x5d}},
+}
+
+const bindRenderTarget, bindDepthStencil, shared, keyedMutex = 0x20, 0x40, 0x2, 0x100
 
 type textureDesc struct{ width, height, levels, slices, format, samples, quality, usage, bind, cpu, misc uint32 }
 
@@ -189,6 +195,13 @@ func TestDirect3DKinds(t *testing.T) {
 	h.check(tex, h.draw(tex, bgra), core.Mapped, "nil")
 	tex = h.create(textureDesc{width: 40, height: 9, format: bgra.code, misc: shared, bind: bindRenderTarget})
 	h.check(tex, h.draw(tex, bgra), core.Copied, "MiscFlags=0x2) is shared")
+
+	tex = h.create(textureDesc{width: 40, height: 9, format: bgra.code, misc: keyedMutex, bind: bindRenderTarget})
+	if mutex, err := tex.Query(dxgiKeyedMutex); err == nil {
+		defer mutex.Release()
+		must(t, acquireSync.Call(mutex, 0, 0))
+	}
+	h.check(tex, h.draw(tex, bgra), core.Copied, "MiscFlags=0x100) is shared")
 
 	for format, view := range map[uint32]uint32{27: 28, 28: 28, 29: 29} {
 		tex = h.create(textureDesc{width: 40, height: 9, format: format, samples: 4, bind: bindRenderTarget})

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/wine"
 	"github.com/pixlane/pixlane/internal/x11/xvfb"
 	"github.com/pixlane/pixlane/texture"
@@ -91,6 +93,22 @@ func TestFallsBackAndSaysWhy(t *testing.T) {
 		if _, reason := tex.Route(); !strings.Contains(reason, want.reason) {
 			t.Errorf("the reason is %q, want %q", reason, want.reason)
 		}
+	}
+}
+
+func TestDirect3DCallsToTheDriver(t *testing.T) {
+	h, emulator := emulatedHost(t)
+	defer emulator("Graphics", 0)
+	frame, err := h.device.NewFrame(1, 1, rgba8.frame)
+	must(t, err)
+	gpu := (*core.Frame)(frame).Device().Backend.(backend.Importer)
+	tex := backend.Texture{Resource: uintptr(h.create(rgba8, rgba8.noise(1, 1), true)), Device: 1}
+	must(t, gpu.SameGPU(tex))
+	registration, err := gpu.Register(tex)
+	must(t, err)
+	must(t, registration.Close())
+	if emulator("Graphics", 1); gpu.SameGPU(tex) == nil {
+		t.Error("another GPU passes for the device's own")
 	}
 }
 

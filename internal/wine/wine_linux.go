@@ -59,6 +59,7 @@ func Start(t *testing.T, display string) Prefix {
 // It ends the test if any fails.
 func (p Prefix) Test(t *testing.T, pattern string, env ...string) string {
 	t.Helper()
+	_, _ = os.ReadDir(".") // go test notes this, and does not reuse a result once a file for Windows has changed
 	program := filepath.Join(t.TempDir(), "tests.exe")
 	run(t, []string{"GOOS=windows", "CGO_ENABLED=0"}, "go", "test", "-c", "-vet=off", "-o", program)
 	return run(t, slices.Concat(p.Env, env), "wine", program, "-test.v", "-test.run="+pattern)

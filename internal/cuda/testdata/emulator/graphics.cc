@@ -119,6 +119,15 @@ int cuGraphicsGLRegisterImage(Resource** resource, unsigned name, int target, un
   return registrations++, resources.insert(*resource = new Resource(r)), success;
 }
 
+// There is no Direct3D here, so the name of an OpenGL texture stands for the resource, and 1 for its device.
+int cuD3D11GetDevices(unsigned* count, int* devices, unsigned room, u64 device, int list) {
+  return device != 1 ? invalid_value : cuGLGetDevices_v2(count, devices, room, list);
+}
+
+int cuGraphicsD3D11RegisterResource(Resource** resource, u64 name, unsigned flags) {
+  return flags & ~(4 | 8) ? invalid_value : cuGraphicsGLRegisterImage(resource, name, 0x0DE1, 0);
+}
+
 int cuGraphicsUnregisterResource(Resource* r) { WITH_RESOURCE(r) return r->mapped ? already_mapped : (resources.erase(r), delete r, success); }
 
 int cuGraphicsMapResources(unsigned count, Resource** list, void*) {
