@@ -2,7 +2,6 @@ package screen
 
 import (
 	"context"
-	"image"
 	"strings"
 	"testing"
 	"time"
@@ -62,23 +61,4 @@ func next(t *testing.T, c *Capture) pixel.Image {
 	img := must(pixel.New(in.Image.Width, in.Image.Height, in.Image.Format))
 	check(pixel.Copy(img, in.Image))
 	return img
-}
-
-// wallpaper returns 0xRRGGBB for a place on the desktop. No two places nearby are alike.
-func wallpaper(p image.Point) uint32 { return uint32(p.X*7919+p.Y*104729+1) * 2654435761 >> 8 }
-
-// wantPicture checks that img is the given area of a desktop.
-func wantPicture(t *testing.T, img pixel.Image, area image.Rectangle, desktop func(image.Point) uint32) {
-	t.Helper()
-	if img.Format != pixel.BGRX8 || img.Bounds().Size() != area.Size() {
-		t.Fatalf("the frame is %v, want %dx%d bgrx8", img, area.Dx(), area.Dy())
-	}
-	for y := range img.Height {
-		for x := range img.Width {
-			got := uint32(img.At(x, y, 0))<<16 | uint32(img.At(x, y, 1))<<8 | uint32(img.At(x, y, 2))
-			if want := desktop(area.Min.Add(image.Pt(x, y))); got != want {
-				t.Fatalf("pixel (%d,%d) of %v is %06x, want %06x", x, y, area, got, want)
-			}
-		}
-	}
 }

@@ -1,17 +1,24 @@
 package screen
 
 import (
+	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"image"
+	"io"
+	"net"
+	"path/filepath"
 	"testing"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/randr"
 	"github.com/jezek/xgb/render"
 	"github.com/jezek/xgb/xproto"
+	"golang.org/x/sys/unix"
 
 	"github.com/pixlane/pixlane/internal/x11/xvfb"
+	"github.com/pixlane/pixlane/pixel"
 )
 
 // A desktop is an X server, and another client of it that changes what there is to see.
@@ -30,7 +37,7 @@ func newDesktop(t testing.TB, width, height int, depth byte, args ...string) *de
 	t.Cleanup(d.conn.Close)
 	d.root = xproto.Setup(d.conn).DefaultScreen(d.conn).Root
 	// The packages' Init functions would race with other connections.
-	for _, name := range []string{"RANDR", "RENDER"} {
+	for _, name := range []string{"RANDR", "RENDER", "MIT-SHM"} {
 		d.conn.Extensions[name] = must(xproto.QueryExtension(d.conn, uint16(len(name)), name).Reply()).MajorOpcode
 	}
 	return d
@@ -106,4 +113,55 @@ func start(t testing.TB, o Options) *Capture {
 	}
 	t.Cleanup(func() { check(c.Close()) })
 	return c
+}
+
+// wallpaper returns 0xRRGGBB for a place on the desktop. No two places nearby are alike.
+func wallpaper(p image.Point) uint32 { return uint32(p.X*7919+p.Y*104729+1) * 2654435761 >> 8 }
+
+// wantPicture checks that img is the given area of a desktop.
+func wantPicture(t *testing.T, img pixel.Image, area image.Rectangle, desktop func(image.Point) uint32) {
+	t.Helper()
+	if img.Format != pixel.BGRX8 || img.Bounds().Size() != area.Size() {
+		t.Fatalf("the frame is %v, want %dx%d bgrx8", img, area.Dx(), area.Dy())
+	}
+	for y := range img.Height {
+		for x := range img.Width {
+			got := uint32(img.At(x, y, 0))<<16 | uint32(img.At(x, y, 1))<<8 | uint32(img.At(x, y, 2))
+			if want := desktop(area.Min.Add(image.Pt(x, y))); got != want {
+				t.Fatalf("pixel (%d,%d) of %v is %06x, want %06x", x, y, area, got, want)
+			}
+		}
+	}
+}
+
+// disguise puts a relay before the server that makes every segment's number stand for a decoy, as numbers do for a
+// server on another machine. It returns the decoy.
+func (d *desktop) disguise(t *testing.T) []byte {
+	id := must(unix.SysvShmGet(unix.IPC_PRIVATE, 4*d.bounds.Dx()*d.bounds.Dy(), unix.IPC_CREAT|0o600))
+	decoy := must(unix.SysvShmAttach(id, 0, 0))
+	must(unix.SysvShmCtl(id, unix.IPC_RMID, nil))
+	t.Cleanup(func() { check(unix.SysvShmDetach(decoy)) })
+
+	name := filepath.Join(t.TempDir(), "relay:0")
+	listener, server := must(net.Listen("unix", name)), must(net.Dial("unix", "/tmp/.X11-unix/X"+d.Display[1:]))
+	t.Cleanup(func() { check(errors.Join(listener.Close(), server.Close())) })
+	t.Setenv("DISPLAY", name)
+	attach := []byte{d.conn.Extensions["MIT-SHM"], 1, 4, 0}
+	go func() {
+		client, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		defer client.Close()
+		go func() { _, _ = io.Copy(client, server) }()
+		for requests := make([]byte, 4096); err == nil; {
+			var n int
+			n, err = client.Read(requests)
+			if i := bytes.Index(requests[:n], attach); i >= 0 {
+				binary.LittleEndian.PutUint32(requests[i+8:], uint32(id))
+			}
+			_, _ = server.Write(requests[:n]) // the client notices
+		}
+	}()
+	return decoy
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -39,6 +40,18 @@ func TestX11Pixels(t *testing.T) {
 			}
 			told.want(t, test.notes...)
 		})
+	}
+}
+
+func TestX11LeavesOthersMemoryAlone(t *testing.T) {
+	d := newDesktop(t, 64, 48, 24)
+	d.paint(wallpaper)
+	decoy := d.disguise(t)
+	var told notes
+	wantPicture(t, next(t, start(t, Options{HideCursor: true, Note: told.add})), d.bounds, wallpaper)
+	told.want(t, "cannot see this program's memory")
+	if slices.Max(decoy) != 0 {
+		t.Error("the server wrote to another program's memory")
 	}
 }
 
@@ -232,4 +245,24 @@ func TestNoX11(t *testing.T) {
 	wantUnavailable(t, "no screen 3")
 	newDesktop(t, 64, 48, 8)
 	wantUnavailable(t, "uses a palette")
+}
+
+// BenchmarkX11 takes pictures as fast as they come, and reports the CPU time of this process alone.
+func BenchmarkX11(b *testing.B) {
+	newDesktop(b, 1920, 1080, 24)
+	c := start(b, Options{})
+	c.fps = 1e6
+	used := func() int64 {
+		var usage syscall.Rusage
+		check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return usage.Utime.Nano() + usage.Stime.Nano()
+	}
+	before := used()
+	b.ReportAllocs()
+	for b.Loop() {
+		var in pixlane.Input
+		check(c.Next(b.Context(), &in))
+		in.Release()
+	}
+	b.ReportMetric(float64(used()-before)/float64(b.N), "cpu-ns/op")
 }

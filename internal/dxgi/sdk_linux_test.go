@@ -36,10 +36,14 @@ func mingw(t *testing.T, flag, source string) string {
 	return string(output)
 }
 
-// TestDeclarations reads sdk.go itself, so that nothing declared there goes unchecked.
+// TestDeclarations reads the sources themselves, so that nothing declared there goes unchecked.
 func TestDeclarations(t *testing.T) {
-	source, err := os.ReadFile("sdk.go")
-	check(err)
+	var source []byte
+	for _, name := range []string{"sdk.go", "sdk_windows.go"} {
+		content, err := os.ReadFile(name)
+		check(err)
+		source = append(source, content...)
+	}
 	find := func(pattern, each string) [][]string {
 		found := regexp.MustCompile(pattern).FindAllStringSubmatch(string(source), -1)
 		if want := len(regexp.MustCompile(each).FindAll(source, -1)); len(found) != want || want == 0 {

@@ -132,7 +132,7 @@ func (s *stage) underCursor(p image.Point, screen uint32) (rgb uint32) {
 		mask := func(y int) uint32 { return 0xffffff * uint32(s.shape[y*pitch+p.X/8]>>(7-p.X%8)&1) }
 		return screen&mask(p.Y) ^ mask(height+p.Y)
 	}
-	argb := pixel.Samples[uint8](s.shape[p.Y*pitch+4*p.X:])
+	argb := s.shape[p.Y*pitch+4*p.X:]
 	for i := range 3 {
 		under, level := byte(screen>>(8*i)), argb[i]
 		if alpha := float64(argb[3]) / 255; s.info.Type == shapeColor {
@@ -197,8 +197,10 @@ func TestPictures(t *testing.T) {
 	for _, rotation := range []uint32{1, rotate90, rotate180, rotate270} {
 		// A turn of the monitor ends the duplication.
 		s.fail, s.rotation = d3d11.ErrAccessLost, rotation
-		if next() || next() {
-			t.Fatal("a picture came before one was presented")
+		for range 2 {
+			if next() {
+				t.Fatal("a picture came before one was presented")
+			}
 		}
 		for _, bounds := range []image.Rectangle{image.Rect(0, 0, 1366, 71), image.Rect(0, 0, 67, 101)} {
 			area = bounds

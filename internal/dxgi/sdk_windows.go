@@ -1,0 +1,41 @@
+package dxgi
+
+import "github.com/pixlane/pixlane/internal/d3d11"
+
+func method(owner, name string, slot int) d3d11.Method {
+	return d3d11.Method{Interface: owner, Name: name, Slot: slot}
+}
+
+var (
+	enumAdapters1        = method("IDXGIFactory1", "EnumAdapters1", 12)
+	enumOutputs          = method("IDXGIAdapter", "EnumOutputs", 7)
+	getAdapterDesc       = method("IDXGIAdapter", "GetDesc", 8)
+	getOutputDesc        = method("IDXGIOutput", "GetDesc", 7)
+	duplicateOutput      = method("IDXGIOutput1", "DuplicateOutput", 22)
+	getDuplicationDesc   = method("IDXGIOutputDuplication", "GetDesc", 7)
+	acquireNextFrame     = method("IDXGIOutputDuplication", "AcquireNextFrame", 8)
+	getFramePointerShape = method("IDXGIOutputDuplication", "GetFramePointerShape", 11)
+	releaseFrame         = method("IDXGIOutputDuplication", "ReleaseFrame", 14)
+
+	createBuffer             = method("ID3D11Device", "CreateBuffer", 3)
+	createTexture2D          = method("ID3D11Device", "CreateTexture2D", 5)
+	createShaderResourceView = method("ID3D11Device", "CreateShaderResourceView", 7)
+	createRenderTargetView   = method("ID3D11Device", "CreateRenderTargetView", 9)
+	createVertexShader       = method("ID3D11Device", "CreateVertexShader", 12)
+	createPixelShader        = method("ID3D11Device", "CreatePixelShader", 15)
+	getImmediateContext      = method("ID3D11Device", "GetImmediateContext", 40)
+	psSetShaderResources     = method("ID3D11DeviceContext", "PSSetShaderResources", 8)
+	psSetShader              = method("ID3D11DeviceContext", "PSSetShader", 9)
+	vsSetShader              = method("ID3D11DeviceContext", "VSSetShader", 11)
+	draw                     = method("ID3D11DeviceContext", "Draw", 13)
+	psSetConstantBuffers     = method("ID3D11DeviceContext", "PSSetConstantBuffers", 16)
+	iaSetPrimitiveTopology   = method("ID3D11DeviceContext", "IASetPrimitiveTopology", 24)
+	omSetRenderTargets       = method("ID3D11DeviceContext", "OMSetRenderTargets", 33)
+	rsSetViewports           = method("ID3D11DeviceContext", "RSSetViewports", 44)
+	copyResource             = method("ID3D11DeviceContext", "CopyResource", 47)
+	updateSubresource        = method("ID3D11DeviceContext", "UpdateSubresource", 48)
+	clearState               = method("ID3D11DeviceContext", "ClearState", 110)
+	getTextureDesc           = method("ID3D11Texture2D", "GetDesc", 10)
+	getBufferPointer         = method("ID3D10Blob", "GetBufferPointer", 3)
+	getBufferSize            = method("ID3D10Blob", "GetBufferSize", 4)
+)
