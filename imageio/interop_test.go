@@ -278,3 +278,15 @@ func TestStackOver4GB(t *testing.T) {
 	}
 	sameSamples(t, path+".got", img)
 }
+
+func TestAnUnspecifiedFourthSampleIsNoAlpha(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "x.tif")
+	check(t, imageio.WriteFile(path, pixel.Wrap([]uint8{1, 2, 3, 0}, 1, 1, pixel.RGBA)))
+	// The entry for ExtraSamples: tag 338, one short, with the value 2 or 0.
+	entry := "\x52\x01\x03\x00\x01\x00\x00\x00"
+	img, err := imageio.ReadFile(save(t, "x.tif", []byte(strings.Replace(string(contents(t, path)), entry+"\x02", entry+"\x00", 1))))
+	check(t, err)
+	if img.Format != pixel.RGBX8 || string(img.Pix[:3]) != "\x01\x02\x03" {
+		t.Errorf("got %v %v, want rgbx8 1 2 3", img, img.Pix)
+	}
+}

@@ -3,6 +3,7 @@ package calibrate
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/pixel"
@@ -42,6 +43,9 @@ func New(in Inputs) (*Model, error) {
 	m := &Model{Shape: shape, bayer: in.Bayer, offset: in.Offset, repair: in.Repair}
 	m.bad = make([]bool, shape.Width*shape.Height*m.colors())
 	m.markBadPixels(in.BadPixels)
+	if in.Flat != nil && !slices.Contains(m.bad, false) {
+		return nil, fmt.Errorf("%w: the bad-pixel image marks every pixel, which leaves the flat no good sample; it must be zero where pixels are good", pixel.ErrInvalid)
+	}
 	dark, err := in.Dark.combine()
 	if err != nil {
 		return nil, err

@@ -182,7 +182,7 @@ func selectMatches(scores picture, size image.Point, method pixlane.Method, opts
 		}
 		if overlap < 1 {
 			around(i, size, func(j, dx, dy int) {
-				covered[j] = covered[j] || float64((size.X-dx)*(size.Y-dy)) > overlap*float64(size.X*size.Y)
+				covered[j] = covered[j] || float64((size.X-dx)*(size.Y-dy))/float64(size.X*size.Y) > overlap
 			})
 		}
 	}

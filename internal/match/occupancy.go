@@ -37,5 +37,6 @@ func (o *occupancy) claim(at image.Point) bool {
 func (o *occupancy) covers(a, b image.Point) bool {
 	box := image.Rectangle{Max: o.size}
 	common := box.Add(a).Intersect(box.Add(b)).Size()
-	return float64(common.X*common.Y) > o.maxOverlap*float64(o.size.X*o.size.Y)
+	// Dividing rounds as the user's decimal did, so 63 of 90 is no more than 0.7.
+	return float64(common.X*common.Y)/float64(o.size.X*o.size.Y) > o.maxOverlap
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/raster"
+	"github.com/pixlane/pixlane/pixel"
 )
 
 // A page is all that it takes to decode a directory's pixels.
@@ -126,6 +127,9 @@ func (p *page) readFrame(d *directory) (err error) {
 	}
 
 	switch extra, hasAlpha := d.number(tagExtraSamples, straightAlpha), e.Samples%2 == 0; {
+	case e.Samples == 4 && p.photometric == rgb && extra == unspecifiedSample:
+		f.Format = pixel.RGBX.With(f.Format.Type())
+		f.Notes = append(f.Notes, "the file does not say what its fourth channel means, so it is ignored")
 	case e.Samples > 2 && p.photometric != rgb && p.photometric != yCbCr, hasAlpha && extra == unspecifiedSample:
 		f.Notes = append(f.Notes, fmt.Sprintf("the file does not say what its %d channels mean; they are read as %s", e.Samples,
 			[...]string{2: "grey and alpha", 3: "red, green and blue", 4: "red, green, blue and alpha"}[e.Samples]))
