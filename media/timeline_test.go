@@ -43,7 +43,7 @@ func TestAPipeKeepsRealTime(t *testing.T) {
 			for frame := new(pixlane.Input); in.Next(t.Context(), frame) == nil; frame.Release() {
 				got = append(got, frame.Time)
 			}
-			time.Sleep(time.Second) // the end is when the input stopped, not when it is asked for
+			time.Sleep(time.Second)                                                                   // the end is when the input stopped, not when it is asked for
 			if got = append(got, in.timeline.end()); !slices.Equal(got, c.want) || in.err != io.EOF { //nolint:errorlint // it must be bare
 				t.Errorf("got %v (%v), want %v", got, in.err, c.want)
 			}

@@ -128,7 +128,8 @@ func (r *Reader) next(ctx context.Context, in *pixlane.Input) error {
 
 // ending says why there are no more frames.
 func (r *Reader) ending(ctx context.Context) error {
-	for range r.times { // which would hold up the log
+	for more := true; more; { // times that nobody takes would hold up the log
+		_, more = <-r.times
 	}
 	switch err := r.process.Wait(); {
 	case ctx.Err() != nil:

@@ -93,6 +93,12 @@ func (p *Process) readLog(log *os.File, claim func(string) bool) {
 	_, _ = io.Copy(io.Discard, log) // what follows a line too long to scan must not block the program
 }
 
+// Send writes b to the program's stdin, with as little copying as the system allows.
+func (p *Process) Send(b []byte) error {
+	_, err := p.In.Write(lend(p.In, b))
+	return err
+}
+
 // Wait waits for the program's end, closes the pipes, and reports a failure. It may be called any number of times.
 func (p *Process) Wait() error { return p.wait() }
 

@@ -1,11 +1,14 @@
 package ffmpeg
 
 import (
+	"errors"
 	"os"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
+
+const pipeBytes = 512 << 10
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
@@ -16,8 +19,30 @@ func framePipe() (r, w *os.File, err error) {
 	}
 	if conn, err := w.SyscallConn(); err == nil {
 		_ = conn.Control(func(fd uintptr) {
-			_, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) // a small pipe is only slower
+			_, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, pipeBytes) // a small pipe is only slower
 		})
 	}
 	return r, w, nil
+}
+
+// lend puts the start of b in a pipe by reference, which saves a copy, and returns the rest. That is enough to fill the
+// pipe, so once it has been written the reader has finished with b. Whatever goes wrong is left for that write to find.
+func lend(pipe *os.File, b []byte) (rest []byte) {
+	conn, err := pipe.SyscallConn()
+	if err != nil {
+		return b
+	}
+	_ = conn.Write(func(fd uintptr) (done bool) {
+		capacity, err := unix.FcntlInt(fd, unix.F_GETPIPE_SZ, 0)
+		for err == nil && len(b) > capacity {
+			span := unix.Iovec{Base: &b[0]}
+			span.SetLen(len(b) - capacity)
+			var n int
+			if n, err = unix.Vmsplice(int(fd), []unix.Iovec{span}, unix.SPLICE_F_NONBLOCK); err == nil {
+				b = b[n:]
+			}
+		}
+		return !errors.Is(err, unix.EAGAIN)
+	})
+	return b
 }

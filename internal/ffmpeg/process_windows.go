@@ -20,3 +20,5 @@ func framePipe() (r, w *os.File, err error) {
 	}
 	return os.NewFile(uintptr(read), "|0"), os.NewFile(uintptr(write), "|1"), nil
 }
+
+func lend(_ *os.File, b []byte) (rest []byte) { return b }
