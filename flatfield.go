@@ -138,7 +138,11 @@ func (ff *FlatField) correctorFor(dst, src pixel.Image) (backend.Corrector, erro
 }
 
 func (ff *FlatField) corrector(layout pixel.Layout) (backend.Corrector, error) {
-	return ff.correctors.Get(layout, func() (backend.Corrector, error) {
-		return ff.device.Backend.NewCorrector(ff.model.For(layout))
+	return ff.correctors.Get(layout, func() (c backend.Corrector, err error) {
+		err = ff.device.WithRoom(func() (err error) {
+			c, err = ff.device.Backend.NewCorrector(ff.model.For(layout))
+			return err
+		})
+		return c, err
 	})
 }

@@ -142,7 +142,7 @@ func (p *Pattern) compare(dst, src *Frame, work func(m backend.Matcher, scores, 
 		}
 		frame = luma
 	}
-	return work(matcher, scores, frame)
+	return p.device.WithRoom(func() error { return work(matcher, scores, frame) })
 }
 
 func (p *Pattern) matcher(kind matcherKind) (backend.Matcher, error) {

@@ -14,12 +14,21 @@ const (
 	idleBytes    = 256 << 20
 )
 
-// Alloc allocates a surface, giving up the idle scratch surfaces if there is no room otherwise.
-func (d *Device) Alloc(width, height int, format pixel.Format) (backend.Surface, error) {
-	s, err := d.Backend.Alloc(width, height, format)
+// WithRoom calls work. If the device's memory runs out, it frees the idle scratch surfaces and calls it once more.
+func (d *Device) WithRoom(work func() error) error {
+	err := work()
 	if errors.Is(err, backend.ErrOutOfMemory) && d.trimScratch(0, 0) == nil {
-		return d.Backend.Alloc(width, height, format)
+		return work()
 	}
+	return err
+}
+
+// Alloc allocates a surface.
+func (d *Device) Alloc(width, height int, format pixel.Format) (s backend.Surface, err error) {
+	err = d.WithRoom(func() (err error) {
+		s, err = d.Backend.Alloc(width, height, format)
+		return err
+	})
 	return s, err
 }
 

@@ -34,7 +34,7 @@ type direct struct {
 	edges  edgeArgs
 }
 
-// newDirect returns nil unless the pattern is whole bytes whose sums fit in 32 bits.
+// newDirect returns nil unless the pattern is whole bytes whose sums fit in 32 bits, and one tile fits in a launch.
 func newDirect(d *device, p *backend.Pattern) *direct {
 	var low, high float64
 	for _, plane := range p.Planes {
@@ -59,6 +59,9 @@ func newDirect(d *device, p *backend.Pattern) *direct {
 	byCorrelation := colors*correlation*float64(m.frameBytes+2*m.squarePlanes()) + planeCycles*float64(m.maskedPlanes())
 	m.useEdges = byEdges < byCorrelation
 	m.cycles = colors*correlation*float64(m.frameBytes*m.patternBytes) + planeCycles*float64(m.crossPlanes()) + min(byEdges, byCorrelation)
+	if m.cycles*tileWidth*tileHeight > launchCycles {
+		return nil
+	}
 	return m
 }
 

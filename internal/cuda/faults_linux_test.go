@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"image"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
@@ -134,4 +135,46 @@ func TestTheDeviceOutlivesALackOfMemory(t *testing.T) {
 	wantPixels(t, f, img)
 	again, _ := foreign(t, d, img)
 	wantPixels(t, again, img)
+}
+
+func TestAPatternKeepsLittleForFramesOfManySizes(t *testing.T) {
+	needEmulator(t)
+	d := open(t, false)
+	// Float frames are always matched by transforms, whose tiles follow the frame's size.
+	pattern, err := d.NewPattern(noise(60, 60, pixel.Gray8), pixlane.PatternOptions{})
+	must(t, err)
+	var live []int
+	for _, size := range []image.Point{{64, 64}, {128, 64}, {64, 128}, {128, 128}, {256, 64}} {
+		f, err := d.NewFrame(size.X, size.Y, pixel.Gray32F)
+		must(t, err)
+		scores, err := d.NewFrame(size.X-59, size.Y-59, pixel.Gray32F)
+		must(t, err)
+		must(t, f.Upload(floats(noise(size.X, size.Y, pixel.Gray8))))
+		must(t, errors.Join(pattern.Scores(scores, f), f.Close(), scores.Close()))
+		live = append(live, callDriver(t, "emulatorLive"))
+	}
+	if live[1] <= live[0] || live[len(live)-1] > live[1] {
+		t.Errorf("after each size there are %v allocations; want those for two sizes from the second on", live)
+	}
+}
+
+func floats(img pixel.Image) pixel.Image {
+	wide, _ := pixel.New(img.Width, img.Height, pixel.Gray32F)
+	_ = pixel.Copy(wide, img)
+	return wide
+}
+
+func TestAForgottenPinIsHarmless(t *testing.T) {
+	needEmulator(t)
+	d, err := pixlane.Open(pixlane.Options{Device: "cuda"})
+	must(t, err)
+	_, err = d.Pin(make([]byte, 1<<20))
+	must(t, err)
+	// The runtime would panic in a finaliser. They run one at a time, so a later one shows that it has not.
+	for range 3 {
+		finalized := make(chan struct{})
+		runtime.SetFinalizer(new([64]byte), func(*[64]byte) { close(finalized) })
+		runtime.GC()
+		<-finalized
+	}
 }

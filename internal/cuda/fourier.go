@@ -5,6 +5,7 @@ import (
 	"image"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cudriver"
@@ -16,7 +17,7 @@ import (
 type fourier struct {
 	device  *device
 	pattern *backend.Pattern
-	spectra map[fftplan.Tile]*spectra
+	spectra []*spectra // the most recently used last
 
 	// The last plan, since frames seldom change size.
 	planned image.Point
@@ -24,7 +25,7 @@ type fourier struct {
 }
 
 func newFourier(d *device, p *backend.Pattern) *fourier {
-	return &fourier{device: d, pattern: p, spectra: map[fftplan.Tile]*spectra{}}
+	return &fourier{device: d, pattern: p}
 }
 
 func (m *fourier) plan(scores image.Point) (fftplan.Grid, float64) {
@@ -48,18 +49,34 @@ func (m *fourier) cost(g fftplan.Grid) float64 {
 	pairs := float64(g.Pairs()) + 0.25
 	// However small the frame, its longer chain of launches takes this long.
 	const latency = 40_000
-	return (memory+arithmetic)*float64(transforms*points)*pairs + float64(latency*m.device.gpu.multiprocessors)
+	// A few calls at once should leave most of the GPU's memory to the frames, even if smaller tiles are slower.
+	crowding := max(1, float64(16*transforms*points*pointBytes)/float64(m.device.gpu.Memory))
+	return (memory+arithmetic)*float64(transforms*points)*pairs*crowding*crowding + float64(latency*m.device.gpu.multiprocessors)
 }
 
+// load counts the caller among the users of the spectra that it returns.
 func (m *fourier) load(g fftplan.Grid) (scorer, error) {
-	s, ok := m.spectra[g.Tile]
-	if !ok {
+	var s *spectra
+	if i := slices.IndexFunc(m.spectra, func(s *spectra) bool { return s.tile == g.Tile }); i >= 0 {
+		s = m.spectra[i]
+		m.spectra = slices.Delete(m.spectra, i, i+1)
+	} else {
+		// Frames of many sizes must not each leave their spectra behind. The last size stays, in case two alternate.
+		for i := len(m.spectra) - 2; i >= 0; i-- {
+			if old := m.spectra[i]; old.users.Load() == 0 {
+				m.spectra = slices.Delete(m.spectra, i, i+1)
+				if err := old.Close(); err != nil {
+					return nil, err
+				}
+			}
+		}
 		var err error
 		if s, err = newSpectra(m.device, m.pattern, g.Tile); err != nil {
 			return nil, err
 		}
-		m.spectra[g.Tile] = s
 	}
+	m.spectra = append(m.spectra, s)
+	s.users.Add(1)
 	return tiling{s, g, m.cost(g) / float64(g.Pairs())}, nil
 }
 
@@ -81,6 +98,8 @@ type limbs struct {
 type spectra struct {
 	store
 	pattern *backend.Pattern
+	tile    fftplan.Tile
+	users   atomic.Int64
 	limbs   limbs
 	// planes holds each limb's colours and then the mask, and transformed their spectra.
 	roots, planes, transformed cudriver.Address
@@ -94,7 +113,7 @@ type patternArgs struct {
 
 func newSpectra(d *device, p *backend.Pattern, tile fftplan.Tile) (*spectra, error) {
 	split := fftplan.Split(p, tile)
-	s := &spectra{store: store{device: d}, pattern: p, limbs: limbs{
+	s := &spectra{store: store{device: d}, pattern: p, tile: tile, limbs: limbs{
 		pattern: int32(len(split.Pattern)), patternBits: int32(split.PatternBits),
 		squares: int32(split.Squares), squareBits: int32(split.SquareBits),
 	}}
@@ -117,97 +136,4 @@ func newSpectra(d *device, p *backend.Pattern, tile fftplan.Tile) (*spectra, err
 		}, nil)
 	}
 	return s, s.finish()
-}
-
-// A tiling scores maps of one size.
-type tiling struct {
-	*spectra
-	grid       fftplan.Grid
-	pairCycles float64
-}
-
-type pixels struct {
-	surface                         surface
-	size, samples, colors, reversed int32
-}
-
-type frameArgs struct {
-	transform transform
-	frame     pixels
-	limbs     limbs
-	loudness  cudriver.Address
-}
-
-type productArgs struct {
-	transform      transform
-	frame, pattern cudriver.Address
-	limbs          limbs
-	colors         int32
-}
-
-type gatherArgs struct {
-	scores           surface
-	planes, loudness cudriver.Address
-	batch            batch
-	limbs            limbs
-	colors           int32
-	scoring          scoring
-	error, margin    float64
-}
-
-func (t tiling) queue(q *queue, scores, frame backend.Surface) {
-	const batchPoints, loudnessBytes = 1 << 21, 16
-	p, points := t.pattern, t.grid.Width*t.grid.Height
-	source := pixels{surfaceOf(frame), int32(p.Frames.Size()), int32(frame.Format.Layout().Samples()), int32(len(p.Planes)), reversed(frame)}
-	forwards, gather := len(p.Planes)+int(t.limbs.squares), "gather_integers"
-	if p.Frames == pixel.Float32 {
-		forwards, gather = forwards+1, "gather_floats"
-	}
-	inverses := int(t.limbs.pattern) + forwards - int(t.limbs.firstMasked)
-	most := max(1, min(t.grid.Pairs(), batchPoints/points, int(launchCycles*float64(q.gpu.multiprocessors)/t.pairCycles)))
-	most = ceilDiv(t.grid.Pairs(), ceilDiv(t.grid.Pairs(), most))
-	scratch := q.carve(forwards*most*points*pointBytes, inverses*most*points*pointBytes, most*loudnessBytes)
-	spectra, products, loudness := scratch[0], scratch[1], scratch[2]
-
-	for first := 0; first < t.grid.Pairs(); first += most {
-		b := batchOf(t.grid, first, min(most, t.grid.Pairs()-first))
-		if p.Frames == pixel.Float32 {
-			q.clear(loudness, most*loudnessBytes)
-		}
-		forward(q, transform{data: spectra, roots: t.roots, batch: b}, forwards, func(pass transform, grid cudriver.Grid) {
-			launch(q, kernel{source: "fft", stem: "fft_frame", sample: p.Frames}, grid, frameArgs{pass, source, t.limbs, loudness})
-		})
-		inverse(q, transform{data: products, roots: t.roots, batch: b}, inverses, func(pass transform, grid cudriver.Grid) {
-			launch(q, kernel{source: "fft", stem: "fft_product"}, grid, productArgs{pass, spectra, t.transformed, t.limbs, source.colors})
-		})
-		grid := runGrid(t.grid.StepX, 1, t.grid.StepY)
-		grid.Y = int(b.pairs)
-		launch(q, kernel{source: "gather", stem: gather}, grid,
-			gatherArgs{surfaceOf(scores), products, loudness, b, t.limbs, source.colors, scoringOf(p), t.grid.Error(), backend.Margin})
-	}
-	if p.Frames == pixel.Float32 {
-		t.rescore(q, scores, source)
-	}
-}
-
-type rescoreArgs struct {
-	scores        surface
-	frame         pixels
-	planes        cudriver.Address
-	scoring       scoring
-	width, height int32
-	first, count  int32
-}
-
-// rescore works out directly the float scores that the transforms could not vouch for. It cannot know how many those
-// are, so each launch takes only as many positions as it could finish in time.
-func (t tiling) rescore(q *queue, scores backend.Surface, frame pixels) {
-	p, positions := t.pattern, scores.Width*scores.Height
-	cycles := float64(len(p.Mask)*len(p.Planes)) * (0.3 + float64(q.gpu.float64Penalty)/20)
-	most := max(256, int(2*launchCycles*float64(q.gpu.multiprocessors)/cycles))
-	for first := 0; first < positions; first += most {
-		count := min(most, positions-first)
-		launch(q, kernel{source: "gather", stem: "rescore"}, runGrid(count, 1, 1),
-			rescoreArgs{surfaceOf(scores), frame, t.planes, scoringOf(p), int32(p.Width), int32(p.Height), int32(first), int32(count)})
-	}
 }

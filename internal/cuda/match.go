@@ -46,6 +46,9 @@ func (m *matcher) Score(scores, frame backend.Surface, search *backend.Search) e
 	if err != nil {
 		return err
 	}
+	if t, ok := score.(tiling); ok {
+		defer t.users.Add(-1)
+	}
 	if search == nil {
 		return m.device.compute(func(q *queue) { score.queue(q, scores, frame) }, nil)
 	}

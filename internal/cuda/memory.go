@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"cmp"
+	"errors"
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -15,7 +16,7 @@ const rowAlignment = 32
 func (d *device) Alloc(width, height int, format pixel.Format) (backend.Surface, error) {
 	s := backend.Surface{Image: pixel.Image{Width: width, Height: height, Stride: roundUp(width*format.Size(), rowAlignment), Format: format}}
 	err := d.run(&d.moving, func(q *queue) error {
-		address, err := cudriver.Alloc(s.Stride * height)
+		address, err := d.alloc(s.Stride * height)
 		if s.Addr = uint64(address); err != nil {
 			return err
 		}
@@ -25,6 +26,15 @@ func (d *device) Alloc(width, height int, format pixel.Format) (backend.Surface,
 		_ = d.Free(s) // the first error says more
 	}
 	return s, err
+}
+
+// alloc gives up the scratch memory of the idle queues if there is no room otherwise.
+func (d *device) alloc(size int) (cudriver.Address, error) {
+	address, err := cudriver.Alloc(size)
+	if errors.Is(err, backend.ErrOutOfMemory) && d.computing.freeScratch() == nil {
+		return cudriver.Alloc(size)
+	}
+	return address, err
 }
 
 func (d *device) Free(s backend.Surface) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -17,6 +18,9 @@ type pin struct {
 	address cudriver.Address
 	pinner  runtime.Pinner
 }
+
+// livePins keeps a pin that is never closed from the garbage collector, which would end the program on finding it.
+var livePins sync.Map
 
 func (d *device) Pin(mem []byte) (func() error, error) {
 	p := &pin{host: mem}
@@ -38,6 +42,7 @@ func (d *device) Pin(mem []byte) (func() error, error) {
 		// The Jetson Nano registers no memory, and no GPU all kinds of it. Such memory is staged.
 		return func() error { return nil }, nil
 	}
+	livePins.Store(p, nil)
 	d.pinMu.Lock()
 	d.pins = append(d.pins, p)
 	d.pinMu.Unlock()
@@ -45,6 +50,7 @@ func (d *device) Pin(mem []byte) (func() error, error) {
 		d.pinMu.Lock()
 		d.pins = slices.DeleteFunc(d.pins, func(other *pin) bool { return other == p })
 		d.pinMu.Unlock()
+		defer livePins.Delete(p)
 		defer p.pinner.Unpin()
 		return d.context.free(func() error { return cudriver.Unregister(mem) })
 	}, nil

@@ -3,7 +3,6 @@ package cuda
 import (
 	"cmp"
 	"math"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -92,14 +91,20 @@ func (p *queues) put(q *queue) {
 	p.mu.Unlock()
 }
 
+func (p *queues) freeScratch() (err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, q := range p.idle {
+		err = cmp.Or(err, q.freeScratch())
+	}
+	return err
+}
+
 func (p *queues) close() (err error) {
 	for _, q := range p.idle {
-		err = cmp.Or(err, q.stream.Wait(), q.stream.Destroy())
+		err = cmp.Or(err, q.stream.Wait(), q.freeScratch(), q.stream.Destroy())
 		if q.host != nil {
 			err = cmp.Or(err, cudriver.FreeHost(q.host))
-		}
-		if q.scratchSize > 0 {
-			err = cmp.Or(err, cudriver.Free(q.scratch))
 		}
 		if q.counters != 0 {
 			err = cmp.Or(err, cudriver.Free(q.counters))
@@ -116,8 +121,7 @@ const unwritten = math.MaxUint64
 
 // expect says that the next kernel is the last, and that it ends by writing the first words of host.
 func (q *queue) expect(words int) {
-	// On Windows the driver holds launches back until their stream is waited for.
-	if q.err != nil || runtime.GOOS == "windows" {
+	if q.err != nil {
 		return
 	}
 	q.awaited = hostAs[atomic.Uint64](q, words)
@@ -129,7 +133,9 @@ func (q *queue) expect(words int) {
 // await is wait, but first watches for the expected results, which arrive microseconds before the stream's own signal.
 func (q *queue) await() {
 	pending := q.awaited
-	q.awaited = nil
+	if q.awaited = nil; len(pending) > 0 {
+		q.stream.Flush()
+	}
 	for start := time.Now(); q.err == nil && len(pending) > 0 && time.Since(start) < time.Millisecond; {
 		for pending[0].Load() != unwritten {
 			if pending = pending[1:]; len(pending) == 0 {
@@ -184,11 +190,8 @@ func (q *queue) carve(sizes ...int) (parts [4]cudriver.Address) {
 		total += roundUp(size, 256)
 	}
 	if q.err == nil && total > q.scratchSize {
-		if q.wait(); q.scratchSize > 0 {
-			q.err, q.scratchSize = cmp.Or(q.err, cudriver.Free(q.scratch)), 0
-		}
-		if q.err == nil {
-			if q.scratch, q.err = cudriver.Alloc(total); q.err == nil {
+		if q.err = q.freeScratch(); q.err == nil {
+			if q.scratch, q.err = q.alloc(total); q.err == nil {
 				q.scratchSize = total
 			}
 		}
@@ -199,6 +202,14 @@ func (q *queue) carve(sizes ...int) (parts [4]cudriver.Address) {
 		next += cudriver.Address(roundUp(size, 256))
 	}
 	return parts
+}
+
+func (q *queue) freeScratch() error {
+	if q.scratchSize == 0 {
+		return nil
+	}
+	q.scratchSize = 0
+	return cmp.Or(q.stream.Wait(), cudriver.Free(q.scratch))
 }
 
 func (q *queue) clear(a cudriver.Address, size int) {

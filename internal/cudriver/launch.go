@@ -3,12 +3,15 @@ package cudriver
 import (
 	"slices"
 	"unsafe"
+
+	"github.com/ebitengine/purego"
 )
 
 var (
 	cuStreamCreate      = declare("cuStreamCreate", "& flags")
 	cuStreamDestroy     = declare("cuStreamDestroy_v2", "*stream")
 	cuModuleUnload      = declare("cuModuleUnload", "*module")
+	cuStreamQuery       = declare("cuStreamQuery", "*stream")
 	cuStreamSynchronize = declare("cuStreamSynchronize", "*stream")
 	cuModuleLoadData    = declare("cuModuleLoadData", "& *image")
 	cuModuleGetFunction = declare("cuModuleGetFunction", "& *module &")
@@ -27,6 +30,12 @@ func NewStream() (s Stream, err error) {
 
 // Wait returns when the work queued on the stream is done.
 func (s Stream) Wait() error { return cuStreamSynchronize.call(uintptr(s)) }
+
+// Flush sends queued work on its way. Under Windows the driver otherwise holds it back until the stream is waited for.
+func (s Stream) Flush() {
+	// The answer is nearly always "not ready", and Wait reports any other.
+	_, _, _ = purego.SyscallN(cuStreamQuery.address, uintptr(s))
+}
 
 // Destroy frees the stream.
 func (s Stream) Destroy() error { return cuStreamDestroy.call(uintptr(s)) }

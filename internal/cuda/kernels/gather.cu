@@ -71,46 +71,52 @@ struct RescoreArgs {
   Scoring scoring;
   int width, height;  // of the pattern
   int first, count;   // of the positions that this launch looks at
+  int share;          // how many of them each warp takes, at most 32
 };
 
-// rescore works out directly the scores that gather_floats left. Their windows are finite.
-KERNEL(rescore, RescoreArgs, run_threads) {
-  int index = block_x() * run_threads + thread_index();
-  if (index >= args.count) return;
-  int x = (args.first + index) % args.scores.width, y = (args.first + index) / args.scores.width;
-  float& score = args.scores.row<float>(y)[x];
-  if (score == score) return;
-
-  Pixels frame = args.frame;
-  frame.size = sizeof(float);
-  Scoring scoring = args.scoring;
-  int width = args.width, height = args.height;
-  const double* planes = args.planes;
-  i64 area = (i64)width * height;
-  const u64* mask = (const u64*)(planes + frame.colors * area);
+// score_directly has a whole warp score one finite window.
+DEVICE float score_directly(Pixels frame, const double* planes, Scoring scoring, int width, int height, int x, int y) {
+  int area = width * height;
+  const u64* mask = (const u64*)(planes + (i64)frame.colors * area);
   double cross = 0, squares = 0;
   NO_UNROLL for (int c = 0; c < frame.colors; c++) {
     auto each_sample = [&](auto visit) {
-      NO_UNROLL for (int j = 0, k = 0; j < height; j++) {
-        _Pragma("unroll 4") for (int i = 0; i < width; i++, k++) {
-          float v = frame.at(x + i, y + j, c);
-          if (mask[k]) visit(v, planes[c * area + k]);
-        }
+      int right = 32 % width, down = 32 / width, k = thread_index() % 32;
+      NO_UNROLL for (int i = k % width, j = k / width; k < area; k += 32, j += down) {
+        float v = frame.at(x + i, y + j, c);
+        if (mask[k]) visit(v, planes[(i64)c * area + k]);
+        if ((i += right) >= width) i -= width, j++;
       }
     };
     // Even windows are the usual reason to be here, and telling so needs no float64, which most GPUs do slowly.
     float low = infinity, high = -infinity;
     each_sample([&](float v, double) { low = __builtin_fminf(low, v), high = __builtin_fmaxf(high, v); });
+    low = across_warp(low, [](float a, float b) { return min(a, b); });
+    high = across_warp(high, [](float a, float b) { return max(a, b); });
     if (low == high && (scoring.method == zncc || (scoring.method == ncc && low == 0))) continue;
 
-    double mean = 0;
+    double mean = 0, share = scoring.method == sqdiff;
     if (scoring.method == zncc) each_sample([&](float v, double) { mean += v; });
-    mean /= scoring.count;
-    double share = scoring.method == sqdiff;
+    mean = warp_sum(mean) / scoring.count;
     each_sample([&](float v, double pattern) {
       double d = v - __builtin_fma(share, pattern, mean);
       cross = __builtin_fma(d, pattern, cross), squares = __builtin_fma(d, d, squares);
     });
   }
-  score = float_score(scoring, cross, squares);
+  return float_score(scoring, warp_sum(cross), warp_sum(squares));
+}
+
+// rescore works out directly the scores that gather_floats left.
+KERNEL(rescore, RescoreArgs, run_threads) {
+  int lane = thread_index() % 32, index = (block_x() * run_threads + thread_index()) / 32 * args.share + lane;
+  int x = (args.first + index) % args.scores.width, y = (args.first + index) / args.scores.width;
+  float* score = args.scores.row<float>(y) + x;
+  u32 doubtful = warp_sum((u32)(lane < args.share && index < args.count && *score != *score) << lane);
+  Pixels frame = args.frame;
+  frame.size = sizeof(float);
+  NO_UNROLL for (int owner = 0; doubtful; owner++, doubtful >>= 1) {
+    if (doubtful % 2 == 0) continue;
+    float v = score_directly(frame, args.planes, args.scoring, args.width, args.height, shuffle_from(x, owner), shuffle_from(y, owner));
+    if (lane == owner) *score = v;
+  }
 }

@@ -186,6 +186,7 @@ int cuStreamCreate(void** stream, unsigned) { IN_CONTEXT return *stream = malloc
 int cuStreamDestroy_v2(void* stream) { IN_CONTEXT return free(stream), success; }
 int cuModuleUnload(std::string* module) { IN_CONTEXT return delete module, success; }
 int cuCtxSynchronize() { IN_CONTEXT return success; }
+int cuStreamQuery(void*) { return success; }
 int cuStreamSynchronize(void*) { IN_CONTEXT return success; }
 
 int cuModuleLoadData(std::string** module, const char* ptx) {
