@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/pixlane/pixlane/internal/x11/xvfb"
 )
 
 func TestBindings(t *testing.T) {
@@ -21,6 +23,10 @@ func TestBindings(t *testing.T) {
 	library := t.TempDir()
 	run(t, "sh", "c/build.sh", library)
 	t.Setenv("PIXLANE_LIBRARY", filepath.Join(library, "libpixlane.so"))
+	if _, err := exec.LookPath("Xvfb"); err == nil {
+		t.Setenv("DISPLAY", xvfb.Start(t, "320x240x24", "-wr").Display)
+		t.Setenv("PIXLANE_TEST_XVFB", "1")
+	}
 
 	t.Run("Python", testPython)
 	t.Run("DotNet", testDotNet)

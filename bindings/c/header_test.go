@@ -51,10 +51,13 @@ func TestHeaderIsFlat(t *testing.T) {
 }
 
 func TestEveryFunctionIsTested(t *testing.T) {
-	host := read(t, "test/functions.c") + read(t, "test/objects.h") + strings.ReplaceAll(read(t, "test/check.h"), "PXL(live_count)", "pxl_live_count")
+	host := strings.ReplaceAll(read(t, "test/check.h"), "PXL(live_count)", "pxl_live_count")
+	for _, file := range []string{"objects.h", "functions.c", "video.c", "screen.c", "opengl.c", "d3d11.c"} {
+		host += read(t, "test/"+file)
+	}
 	for name := range functions(t) {
 		if !strings.Contains(host, name+"(") {
-			t.Errorf("test/functions.c does not call %s", name)
+			t.Errorf("no host calls %s", name)
 		}
 	}
 }

@@ -5,11 +5,13 @@ package c_test
 import (
 	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/pixlane/pixlane/internal/wine"
+	"github.com/pixlane/pixlane/internal/x11/xvfb"
 )
 
 func TestLinux(t *testing.T) {
@@ -27,6 +29,9 @@ func TestLinux(t *testing.T) {
 	t.Run("process", func(t *testing.T) { s.run(t, "", s.compile(t, false, "test/process.c"), s.library) })
 	t.Run("speed compiles", func(t *testing.T) { s.compile(t, true, "test/speed.c") })
 	s.testHosts(t)
+	t.Run("video", s.testVideo)
+	t.Run("screen", s.testScreen)
+	t.Run("OpenGL", s.testOpenGL)
 
 	t.Run("emulated GPU", func(t *testing.T) {
 		need(t, cmp.Or(os.Getenv("CLANG"), "clang-19"))
@@ -34,6 +39,7 @@ func TestLinux(t *testing.T) {
 		run(t, "", nil, "sh", "../../internal/cuda/testdata/emulator/build.sh", driver)
 		s.env = []string{"PIXLANE_DEVICE=cuda", "LD_LIBRARY_PATH=" + driver}
 		s.testHosts(t)
+		t.Run("screen", s.testScreen)
 
 		host := s.compile(t, true, "test/cuda.c", "test/emulated.c", filepath.Join(driver, "libcuda.so.1"))
 		scenarios := strings.Fields(s.run(t, "", host))
@@ -52,7 +58,11 @@ func TestLinux(t *testing.T) {
 
 func TestWindowsUnderWine(t *testing.T) {
 	const mingw = "x86_64-w64-mingw32-"
-	prefix, dir := wine.Start(t, ""), build(t, "windows")
+	var display string
+	if _, err := exec.LookPath("Xvfb"); err == nil {
+		display = xvfb.Start(t, "320x240x24").Display
+	}
+	prefix, dir := wine.Start(t, display), build(t, "windows")
 	s := system{
 		dir: dir, library: "pixlane.dll", compiler: wine.Compiler, exe: ".exe", launcher: "wine",
 		env: append(prefix.Env, "PIXLANE_DEVICE=cpu", "WINEPATH="+dir),
@@ -68,6 +78,7 @@ func TestWindowsUnderWine(t *testing.T) {
 		checkExports(t, exports)
 	})
 	s.testHosts(t)
+	t.Run("Direct3D", s.testDirect3D)
 }
 
 func (s system) testHosts(t *testing.T) {

@@ -1,12 +1,12 @@
 /*
- * pixlane: correct, measure and search frames on a GPU or the CPU.
+ * pixlane: capture, correct, measure, search and encode frames on a GPU or the CPU.
  * Link with libpixlane.so or pixlane.dll (64-bit only). The manual is docs/c.md.
  *
  * The rules are the same throughout:
  *
  * - Every function returns a status, which is 0 on success. See "Errors".
- * - Any thread may call any function. A call is complete when it returns, and keeps no pointer that it was given,
- *   except where it says so.
+ * - Any thread may call any function. A call is complete when it returns, and keeps no pointer that it was given.
+ *   The exceptions say so.
  * - Objects are handles: 64-bit numbers that are never 0 and never used twice. pxl_close frees one of any kind.
  *   A function that makes one stores it through its last argument, and stores 0 there if it fails.
  * - No pointer may be null. No handle may be 0, except `options` and `mask`, where 0 means none.
@@ -57,10 +57,10 @@ int pxl_version(int *version);
 #define PXL_WRONG_KIND 6     /* a handle to another kind of object */
 #define PXL_BAD_POINTER 7    /* null, not readable, not writable, or device memory where host memory is wanted */
 #define PXL_SHORT_BUFFER 8   /* a length too small for the image or the results */
-#define PXL_UNAVAILABLE 9    /* a device that this machine does not have */
+#define PXL_UNAVAILABLE 9    /* a device, screen or encoder that this machine does not have, or no longer has */
 #define PXL_OUT_OF_MEMORY 10 /* the device has no room left, and stays usable */
 #define PXL_DEVICE_LOST 11   /* nothing on the device works any more: close it */
-#define PXL_DRIVER 12        /* another failure of the CUDA driver */
+#define PXL_DRIVER 12        /* another failure of the CUDA driver, or of a texture's */
 #define PXL_FILE 13          /* a file that cannot be read or written */
 #define PXL_FORKED 14        /* a call in a process that was forked after the library was loaded */
 #define PXL_INTERNAL 15      /* a bug in pixlane */
@@ -73,8 +73,9 @@ int pxl_error_cuda(int status, int *code);
 
 /* ---- Objects of every kind ---- */
 
-/* Frees an object. Closing a device closes its frames, pins, flat fields and patterns, and closing a frame closes its
- * regions. Calls and jobs in flight finish first. The handle is gone even if this fails. */
+/* Frees an object. Closing a device closes all that was made on it, closing a source closes its frame, and closing a
+ * frame closes its regions. Calls and jobs in flight finish first, except that a wait for a frame or a packet is cut
+ * short. The handle is gone even if this fails. */
 int pxl_close(pxl_handle handle);
 
 /* Closes every handle in the process, jobs and loans too. It is for hosts that can lose handles, as an aborted VI does. */
@@ -89,6 +90,11 @@ int pxl_live_count(long long *count);
  *               and "x" and "y" (a region's place in the whole frame)
  *   flat field  number "bad_samples"
  *   pattern     numbers "width" and "height"
+ *   texture     text "route" (how the last frame came: "mapped", "copied" on the GPU, or "read back") and "notes" (why)
+ *   screen      number "dropped" (ticks that had no frame), text "notes"
+ *   video       numbers "width", "height", "format", "frames", "fps" and "duration", as the file lists them, or 0
+ *   encoder     text "name" ("nvenc" or "x264") and "notes", number "dropped" (live frames that it had no time for)
+ * "notes" are the latest few things that a user might not expect, such as a slower route, with a line for each.
  */
 int pxl_get_number(pxl_handle handle, const char *name, double *value);
 int pxl_get_text(pxl_handle handle, const char *name, char *text, long long length);
@@ -302,6 +308,80 @@ int pxl_find(pxl_handle pattern, pxl_handle frame, pxl_handle options, double *t
 /* Fills dst with the score of each position of the pattern's top-left pixel in src.
  * For a src of W x H and a pattern of w x h, dst is a PXL_GRAY32F frame of (W - w + 1) x (H - h + 1). */
 int pxl_scores(pxl_handle pattern, pxl_handle dst, pxl_handle src);
+
+/* ---- Sources: textures, screens and videos ----
+ *
+ * Open one on a device, and call pxl_source_next for each frame. Times are in seconds.
+ */
+
+/* Opens level 0 of a 2D, rectangle or multisampled texture, by its GLuint name. The current context is desktop OpenGL
+ * 4.5, or has GL_ARB_direct_state_access, and must be current on the thread that calls pxl_source_next or closes the
+ * source. Its state is left as it was. The texture may change size or format, but must outlive the source. */
+int pxl_opengl_open(pxl_handle device, long long texture, pxl_handle *source);
+
+/* Opens the first level and slice of an ID3D11Texture2D, and holds a reference to it. pxl_source_next and closing use
+ * its device's immediate context, which no other thread may use meanwhile unless it is multithread-protected.
+ * If the texture has a keyed mutex, hold that during pxl_source_next. */
+int pxl_d3d11_open(pxl_handle device, void *texture, pxl_handle *source);
+
+/* Counts the monitors. If there are none, it stores 0 and fails with the reason. */
+int pxl_monitor_count(int *count);
+
+/* Gives a monitor's place on the desktop, in real pixels, and its name. The primary one is 0. */
+int pxl_monitor_info(int index, int *x, int *y, int *width, int *height, char *text, long long length);
+
+/* Captures a monitor as PXL_BGRX8 at a steady rate, repeating the picture while it is still or cannot be seen.
+ *   "monitor"                    number: its index; 0 by default
+ *   "x", "y", "width", "height"  numbers: the part to capture, from the monitor's top-left corner; all by default
+ *   "fps"                        number: frames a second; 60 by default
+ *   "hide_cursor"                switch: leave the mouse cursor out
+ */
+int pxl_screen_open(pxl_handle device, pxl_handle options, pxl_handle *source);
+
+/* Opens a video file, whose frames each come once, as gray, RGB or RGBA. It needs ffmpeg and ffprobe on the PATH. */
+int pxl_video_open(pxl_handle device, const char *path, pxl_handle *source);
+
+/* Gives the next frame, and its time since the first. A screen waits for its next tick, and a texture gives what has been
+ * drawn so far. After a video's last frame it succeeds and stores 0.
+ * The frame is a copy that the caller may change. It belongs to the source: the next call closes it and reuses its
+ * memory, so it needs no pxl_close, and pxl_frame_copy keeps it for longer. */
+int pxl_source_next(pxl_handle source, double *time, pxl_handle *frame);
+
+/* ---- H.264, for streaming or as an MP4 file ----
+ *
+ * The video is 4:2:0 in limited-range BT.709, with no frames reordered. An odd side is padded by one pixel.
+ */
+
+/* Starts a stream, whose packets the caller fetches.
+ *   "encoder"       text: "nvenc", "x264" (which needs ffmpeg on the PATH), or "auto", the default, for the first that works
+ *   "fps"           number: the usual rate, over which the bit rate is spread; 30 by default
+ *   "quality"       number: from 1, the best, to 51; 20 by default
+ *   "bit_rate"      number: bits a second, in the place of "quality"
+ *   "key_interval"  number: the most frames from one keyframe to the next; two seconds' worth by default
+ *   "live"          switch: drop and count the frames that there is no time for, so that pxl_encode never waits
+ */
+int pxl_encoder_create(pxl_handle device, int width, int height, pxl_handle options, pxl_handle *encoder);
+
+/* Is pxl_encoder_create for packets that go to a file, which plays up to its last second even if the program is killed.
+ * A file that exists is replaced once a frame has been encoded. */
+int pxl_encoder_create_mp4(pxl_handle device, const char *path, int width, int height, pxl_handle options,
+                           pxl_handle *encoder);
+
+/* Adds a frame of any format, shown from `time`, which is not before 0 or the previous frame's. One of another size is
+ * cropped or filled out with black. The frame may be reused at once. It is encoded in the background, so a failure
+ * comes from a later call or from pxl_encoder_finish.
+ * It never waits for a fetch: while 32 MiB of packets are unfetched, it refuses the frame with PXL_TOO_LARGE. */
+int pxl_encode(pxl_handle encoder, pxl_handle frame, double time);
+
+/* Takes the oldest packet: one frame in Annex B form, of `size` bytes, with the time that it was given. `key` is 1 if
+ * decoding can start there. `size` is 0 if none comes within `wait` seconds, or at once if a finished stream has no more.
+ * If the packet does not fit, it stays, and the call fails with PXL_SHORT_BUFFER but stores `size`. */
+int pxl_encoder_fetch(pxl_handle encoder, double wait, void *data, long long length, long long *size, double *time,
+                      int *key);
+
+/* Encodes the remaining frames, completes any file, and returns the first failure. The last packets can then be fetched,
+ * and no more frames can be added. Closing an encoder, or its device, also finishes it. */
+int pxl_encoder_finish(pxl_handle encoder);
 
 #ifdef __cplusplus
 }

@@ -176,3 +176,47 @@ EXPORT int pxl_find(pxl_handle pattern, pxl_handle frame, pxl_handle options, do
 }
 
 EXPORT int pxl_scores(pxl_handle pattern, pxl_handle dst, pxl_handle src) { RETURN(goScores(pattern, dst, src)); }
+
+EXPORT int pxl_opengl_open(pxl_handle device, long long texture, pxl_handle *source) {
+	MAKE(source, goOpenGLOpen(device, texture, AT(source)));
+}
+
+EXPORT int pxl_d3d11_open(pxl_handle device, void *texture, pxl_handle *source) {
+	MAKE(source, goD3D11Open(device, AT(texture), AT(source)));
+}
+
+EXPORT int pxl_monitor_count(int *count) { RETURN(goMonitorCount(AT(count))); }
+
+EXPORT int pxl_monitor_info(int index, int *x, int *y, int *width, int *height, char *text, long long length) {
+	RETURN(goMonitorInfo(index, AT(x), AT(y), AT(width), AT(height), AT(text), length));
+}
+
+EXPORT int pxl_screen_open(pxl_handle device, pxl_handle options, pxl_handle *source) {
+	MAKE(source, goScreenOpen(device, options, AT(source)));
+}
+
+EXPORT int pxl_video_open(pxl_handle device, const char *path, pxl_handle *source) {
+	MAKE(source, goVideoOpen(device, AT(path), AT(source)));
+}
+
+EXPORT int pxl_source_next(pxl_handle source, double *time, pxl_handle *frame) {
+	MAKE(frame, goSourceNext(source, AT(time), AT(frame)));
+}
+
+EXPORT int pxl_encoder_create(pxl_handle device, int width, int height, pxl_handle options, pxl_handle *encoder) {
+	MAKE(encoder, goEncoderCreate(device, width, height, options, AT(encoder)));
+}
+
+EXPORT int pxl_encoder_create_mp4(pxl_handle device, const char *path, int width, int height, pxl_handle options,
+                                  pxl_handle *encoder) {
+	MAKE(encoder, goEncoderCreateMP4(device, AT(path), width, height, options, AT(encoder)));
+}
+
+EXPORT int pxl_encode(pxl_handle encoder, pxl_handle frame, double time) { RETURN(goEncode(encoder, frame, time)); }
+
+EXPORT int pxl_encoder_fetch(pxl_handle encoder, double wait, void *data, long long length, long long *size,
+                             double *time, int *key) {
+	RETURN(goEncoderFetch(encoder, wait, AT(data), length, AT(size), AT(time), AT(key)));
+}
+
+EXPORT int pxl_encoder_finish(pxl_handle encoder) { RETURN(goEncoderFinish(encoder)); }

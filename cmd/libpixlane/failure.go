@@ -59,6 +59,14 @@ func check(err error) {
 	}
 }
 
+// blame gives a kind to an error that would otherwise pass for a bug, such as a file's or another program's.
+func blame(kind int, err error) error {
+	if err != nil && kindOf(err) == C.PXL_INTERNAL {
+		return failure{kind, err}
+	}
+	return err
+}
+
 func must[T any](value T, err error) T {
 	check(err)
 	return value

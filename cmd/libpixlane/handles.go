@@ -32,12 +32,15 @@ const (
 	flatFieldKind
 	jobKind
 	patternKind
+	sourceKind
+	encoderKind
 	kinds
 )
 
 var kindNames = [kinds]string{
 	optionsKind: "set of options", deviceKind: "device", pinKind: "pin", frameKind: "frame", loanKind: "loan",
 	calibrationKind: "calibration", flatFieldKind: "flat field", jobKind: "job", patternKind: "pattern",
+	sourceKind: "source", encoderKind: "video encoder",
 }
 
 func (k kind) String() string { return kindNames[k] }
@@ -46,6 +49,12 @@ func (k kind) String() string { return kindNames[k] }
 type object interface {
 	io.Closer
 	kind() kind
+}
+
+// A dependent holds more than its owner would free, such as a file or a process. It is closed just before its owner.
+type dependent interface {
+	object
+	closesFirst()
 }
 
 type entry struct {
@@ -88,12 +97,15 @@ func get[T object](name string, h handle) T {
 	return lookUp(name, h, none.kind()).(T)
 }
 
-// create is call for a function that makes an object, whose handle goes to the argument named.
+// create is call for a function that makes an object, whose handle goes to the argument named. Nil gives 0.
 func create(function, name string, at address, body func() (o object, owner handle)) C.int {
 	return call(function, func() {
 		h := result[handle](name, at)
 		*h = 0
 		o, owner := body()
+		if o == nil {
+			return
+		}
 		if *h = add(o, owner); *h == 0 {
 			_ = o.Close() // it has gone with its owner, which is the error to report
 			fail(C.PXL_CLOSED, "the %v was closed during the call", owner.kind())
@@ -119,45 +131,68 @@ func add(o object, owner handle) handle {
 	return h
 }
 
-// take ends a handle, and returns its object for the caller to close.
-func take(name string, h handle, want kind) object {
+// take ends a handle, and returns the objects for the caller to close, with the handle's own last.
+func take(name string, h handle, want kind) []object {
 	table.Lock()
 	defer table.Unlock()
 	e := find(name, h, want)
 	if owner := table.entries[e.owner]; owner != nil {
 		delete(owner.owned, h)
 	}
-	forget(h)
-	return e.object
+	return forget(h)
 }
 
-// forget drops a handle and those that it owns, whose objects end with their owner's.
-func forget(h handle) {
-	for owned := range table.entries[h].owned {
+// forget drops a handle and those that it owns. It returns its dependents and then its object, which ends the rest.
+func forget(h handle) (objects []object) {
+	e := table.entries[h]
+	for owned := range e.owned {
+		if d, ok := table.entries[owned].object.(dependent); ok {
+			objects = append(objects, d)
+		}
 		forget(owned)
 	}
 	delete(table.entries, h)
+	return append(objects, e.object)
+}
+
+// disown ends the handles that h owns, which are views with nothing to free.
+func disown(h handle) {
+	table.Lock()
+	defer table.Unlock()
+	if e := table.entries[h]; e != nil {
+		for owned := range e.owned {
+			forget(owned)
+		}
+		clear(e.owned)
+	}
+}
+
+// closeEach goes on after a failure.
+func closeEach(objects []object) {
+	var err error
+	for _, o := range objects {
+		err = errors.Join(err, try(func() { check(o.Close()) }))
+	}
+	check(err)
 }
 
 //export goClose
 func goClose(h handle) C.int {
-	return call("pxl_close", func() { check(take("handle", h, anyKind).Close()) })
+	return call("pxl_close", func() { closeEach(take("handle", h, anyKind)) })
 }
 
 //export goCloseAll
 func goCloseAll() C.int {
 	return call("pxl_close_all", func() {
+		var all []object
 		table.Lock()
-		all := table.entries
-		table.entries = map[handle]*entry{}
-		table.Unlock()
-		var err error
-		for _, e := range all {
+		for h, e := range table.entries {
 			if e.owner == 0 {
-				err = errors.Join(err, try(func() { check(e.Close()) }))
+				all = append(all, forget(h)...)
 			}
 		}
-		check(err)
+		table.Unlock()
+		closeEach(all)
 	})
 }
 

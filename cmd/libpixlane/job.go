@@ -49,7 +49,7 @@ func (j *job) Close() error {
 //export goWait
 func goWait(h handle) C.int {
 	return call("pxl_wait", func() {
-		j := take("job", h, jobKind).(*job)
+		j := take("job", h, jobKind)[0].(*job)
 		<-j.done
 		check(j.err)
 	})

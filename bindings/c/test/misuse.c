@@ -68,6 +68,17 @@ static void with_handle(pxl_handle h, int kind, const char *words, int place) {
 	if (h) TRY(OPTIONS, pxl_device_open("", h, &made));
 	if (h) TRY(OPTIONS, pxl_find(pattern, frame, h, reals, 64, 1, &n, &n));
 	TRY(JOB, pxl_wait(h));
+	TRY(DEVICE, pxl_opengl_open(h, 1, &made));
+	TRY(DEVICE, pxl_d3d11_open(h, NULL, &made));
+	TRY(DEVICE, pxl_screen_open(h, 0, &made));
+	TRY(DEVICE, pxl_video_open(h, "a.mp4", &made));
+	TRY(DEVICE, pxl_encoder_create(h, 8, 4, 0, &made));
+	TRY(DEVICE, pxl_encoder_create_mp4(h, "a.mp4", 8, 4, 0, &made));
+	if (kind == PXL_CLOSED || place != JOB) return; // closed sources and encoders are in video.c
+	FAILS(kind, words, pxl_source_next(h, reals, &made));
+	FAILS(kind, words, pxl_encode(h, frame, 0));
+	FAILS(kind, words, pxl_encoder_fetch(h, 0, other, 32, wholes, reals, &n));
+	FAILS(kind, words, pxl_encoder_finish(h));
 }
 
 static void handles(void) {
@@ -125,6 +136,9 @@ static void as_input(void *p, const char *words) {
 	BAD(pxl_frame_upload(frame, AT(p), 0));
 	BAD(pxl_frame_read(device, p, 0, &made));
 	BAD(pxl_frame_write(frame, p));
+	BAD(pxl_d3d11_open(device, p, &made));
+	BAD(pxl_video_open(device, p, &made));
+	BAD(pxl_encoder_create_mp4(device, p, 8, 4, 0, &made));
 	BAD(pxl_correct_host(flatfield, GOOD(other), AT(p), 0));
 	BAD(pxl_correct_submit(flatfield, GOOD(other), AT(p), 0, &made));
 }
@@ -138,6 +152,9 @@ static void as_output(void *p, const char *words) {
 	BAD(pxl_get_text(device, "name", p, 32));
 	BAD(pxl_options_create(p));
 	BAD(pxl_gpu_count(p));
+	BAD(pxl_monitor_count(p));
+	BAD(pxl_monitor_info(0, &n, &n, &n, p, text, sizeof text));
+	BAD(pxl_encoder_create(device, 8, 4, 0, p));
 	BAD(pxl_device_open("", 0, p));
 	BAD(pxl_pin(device, pixels, 32, p));
 	BAD(pxl_frame_create(device, 1, 1, PXL_GRAY8, p));
@@ -269,6 +286,13 @@ static void names(void) {
 	OK(pxl_calibration_create(with_text("bayer", "RGB"), &made));
 	FAILS(PXL_INVALID, "unknown Bayer", pxl_flatfield_create(device, made, &made));
 
+	FAILS(PXL_INVALID, "no GLuint", pxl_opengl_open(device, 1LL << 32, &made));
+	FAILS(PXL_BAD_POINTER, "table of methods", pxl_d3d11_open(device, &(void *){NULL}, &made));
+	FAILS(PXL_INVALID, "frame rate", pxl_screen_open(device, with_number("fps", -1), &made));
+	FAILS(PXL_INVALID, "unknown encoder", pxl_encoder_create(device, 8, 4, with_text("encoder", "h265"), &made));
+	FAILS(PXL_INVALID, "cannot be 0x4", pxl_encoder_create(device, 0, 4, 0, &made));
+
+	FAILS(PXL_FILE, "missing.mp4", pxl_video_open(device, "missing.mp4", &made));
 	FAILS(PXL_FILE, "missing.png", pxl_frame_read(device, "missing.png", 0, &made));
 	FAILS(PXL_FILE, "picture.doc", pxl_frame_write(frame, "picture.doc"));
 	OK(pxl_frame_write(frame, "picture.tif"));

@@ -27,7 +27,7 @@ public sealed class Pin : Resource
     }
 }
 
-/// <summary>A GPU or the CPU. Disposing of it frees every frame, pin, flat field and pattern made on it.</summary>
+/// <summary>A GPU or the CPU. Disposing of it frees all that was made on it.</summary>
 public sealed unsafe class Device : Resource
 {
     private Device(ulong value) : base(value, null)
@@ -173,9 +173,65 @@ public sealed unsafe class Device : Resource
         return new Pattern(pattern, this);
     }
 
-    private string Property(string name) => Text(text =>
+    /// <summary>
+    /// Opens a 2D, rectangle or multisampled texture of the current desktop OpenGL 4.5 context, by its name. That context
+    /// must be current wherever the result is used or disposed of, and the texture must outlive it.
+    /// </summary>
+    public Texture OpenOpenGL(uint texture)
     {
         using var self = Use();
-        return pxl_get_text(self, Encode(name), text, text.Length);
-    });
+        Check(pxl_opengl_open(self, texture, out ulong source));
+        return new Texture(source, this);
+    }
+
+    /// <summary>
+    /// Opens an ID3D11Texture2D, and holds a reference to it. Using the result, or disposing of it, uses the immediate
+    /// context, which no other thread may use meanwhile.
+    /// </summary>
+    public Texture OpenD3D11(nint texture)
+    {
+        using var self = Use();
+        Check(pxl_d3d11_open(self, texture, out ulong source));
+        return new Texture(source, this);
+    }
+
+    /// <summary>Starts to capture a monitor.</summary>
+    public Screen OpenScreen(ScreenOptions? options = null)
+    {
+        using var self = Use();
+        var region = options?.Region;
+        using var settings = Handle.Options(
+            ("monitor", options?.Monitor), ("fps", options?.Fps), ("hide_cursor", options?.HideCursor),
+            ("x", region?.X), ("y", region?.Y), ("width", region?.Width), ("height", region?.Height));
+        Check(pxl_screen_open(self, settings, out ulong source));
+        return new Screen(source, this);
+    }
+
+    /// <summary>Opens a video file. It needs ffmpeg and ffprobe on the PATH.</summary>
+    public Video OpenVideo(string path)
+    {
+        ArgumentNullException.ThrowIfNull(path);
+        using var self = Use();
+        Check(pxl_video_open(self, Encode(path), out ulong source));
+        return new Video(source, this);
+    }
+
+    /// <summary>Starts an H.264 stream, whose packets the caller fetches.</summary>
+    public VideoEncoder NewEncoder(int width, int height, EncoderOptions? options = null)
+    {
+        using var self = Use();
+        using var settings = (options ?? new()).ToHandle();
+        Check(pxl_encoder_create(self, width, height, settings, out ulong encoder));
+        return new VideoEncoder(encoder, this);
+    }
+
+    /// <summary>Starts an MP4 file, which plays up to its last second even if the program is killed.</summary>
+    public VideoEncoder NewMp4Encoder(string path, int width, int height, EncoderOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(path);
+        using var self = Use();
+        using var settings = (options ?? new()).ToHandle();
+        Check(pxl_encoder_create_mp4(self, Encode(path), width, height, settings, out ulong encoder));
+        return new VideoEncoder(encoder, this);
+    }
 }

@@ -6,7 +6,7 @@ namespace Pixlane;
 /// <summary>An image in a device's memory.</summary>
 public sealed unsafe partial class Frame : Resource
 {
-    internal Frame(ulong value, Device device, Frame? parent = null) : base(value, (Resource?)parent ?? device)
+    internal Frame(ulong value, Device device, Resource? owner = null) : base(value, owner ?? device)
     {
         Device = device;
         (X, Y) = ((int)Number("x"), (int)Number("y"));

@@ -153,6 +153,46 @@ namespace Pixlane
         [DllImport(Library)]
         public static extern int pxl_scores(ulong pattern, ulong dst, ulong src);
 
+        [DllImport(Library)]
+        public static extern int pxl_opengl_open(ulong device, long texture, out ulong source);
+
+        [DllImport(Library)]
+        public static extern int pxl_d3d11_open(ulong device, IntPtr texture, out ulong source);
+
+        [DllImport(Library)]
+        public static extern int pxl_monitor_count(out int count);
+
+        [DllImport(Library)]
+        public static extern int pxl_monitor_info(int index, out int x, out int y, out int width, out int height,
+            [Out] byte[] text, long length);
+
+        [DllImport(Library)]
+        public static extern int pxl_screen_open(ulong device, ulong options, out ulong source);
+
+        [DllImport(Library)]
+        public static extern int pxl_video_open(ulong device, byte[] path, out ulong source);
+
+        [DllImport(Library)]
+        public static extern int pxl_source_next(ulong source, out double time, out ulong frame);
+
+        [DllImport(Library)]
+        public static extern int pxl_encoder_create(ulong device, int width, int height, ulong options,
+            out ulong encoder);
+
+        [DllImport(Library)]
+        public static extern int pxl_encoder_create_mp4(ulong device, byte[] path, int width, int height, ulong options,
+            out ulong encoder);
+
+        [DllImport(Library)]
+        public static extern int pxl_encode(ulong encoder, ulong frame, double time);
+
+        [DllImport(Library)]
+        public static extern int pxl_encoder_fetch(ulong encoder, double wait, IntPtr data, long length, out long size,
+            out double time, out int key);
+
+        [DllImport(Library)]
+        public static extern int pxl_encoder_finish(ulong encoder);
+
         /// <summary>Encodes text for a <c>const char *</c>.</summary>
         public static byte[] Encode(string text)
         {

@@ -15,13 +15,13 @@ public enum ErrorKind
     BadPointer = PXL_BAD_POINTER,
     /// <summary>A buffer too small for its image.</summary>
     ShortBuffer = PXL_SHORT_BUFFER,
-    /// <summary>A device that this machine does not have.</summary>
+    /// <summary>A device, screen or encoder that this machine does not have.</summary>
     Unavailable = PXL_UNAVAILABLE,
     /// <summary>A device with no room left. It stays usable.</summary>
     OutOfMemory = PXL_OUT_OF_MEMORY,
     /// <summary>A fault after which nothing on the device works. Dispose of it.</summary>
     DeviceLost = PXL_DEVICE_LOST,
-    /// <summary>Another failure of the CUDA driver.</summary>
+    /// <summary>Another failure of the CUDA driver, or of a texture's.</summary>
     Driver = PXL_DRIVER,
     /// <summary>A file that cannot be read or written.</summary>
     File = PXL_FILE,

@@ -36,4 +36,15 @@ public abstract class Resource : IDisposable
         Status.Check(pxl_get_number(self, Encode(name), out double value));
         return value;
     }
+
+    private protected string Property(string name) => Status.Text(text =>
+    {
+        using var self = Use();
+        return pxl_get_text(self, Encode(name), text, text.Length);
+    });
+
+    private protected string[] Lines(string name) => Property(name).Split('\n', StringSplitOptions.RemoveEmptyEntries);
+
+    /// <summary>Rounds, where TimeSpan.FromSeconds would cut a time short by a tick.</summary>
+    private protected static TimeSpan Seconds(double seconds) => new((long)Math.Round(seconds * TimeSpan.TicksPerSecond));
 }

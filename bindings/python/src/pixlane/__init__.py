@@ -5,6 +5,7 @@ and `Pattern.find`. A call is complete when it returns, releases the GIL meanwhi
 """
 
 from ._device import Device, Pin, gpus
+from ._encoder import Encoder, Packet
 from ._errors import (
     BadPointerError,
     ClosedError,
@@ -22,6 +23,7 @@ from ._errors import (
 from ._flatfield import FlatField, Job
 from ._frame import Frame, Histogram, Memory, Stats
 from ._pattern import Match, Matches, Pattern
+from ._sources import Monitor, Screen, Source, Texture, Video, monitors
 
 __all__ = [
     "BadPointerError",
@@ -29,6 +31,7 @@ __all__ = [
     "Device",
     "DeviceLostError",
     "DriverError",
+    "Encoder",
     "Error",
     "FileError",
     "FlatField",
@@ -41,11 +44,18 @@ __all__ = [
     "Matches",
     "Memory",
     "MismatchError",
+    "Monitor",
     "OutOfMemoryError",
+    "Packet",
     "Pattern",
     "Pin",
+    "Screen",
+    "Source",
     "Stats",
+    "Texture",
     "TooLargeError",
     "UnavailableError",
+    "Video",
     "gpus",
+    "monitors",
 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import operator
 import os
 from collections.abc import Iterable
 from ctypes import c_int
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _exchange, _images
+from ._encoder import Encoder
 from ._errors import BadPointerError, InvalidError, MismatchError, UnavailableError
 from ._flatfield import FlatField
 from ._frame import Frame, make, ready
@@ -19,6 +21,7 @@ from ._handle import Handle, Resource, options
 from ._images import Bayer, Layout
 from ._native import call, library, text
 from ._pattern import Pattern
+from ._sources import Screen, Texture, Video
 
 _Picture = Frame | ArrayLike
 _Pictures = _Picture | Iterable[_Picture]
@@ -40,7 +43,7 @@ class Pin(Resource):
 
 
 class Device(Resource):
-    """A GPU or the CPU. Closing it closes every frame, pin, flat field and pattern made on it."""
+    """A GPU or the CPU. Closing it closes all that was made on it."""
 
     def __init__(
         self, name: str = "", *, shared_context: bool = False, kernels: str | None = None, threads: int | None = None
@@ -53,7 +56,7 @@ class Device(Resource):
         """
         settings = options(shared_context=shared_context, kernels=kernels, threads=threads)
         super().__init__(Handle("pxl_device_open", name, settings))
-        self._name = self._text("name")
+        self._name = self._handle.text("name")
         self._ordinal = None if self._name == "cpu" else int(self._name.removeprefix("cuda:"))
         self._shared_context = shared_context
 
@@ -68,17 +71,17 @@ class Device(Resource):
     @property
     def model(self) -> str:
         """The hardware, in words."""
-        return self._text("model")
+        return self._handle.text("model")
 
     @property
     def kernels(self) -> str:
         """The variant of the kernels in use."""
-        return self._text("kernels")
+        return self._handle.text("kernels")
 
     @property
     def fallback(self) -> str | None:
         """Why "auto" did not take a GPU. It is None otherwise."""
-        return self._text("fallback") or None
+        return self._handle.text("fallback") or None
 
     def new_frame(self, width: int, height: int, format: str) -> Frame:
         """Allocate a frame of zeros, in a format such as "gray16", "bgra8" or "rgb32f"."""
@@ -187,8 +190,63 @@ class Device(Resource):
         settings = options(method=method, gray=gray)
         return Pattern(Handle("pxl_pattern_create", pixels, counted, settings, needs=self._handle))
 
-    def _text(self, name: str) -> str:
-        return text("pxl_get_text", self._handle, name)
+    def open_opengl(self, texture: int) -> Texture:
+        """Open a 2D, rectangle or multisampled texture of the current desktop OpenGL 4.5 context, by its name.
+
+        That context must be current wherever the result is used or closed, and the texture must outlive it.
+        """
+        return Texture(self, "pxl_opengl_open", operator.index(texture))
+
+    def open_d3d11(self, texture: int) -> Texture:
+        """Open an ID3D11Texture2D by its address, and hold a reference to it.
+
+        Using or closing the result uses the immediate context, which no other thread may use meanwhile.
+        """
+        return Texture(self, "pxl_d3d11_open", operator.index(texture))
+
+    def open_screen(
+        self,
+        monitor: int = 0,
+        *,
+        region: tuple[int, int, int, int] | None = None,
+        fps: float = 60,
+        hide_cursor: bool = False,
+    ) -> Screen:
+        """Capture one of `monitors()`, or a `region` of it: x, y, width and height from its top-left corner."""
+        x, y, width, height = region or (0, 0, 0, 0)
+        settings = options(monitor=monitor, x=x, y=y, width=width, height=height, fps=fps, hide_cursor=hide_cursor)
+        return Screen(self, "pxl_screen_open", settings)
+
+    def open_video(self, path: str | os.PathLike[str]) -> Video:
+        """Open a video file. It needs ffmpeg and ffprobe on the PATH."""
+        return Video(self, "pxl_video_open", os.fsdecode(path))
+
+    def new_encoder(
+        self,
+        width: int,
+        height: int,
+        *,
+        mp4: str | os.PathLike[str] | None = None,
+        encoder: Literal["auto", "nvenc", "x264"] = "auto",
+        fps: float = 30,
+        quality: int | None = None,
+        bit_rate: int | None = None,
+        key_interval: int | None = None,
+        live: bool = False,
+    ) -> Encoder:
+        """Start an H.264 stream, whose packets are fetched or go to the file `mp4`. x264 needs ffmpeg on the PATH.
+
+        `fps` is the usual rate. `quality` is from 1, the best, to 51, and 20 by default; `bit_rate`, in bits a second,
+        takes its place. `key_interval` is the most frames between keyframes: two seconds' worth by default. `live`
+        drops and counts the frames that there is no time for, so that `Encoder.encode` never waits.
+        """
+        settings = options(
+            encoder=encoder, fps=fps, quality=quality, bit_rate=bit_rate, key_interval=key_interval, live=live
+        )
+        owner = self._handle
+        if mp4 is None:
+            return Encoder(Handle("pxl_encoder_create", owner, width, height, settings, needs=owner))
+        return Encoder(Handle("pxl_encoder_create_mp4", owner, os.fsdecode(mp4), width, height, settings, needs=owner))
 
     def _frame(self, picture: _Picture, layout: Layout | None) -> Handle:
         return ready(picture if isinstance(picture, Frame) else self.upload(picture, layout=layout))

@@ -29,7 +29,7 @@ class BadPointerError(Error, ValueError):
 
 
 class UnavailableError(Error):
-    """A device, or the C library, that this machine does not have."""
+    """A device, screen or encoder, or the C library, that this machine does not have."""
 
 
 class OutOfMemoryError(Error, MemoryError):
@@ -41,7 +41,7 @@ class DeviceLostError(Error):
 
 
 class DriverError(Error):
-    """Another failure of the CUDA driver."""
+    """Another failure of the CUDA driver, or of a texture's."""
 
 
 class FileError(Error, OSError):

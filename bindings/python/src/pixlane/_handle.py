@@ -34,6 +34,9 @@ class Handle:
         _native.call("pxl_get_number", self, name, value)
         return value.value
 
+    def text(self, name: str) -> str:
+        return _native.text("pxl_get_text", self, name)
+
 
 def _collect(value: ctypes.c_ulonglong, _needs: object) -> None:
     _native.library().pxl_close(value)

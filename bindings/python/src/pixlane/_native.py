@@ -61,6 +61,18 @@ PARAMETERS: dict[str, tuple[Any, ...]] = {
     "pxl_pattern_create": (_HANDLE, _HANDLE, _HANDLE, _NEW),
     "pxl_find": (_HANDLE, _HANDLE, _HANDLE, _DOUBLE, c_longlong, c_int, _INT, _INT),
     "pxl_scores": (_HANDLE, _HANDLE, _HANDLE),
+    "pxl_opengl_open": (_HANDLE, c_longlong, _NEW),
+    "pxl_d3d11_open": (_HANDLE, c_void_p, _NEW),
+    "pxl_monitor_count": (_INT,),
+    "pxl_monitor_info": (c_int, _INT, _INT, _INT, _INT, *_TEXT),
+    "pxl_screen_open": (_HANDLE, _HANDLE, _NEW),
+    "pxl_video_open": (_HANDLE, c_char_p, _NEW),
+    "pxl_source_next": (_HANDLE, _DOUBLE, _NEW),
+    "pxl_encoder_create": (_HANDLE, c_int, c_int, _HANDLE, _NEW),
+    "pxl_encoder_create_mp4": (_HANDLE, c_char_p, c_int, c_int, _HANDLE, _NEW),
+    "pxl_encode": (_HANDLE, _HANDLE, c_double),
+    "pxl_encoder_fetch": (_HANDLE, c_double, c_void_p, c_longlong, _LONG, _DOUBLE, _INT),
+    "pxl_encoder_finish": (_HANDLE,),
 }
 
 

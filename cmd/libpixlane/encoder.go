@@ -1,0 +1,112 @@
+package main
+
+// #include "pixlane.h"
+import "C"
+
+import (
+	"math"
+	"sync"
+	"time"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/video"
+)
+
+// An encoder is a [video.Encoder] or a [video.Writer].
+type encoder struct {
+	notes   notes
+	name    string
+	encode  func(*pixlane.Frame, time.Duration) error
+	dropped func() int
+	finish  func() error
+	blame   int      // the kind of its own failures
+	packets *packets // nil if they go to a file
+}
+
+func (*encoder) kind() kind { return encoderKind }
+
+func (*encoder) closesFirst() {}
+
+func (e *encoder) Close() error { return blame(e.blame, e.finish()) }
+
+func (e *encoder) properties() values {
+	return values{"name": e.name, "dropped": float64(e.dropped()), "notes": e.notes.text()}
+}
+
+func (e *encoder) options(h handle) video.Options {
+	o := optionsFor(h, "encoder", "fps", "quality", "bit_rate", "key_interval", "live")
+	return video.Options{
+		Encoder: o.text("encoder"), FPS: o.number("fps"), Quality: o.whole("quality", 51), BitRate: o.whole("bit_rate", math.MaxInt32),
+		KeyInterval: o.whole("key_interval", math.MaxInt32), Live: o.flag("live"), Note: e.notes.add,
+	}
+}
+
+func duration(name string, seconds float64) time.Duration {
+	const most = 4e9 // so that the difference of two fits
+	if !(seconds >= 0 && seconds <= most) {
+		fail(C.PXL_INVALID, "%s is %v; it counts seconds, from 0 to %.0f", name, seconds, most)
+	}
+	return time.Duration(math.Round(seconds * float64(time.Second)))
+}
+
+//export goEncoderCreate
+func goEncoderCreate(h handle, width, height int, opts handle, out address) C.int {
+	return create("pxl_encoder_create", "encoder", out, func() (object, handle) {
+		e := &encoder{blame: C.PXL_UNAVAILABLE, packets: newPackets()}
+		stream, err := video.NewEncoder(get[*device]("device", h).Device, width, height, e.options(opts), e.packets.put)
+		check(blame(e.blame, err))
+		e.name, e.encode, e.dropped = stream.Name(), stream.Encode, stream.Dropped
+		e.finish = sync.OnceValue(func() error {
+			defer e.packets.end()
+			return stream.Close()
+		})
+		return e, h
+	})
+}
+
+//export goEncoderCreateMP4
+func goEncoderCreateMP4(h handle, path address, width, height int, opts handle, out address) C.int {
+	return create("pxl_encoder_create_mp4", "encoder", out, func() (object, handle) {
+		d, e := get[*device]("device", h), &encoder{blame: C.PXL_FILE}
+		file, err := video.Create(getText("path", path), d.Device, width, height, e.options(opts))
+		check(blame(e.blame, err))
+		e.name, e.encode, e.dropped, e.finish = file.Encoder(), file.Write, file.Dropped, sync.OnceValue(file.Close)
+		return e, h
+	})
+}
+
+//export goEncode
+func goEncode(h, src handle, seconds float64) C.int {
+	return call("pxl_encode", func() {
+		e, f, t := get[*encoder]("encoder", h), use("frame", src), duration("time", seconds)
+		if e.packets != nil {
+			e.packets.checkRoom()
+		}
+		check(blame(e.blame, e.encode(f.Frame, t)))
+	})
+}
+
+//export goEncoderFetch
+func goEncoderFetch(h handle, wait float64, data address, length int, sizeAt, timeAt, keyAt address) C.int {
+	return call("pxl_encoder_fetch", func() {
+		e := get[*encoder]("encoder", h)
+		size, seconds, key := result[int]("size", sizeAt), result[float64]("time", timeAt), result[C.int]("key", keyAt)
+		*size, *seconds, *key = 0, 0, 0
+		vet("data", data, 1, writing)
+		if e.packets == nil {
+			fail(C.PXL_INVALID, "this encoder's packets go to its MP4 file; pxl_encoder_create makes one for streaming")
+		}
+		e.packets.take(duration("wait", wait), func(p video.Packet) {
+			*size = len(p.Data)
+			copy(results[byte]("data", data, length, len(p.Data)), p.Data)
+			if *seconds = p.Time.Seconds(); p.Key {
+				*key = 1
+			}
+		})
+	})
+}
+
+//export goEncoderFinish
+func goEncoderFinish(h handle) C.int {
+	return call("pxl_encoder_finish", func() { check(get[*encoder]("encoder", h).Close()) })
+}
