@@ -14,13 +14,12 @@ import (
 //go:embed paint.hlsl
 var shaderSource string
 
-// The compiler is a part of Windows.
 var compile = windows.NewLazySystemDLL("d3dcompiler_47.dll").NewProc("D3DCompile")
 
 // newShader compiles a function of paint.hlsl, and gives it to one of the device's methods for making shaders.
 func newShader(device *d3d11.Object, create d3d11.Method, function, profile string) (shader *d3d11.Object, err error) {
 	if err := compile.Find(); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("d3dcompiler_47.dll, which is a part of Windows 10, cannot be loaded: %w", err)
 	}
 	var code, messages *d3d11.Object
 	result, _, _ := compile.Call(uintptr(unsafe.Pointer(unsafe.StringData(shaderSource))), uintptr(len(shaderSource)), 0, 0, 0,

@@ -76,7 +76,7 @@ func eachOutput(use func(o Output, adapter, output *d3d11.Object) error) error {
 	}
 
 	if err := createFactory.Find(); err != nil {
-		return err
+		return fmt.Errorf("dxgi.dll cannot be loaded: %w", err)
 	}
 	var factory *d3d11.Object
 	if code, _, _ := createFactory.Call(uintptr(unsafe.Pointer(&factory1.ID)), uintptr(unsafe.Pointer(&factory))); uint32(code) != 0 {
