@@ -178,7 +178,10 @@ func (in *Input) step(ctx context.Context, frame *pixlane.Input) (chosen bool, e
 	}
 
 	from := Origin{Frame: in.frame, Path: p.path, Page: in.page, Pages: p.frames, Time: in.timeline.place(p, in.page, frame.Time)}
-	from.Meta, _ = frame.Tag.(*imageio.Metadata)
+	from.Channels = 1
+	if page, ok := frame.Tag.(*imageio.Page); ok {
+		from.Meta, from.Channel, from.Channels = page.Meta, page.Channel, page.Channels
+	}
 	in.frame++
 	in.page++
 	switch {

@@ -41,6 +41,8 @@ type Origin struct {
 	// Path is the file, and is empty for stdin and the screen. Page is the frame's place among its Pages, which is -1 for a stream.
 	Path        string
 	Page, Pages int
+	// Channel is the frame's place among the Channels that its stack declares. Other frames are channel 0 of 1.
+	Channel, Channels int
 	// Time is when the frame is shown. A pipe and the screen keep real time, and a video its own.
 	// Other frames come at [InputOptions.FPS].
 	Time time.Duration

@@ -31,12 +31,12 @@ var (
 	letterEnding = regexp.MustCompile(`\.[A-Za-z]+$`)
 )
 
-func parseName(name, folderEnding string) (naming, error) {
+func parseName(name, folderEnding string, float bool) (naming, error) {
 	if endsInSlash(name) {
 		if _, ok := imageio.KindOf(cmp.Or(folderEnding, ".tif")); !ok {
 			return naming{}, unknownEnding(folderEnding)
 		}
-		return naming{byInput, name, func(from Origin) string { return keptName(from, folderEnding) }}, nil
+		return naming{byInput, name, func(from Origin) string { return keptName(from, folderEnding, float) }}, nil
 	}
 	if namedAsVideo(name) && !IsVideo(name) {
 		return naming{}, refuse(pixel.ErrInvalid, "%s: video is written only as MP4; end the name in .mp4", name)
@@ -65,13 +65,18 @@ func unknownEnding(name string) error {
 	return refuse(pixel.ErrInvalid, "%q does not say what to write: end it in .tif, .png, .jpg, .bmp, .npy, .raw or .mp4, or in / for a folder", name)
 }
 
-// keptName is the input's name, with the ending asked for or, if its own cannot be written, .tif.
+// keptName is the input's name, with the ending asked for or, if its own cannot hold the frames exactly, one that can.
 // Where that holds one frame and the input has several, it is numbered.
-func keptName(from Origin, newEnding string) string {
+func keptName(from Origin, newEnding string, float bool) string {
 	name := filepath.Base(from.Path)
 	stem := letterEnding.ReplaceAllString(name, "")
-	if _, ok := imageio.KindOf(name); !ok || newEnding != "" {
-		name = stem + cmp.Or(newEnding, ".tif")
+	switch kind, ok := imageio.KindOf(name); {
+	case newEnding != "":
+		name = stem + newEnding
+	case !ok, float && !kind.Stack():
+		name = stem + ".tif"
+	case kind == imageio.JPEG:
+		name = stem + ".png"
 	}
 	if kind, _ := imageio.KindOf(name); !kind.Stack() && from.Pages != 1 {
 		return fmt.Sprintf("%s-%04d%s", stem, from.Page, filepath.Ext(name))

@@ -22,8 +22,10 @@ type OutputOptions struct {
 	Protect []*Input
 	// Force lets other files be replaced. Without it, one that exists is an [fs.ErrExist].
 	Force bool
-	// Ending, such as ".png", replaces the inputs' endings in a folder.
+	// Ending, such as ".png", replaces the inputs' endings in a folder. Without it they are kept, except that JPEG, which
+	// would change the values, becomes PNG, and that if Float says the frames will be float32, PNG and the like become TIFF.
 	Ending string
+	Float  bool
 	// Video says how to encode an MP4 file. If there is a Source, FPS and Live follow from that.
 	Video video.Options
 	// Stdout is what "-" writes to. The default is [os.Stdout].
@@ -67,7 +69,7 @@ func Create(name string, opts OutputOptions) (*Output, error) {
 		}
 		return &Output{sink: s, files: func(func(string) bool) {}}, nil
 	}
-	n, err := parseName(name, opts.Ending)
+	n, err := parseName(name, opts.Ending, opts.Float)
 	if err != nil {
 		return nil, err
 	}

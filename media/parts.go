@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"sync/atomic"
 
 	"github.com/pixlane/pixlane"
@@ -77,7 +76,7 @@ type imageFile struct {
 	users  atomic.Int32
 }
 
-// Next tags the frame with its [imageio.Metadata].
+// Next tags the frame with its [imageio.Page].
 func (f *imageFile) Next(ctx context.Context, frame *pixlane.Input) error {
 	page, err := await(ctx, f.part, f.reader.Next)
 	if err != nil && err != io.EOF && f.path == "" && ctx.Err() == nil { //nolint:errorlint // only the bare io.EOF is the end
@@ -87,7 +86,7 @@ func (f *imageFile) Next(ctx context.Context, frame *pixlane.Input) error {
 	}
 	f.users.Add(1)
 	f.note(page)
-	frame.Tag, frame.Release = page.Meta, func() { f.Close() }
+	frame.Tag, frame.Release = page, func() { f.Close() }
 	frame.Load = func() error {
 		if err := frame.Allocate(page.Width, page.Height, page.Format); err != nil {
 			return about(f.name(), err)
@@ -99,11 +98,8 @@ func (f *imageFile) Next(ctx context.Context, frame *pixlane.Input) error {
 }
 
 func (f *imageFile) note(page *imageio.Page) {
-	in, notes := f.input, page.Notes
-	if page.Channels > 1 {
-		notes = append(slices.Clip(notes), "the stack declares several channels, whose pages are all treated alike")
-	}
-	for _, text := range notes {
+	in := f.input
+	for _, text := range page.Notes {
 		if !in.noted[text] && in.frame >= in.opts.First {
 			in.noted[text] = true
 			in.opts.Note(f.name() + ": " + text)

@@ -145,9 +145,9 @@ func (s *survey) addListed(ctx context.Context, name string, paths []string) err
 	case len(s.info.Files) == before:
 		return refuse(imageio.ErrFormat, "%s holds no images, only other files such as %s", name, strays[0])
 	case len(strays) == 1:
-		s.opts.Note(fmt.Sprintf("passed over %s, which is not an image", strays[0]))
+		s.opts.Note(fmt.Sprintf("passed over %s, which is not an image in a format that pixlane reads", strays[0]))
 	case len(strays) > 1:
-		s.opts.Note(fmt.Sprintf("passed over %d files that are not images, such as %s", len(strays), strays[0]))
+		s.opts.Note(fmt.Sprintf("passed over %d files that are not images in a format that pixlane reads, such as %s", len(strays), strays[0]))
 	}
 	return nil
 }

@@ -21,6 +21,12 @@ func TestOpenGLFormats(t *testing.T) {
 					if immutable {
 						route = f.route
 					}
+					if f.name == "LUMINANCE16" && !immutable {
+						// Drivers need not be able to blit from this format. Mesa can; NVIDIA's cannot, so it is read back.
+						p := f.noise(67, 19)
+						checkPixels(h.T, frameOf(h.T, h.open(h.create(f, p, false))), p.want)
+						continue
+					}
 					if route == 0 {
 						continue
 					}

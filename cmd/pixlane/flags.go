@@ -28,6 +28,7 @@ type options struct {
 
 	flat, dark, flatDark []string
 	combine, badPixels   string
+	sameFlat             bool
 	calibration          pixlane.Calibration // without its images
 	float, balance       bool
 
@@ -99,6 +100,7 @@ func (o *options) correctionFlags() group {
 	g.StringArrayVar(&o.flat, "flat", nil, "an `INPUT` that shows an evenly lit field (may be repeated)")
 	g.StringArrayVar(&o.dark, "dark", nil, "an `INPUT` taken with no light (may be repeated)")
 	g.StringArrayVar(&o.flatDark, "flat-dark", nil, "the dark `INPUT` for a flat taken at another exposure")
+	g.BoolVar(&o.sameFlat, "same-flat", false, "use a flat or dark of one channel for every channel of a stack")
 	choice(g, &o.combine, "combine", "`HOW` to combine several flats or darks: mean (default) or median", "mean", "median")
 	checked(g, &c.Offset, parseNumber, "offset", "add `N` to every corrected sample")
 	choice(g, &c.Bayer, "bayer", "frames are a colour mosaic in this `ORDER`: RGGB, BGGR, GRBG or GBRG", "RGGB", "BGGR", "GRBG", "GBRG")

@@ -86,7 +86,7 @@ func (in *inputs) close() {
 }
 
 // eachImage calls use with an input's frames, each of which is valid until use returns.
-func eachImage(ctx context.Context, in *media.Input, use func(pixel.Image) error) error {
+func eachImage(ctx context.Context, in *media.Input, use func(pixel.Image, media.Origin) error) error {
 	var frame pixlane.Input
 	for {
 		if err := in.Next(ctx, &frame); err == io.EOF { //nolint:errorlint // a wrapped EOF is a file that was cut off
@@ -96,7 +96,7 @@ func eachImage(ctx context.Context, in *media.Input, use func(pixel.Image) error
 		}
 		err := frame.Load()
 		if err == nil {
-			if err = use(frame.Image); err != nil {
+			if err = use(frame.Image, frame.Tag.(media.Origin)); err != nil {
 				err = fmt.Errorf("%s: %w", frame.Name, err)
 			}
 		}
@@ -112,9 +112,9 @@ func oneImage(ctx context.Context, in *media.Input, flag string) (image pixel.Im
 	if in == nil {
 		return image, nil
 	}
-	err = eachImage(ctx, in, func(img pixel.Image) error {
+	err = eachImage(ctx, in, func(img pixel.Image, _ media.Origin) error {
 		if image.Pix != nil {
-			return errors.New(flag + " takes one image, but this is a second")
+			return errors.New(flag + " takes one image, but there are several")
 		}
 		image = img
 		image.Pix = slices.Clone(img.Pix)

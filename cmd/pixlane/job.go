@@ -44,7 +44,11 @@ func (o *options) run(ctx context.Context, con *console) error {
 	for _, output := range out.all {
 		output.SetDevice(device)
 	}
-	pipeline, err := o.pipeline(ctx, con, device, in)
+	pipeline, err := o.pipeline(ctx, device, in)
+	if err != nil {
+		return err
+	}
+	frames, err := o.calibrated(ctx, con, device, in)
 	if err != nil {
 		return err
 	}
@@ -59,9 +63,9 @@ func (o *options) run(ctx context.Context, con *console) error {
 		return out.write(r, pipeline.Pattern)
 	}
 	if info.Live {
-		err = runLive(ctx, pipeline, in.frames, emit)
+		err = runLive(ctx, pipeline, frames, emit)
 	} else {
-		err = cmp.Or(pipeline.Run(ctx, in.frames, emit), context.Cause(ctx))
+		err = cmp.Or(pipeline.Run(ctx, frames, emit), context.Cause(ctx))
 	}
 	con.stopProgress()
 	if failed, ok := errors.AsType[*pixlane.FrameError](err); ok {

@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/spf13/cobra"
 )
 
 // The exit statuses.
@@ -39,6 +41,12 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}()
 	root := newRoot(con)
 	root.SetArgs(append([]string{}, args...))
+	root.PersistentPreRunE = func(verb *cobra.Command, _ []string) error {
+		if verb.Hidden { // shell completion
+			return nil
+		}
+		return checkGlobs(args)
+	}
 	verb, err := root.ExecuteContextC(ctx)
 	failure, ranVerb := errors.AsType[failure](err)
 	switch {

@@ -61,7 +61,8 @@ func (o *options) createOutputs(con *console, in *inputs) (_ *outputs, err error
 			return nil, usagef("%s - writes raw frames to stdout, which is a terminal; pipe them somewhere", want.flag)
 		}
 		*want.to, err = media.Create(want.name, media.OutputOptions{
-			Source: want.source, Protect: in.all, Force: o.force, Ending: want.ending, Video: encoding, Stdout: con.stdout,
+			Source: want.source, Protect: in.all, Force: o.force, Video: encoding, Stdout: con.stdout,
+			Ending: want.ending, Float: o.float || o.calibration.Transmission,
 		})
 		if err != nil {
 			return nil, asUsage(err)
@@ -69,6 +70,11 @@ func (o *options) createOutputs(con *console, in *inputs) (_ *outputs, err error
 		out.all = append(out.all, output{*want.to, want.flag, want.name})
 	}
 	return out, out.checkApart()
+}
+
+func isStack(name string) bool {
+	kind, ok := imageio.KindOf(name)
+	return ok && kind.Stack()
 }
 
 func isPicture(name string) bool {
@@ -151,7 +157,11 @@ func (out *outputs) writeFrame(r *pixlane.Result, from media.Origin) error {
 	if media.IsVideo(out.output) {
 		return out.frameOutput.WriteFrame(r.Frame, from)
 	}
-	return out.frameOutput.Write(r.Image, from)
+	err := out.frameOutput.Write(r.Image, from)
+	if errors.Is(err, imageio.ErrUnsupported) && isStack(out.output) { // files written in parallel may fail for an earlier frame
+		return &pixlane.FrameError{Index: r.Index, Name: r.Name, Err: err}
+	}
+	return err
 }
 
 func (out *outputs) writeOverlay(r *pixlane.Result, from media.Origin, pattern image.Point) error {

@@ -2,7 +2,10 @@ package main
 
 import (
 	"cmp"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +21,7 @@ var corrections = []string{"flat", "dark", "bad-pixels", "offset"}
 // needs lists the flags that would do nothing without one of some others.
 var needs = []struct{ flags, oneOf []string }{
 	{[]string{"flat-dark", "transmission"}, []string{"flat"}},
-	{[]string{"combine"}, []string{"flat", "dark"}},
+	{[]string{"combine", "same-flat"}, []string{"flat", "dark"}},
 	{[]string{"repair"}, []string{"flat", "dark", "bad-pixels"}},
 	{[]string{"bad-pixels"}, []string{"flat", "repair"}},
 	{[]string{"bayer"}, []string{"flat", "repair", "balance"}},
@@ -93,4 +96,22 @@ func (o *options) checkStreams() error {
 
 func countStdio(names ...string) int {
 	return len(slices.DeleteFunc(names, func(name string) bool { return name != stdio }))
+}
+
+var number = regexp.MustCompile(`\d+`)
+
+// checkGlobs notices "--flat flat_*.tif" after the shell has expanded it, which would make inputs of all flats but the first.
+func checkGlobs(args []string) error {
+	for i := 1; i+2 < len(args); i++ {
+		flag, value, next := args[i], args[i+1], args[i+2]
+		if !slices.Contains([]string{"--flat", "--dark", "--flat-dark"}, flag) || strings.HasPrefix(next, "-") || next == value {
+			continue
+		}
+		series := number.ReplaceAllString(value, "0") == number.ReplaceAllString(next, "0")
+		inputsCameFirst := !strings.HasPrefix(args[1], "-")
+		if series || inputsCameFirst && filepath.Dir(value) != "." && filepath.Dir(value) == filepath.Dir(next) {
+			return usagef("%s takes only %s, which leaves %s as an input; quote a glob meant for %[1]s, and put the inputs first", flag, value, next)
+		}
+	}
+	return nil
 }
