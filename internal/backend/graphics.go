@@ -2,7 +2,6 @@ package backend
 
 import (
 	"image"
-	"math"
 
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -47,18 +46,4 @@ func (t Texels) Stored() pixel.Format {
 		return t.Format.Layout().With(pixel.Uint16)
 	}
 	return t.Format
-}
-
-// FromHalf returns the value of a half float. A NaN keeps its sign and payload.
-func FromHalf(h uint16) float32 {
-	magnitude := uint32(h & 0x7FFF)
-	switch {
-	case magnitude < 0x400:
-		magnitude = math.Float32bits(float32(magnitude) * 0x1p-24)
-	case magnitude < 0x7C00:
-		magnitude = magnitude<<13 + (127-15)<<23
-	default:
-		magnitude = magnitude<<13 | 0xFF<<23
-	}
-	return math.Float32frombits(uint32(h>>15)<<31 | magnitude)
 }

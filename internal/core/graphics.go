@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/half"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -156,8 +157,8 @@ func (r *TextureReader) upload(dst backend.Surface, stored pixel.Image, t backen
 		r.widened = slices.Grow(r.widened[:0], row*host.Height)[:row*host.Height]
 		for y := range host.Height {
 			out := r.widened[y*row:]
-			for i, half := range pixel.Samples[uint16](host.Row(y)) {
-				out[i] = backend.FromHalf(half)
+			for i, bits := range pixel.Samples[uint16](host.Row(y)) {
+				out[i] = half.Float32(bits)
 			}
 		}
 		host = pixel.Wrap(r.widened, host.Width, host.Height, t.Format.Layout())

@@ -5,10 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/pixlane/pixlane/internal/wine"
 )
 
 // A system builds and runs programs for one ABI.
@@ -50,24 +51,11 @@ func TestDoubleOnARM(t *testing.T) {
 
 func TestDoubleUnderWine(t *testing.T) {
 	t.Parallel()
-	if runtime.GOARCH != "amd64" {
-		t.Skip("Wine needs an x86-64 processor")
-	}
-	prefix := t.TempDir()
-	s := system{compiler: "x86_64-w64-mingw32-gcc", exe: ".exe", launcher: "wine", env: []string{
-		"GOOS=windows", "WINEPREFIX=" + prefix, "WINEDEBUG=-all", "DISPLAY=", "WINEDLLOVERRIDES=mscoree,mshtml,winedbg.exe=",
-		doubleVariable + "=host",
-	}}
-	s.need(t, "go", s.launcher, "wineserver")
-	s.launch(t, "wineboot")
-	defer s.run(t, "wineserver", "--wait")
-	system32 := filepath.Join(prefix, "drive_c/windows/system32")
-	shim := filepath.Join(system32, "bcryptprimitives.dll")
-	if _, err := os.Stat(shim); err != nil {
-		s.run(t, s.compiler, "-shared", "-o", shim, "../../bindings/c/test/bcryptprimitives.c", "-ladvapi32")
-	}
+	prefix := wine.Start(t, "")
+	s := system{compiler: wine.Compiler, exe: ".exe", launcher: "wine", env: append(prefix.Env, "GOOS=windows", doubleVariable+"=host")}
+	s.need(t)
 	s.checkHeader(t)
-	s.buildDouble(t, filepath.Join(system32, "nvEncodeAPI64.dll"))
+	s.buildDouble(t, filepath.Join(prefix.System32, "nvEncodeAPI64.dll"))
 	s.testDouble(t, s.buildTests(t))
 }
 

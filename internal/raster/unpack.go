@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/pixlane/pixlane/internal/half"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -145,7 +146,7 @@ func (e Encoding) unpackFloats(dst, src []byte) {
 		case e.Number == Unsigned:
 			samples[i] = float32(v)
 		case size == 2:
-			samples[i] = fromHalf(uint32(v))
+			samples[i] = half.Float32(uint16(v))
 		default:
 			samples[i] = float32(math.Float64frombits(v))
 		}
@@ -167,13 +168,4 @@ func Load(b []byte, size int, bigEndian bool) uint64 {
 		return bits.ReverseBytes64(v) >> spare
 	}
 	return v << spare >> spare
-}
-
-func fromHalf(h uint32) float32 {
-	sign, rest := h>>15<<31, h&0x7fff<<13
-	if h&0x7c00 == 0x7c00 {
-		return math.Float32frombits(sign | 0x7f800000 | rest)
-	}
-	// The product moves the exponent's bias from 15 to 127, and is exact for subnormal numbers too.
-	return math.Float32frombits(sign|rest) * 0x1p112
 }

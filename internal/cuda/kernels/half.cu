@@ -5,7 +5,7 @@ struct HalfArgs {
   Surface dst, src;  // the source's width counts samples
 };
 
-// The twin of backend.FromHalf.
+// The twin of half.Float32.
 DEVICE u32 widen(u32 half) {
   u32 magnitude = half & 0x7FFF;
   if (magnitude < 0x400) magnitude = bits<u32>((float)magnitude * 0x1p-24f);

@@ -1,0 +1,24 @@
+package mp4
+
+import (
+	"bytes"
+	"testing"
+)
+
+// Splitting a unit loses nothing but start codes and zeros, and leaves no start code inside a part.
+func FuzzNALUnits(f *testing.F) {
+	f.Add([]byte("\x00\x00\x00\x01\x67sps\x00\x00\x01\x68pps\x00\x00\x00\x01\x65idr"))
+	f.Add([]byte("\x00\x00\x01\x00\x00\x01\x41\x00"))
+	f.Fuzz(func(t *testing.T, unit []byte) {
+		start, kept := []byte{0, 0, 1}, 0
+		for _, nal := range nalUnits(unit) {
+			if bytes.Contains(nal, start) {
+				t.Fatalf("%q holds a start code", nal)
+			}
+			kept += len(nal) - bytes.Count(nal, []byte{0})
+		}
+		if want := len(unit) - bytes.Count(unit, []byte{0}) - bytes.Count(unit, start); kept != want {
+			t.Errorf("%d bytes other than zero are left of %d", kept, want)
+		}
+	})
+}
