@@ -84,7 +84,7 @@ func (e *encoder) Encode(nv12 backend.Surface) error {
 		return err
 	}
 	e.sent++
-	if _, err := e.process.In.Write(pix); err != nil {
+	if err := e.process.Send(pix); err != nil {
 		<-e.ended
 		return cmp.Or(e.err, errQuit)
 	}
