@@ -10,6 +10,8 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/ebitengine/purego"
+
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -31,7 +33,11 @@ func newGauge(t *testing.T) (*gauge, *pixlane.Device) {
 }
 
 func (g *gauge) read() (host, device int) {
+	// Go's allocator and the driver's, which is the C library's, both hold on to what has been freed unless asked.
 	debug.FreeOSMemory()
+	if trim, err := purego.Dlsym(purego.RTLD_DEFAULT, "malloc_trim"); err == nil {
+		_, _, _ = purego.SyscallN(trim, 0)
+	}
 	statm, _ := os.ReadFile("/proc/self/statm")
 	var size, resident, free, total int
 	_, err := fmt.Sscan(string(statm), &size, &resident)
