@@ -3,6 +3,7 @@
 import math
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -51,14 +52,12 @@ sys.exit(status != 0)"""
 
 
 def run(*command: str | Path) -> tuple[float, float]:
-    """A command's median time, and the most megabytes that it held. Its last argument is its output."""
-    runs = []
-    for _ in range(3):
-        Path(command[-1]).unlink(missing_ok=True)
-        os.sync()
-        done = subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], check=True, capture_output=True)
-        runs.append([float(v) for v in done.stdout.split()[-2:]])
-    return sorted(seconds for seconds, _ in runs)[1], max(resident for _, resident in runs)
+    """A command's time, and the most megabytes that it held. Its last argument is its output."""
+    os.sync()
+    Path(command[-1]).unlink(missing_ok=True)
+    done = subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], check=True, capture_output=True)
+    seconds, resident = done.stdout.split()[-2:]
+    return float(seconds), float(resident)
 
 
 class Comparison:
@@ -118,16 +117,23 @@ class Comparison:
         stack, flat, dark, out = (folder / f"{name}.tif" for name in ("stack", "flat", "dark", "out"))
         tifffile.imwrite(flat, c.flat)
         tifffile.imwrite(dark, c.dark)
-        resident = {}
+        script = Path(__file__).with_name("tiff_peer.py")
+        commands: dict[str, list[str | Path]] = {
+            "pixlane": [BIN / "pixlane", "correct", stack, "--device=cpu", "--flat", flat, "--dark", dark, "-o", out],
+            "peer": [sys.executable, script, stack, flat, dark, out],
+            "copy": ["cp", "--reflink=never", stack, out],
+        }
+        times: dict[str, list[float]] = {name: [] for name in commands}
+        resident, want = {}, c.result()
         for pages in (24, 240):
             tifffile.imwrite(stack, (c.raw for _ in range(pages)), shape=(pages, *c.raw.shape), dtype=c.raw.dtype)
-            ours, resident[pages] = run(
-                BIN / "pixlane", "correct", stack, "--device=cpu", "--flat", flat, "--dark", dark, "-o", out
-            )
-            agree("pixlane", tifffile.imread(out, key=pages - 1), c.result())
-        peer, _ = run(sys.executable, Path(__file__).with_name("tiff_peer.py"), stack, flat, dark, out)
-        agree("tifffile and NumPy", tifffile.imread(out, key=pages - 1), c.result())
-        floor, _ = run("cp", "--reflink=never", stack, out)
+            _, resident[pages] = run(*commands["pixlane"])
+        # They take turns, since what the page cache costs changes from minute to minute.
+        for _ in range(5):
+            for name, command in commands.items():
+                times[name].append(run(*command)[0])
+                agree(name, tifffile.imread(out, key=pages - 1), c.raw if name == "copy" else want)
+        ours, peer, floor = (statistics.median(t) for t in times.values())
         shutil.rmtree(folder)
         self.notes.append(
             f"On the 2 GB stack pixlane holds {resident[240]:.0f} MB (target: under 400),"

@@ -15,6 +15,7 @@ func chunk(kind string, content []byte) []byte {
 func FuzzAVI(f *testing.F) {
 	f.Add([]byte("odd"), []byte("even"), []byte("00dc\x09\x00\x00\x00cut"))
 	f.Add([]byte("RIFF"), []byte{0}, []byte("LIST\xff\xff\xff\xffmoviJUNK\xff\xff\xff\xff"))
+	f.Add([]byte("0"), []byte("0"), []byte("00000000")) // a chunk that claims 800 MB
 	f.Fuzz(func(t *testing.T, first, second, rest []byte) {
 		if len(first) == 0 || len(second) == 0 {
 			return
