@@ -21,8 +21,8 @@ func noise(width, height int, format pixel.Format) pixel.Image {
 	return img
 }
 
-// session does some of everything, stops at the first error, and closes only the device.
-func session(shared bool) (results []any, err error) {
+// exercise does some of everything, stops at the first error, and closes only the device.
+func exercise(shared bool) (results []any, err error) {
 	d, err := pixlane.Open(pixlane.Options{Device: "cuda", Kernels: "dp4a", SharedContext: shared})
 	if err != nil {
 		return nil, err
@@ -63,12 +63,12 @@ func session(shared bool) (results []any, err error) {
 func TestEachDriverCallFailsInTurn(t *testing.T) {
 	needEmulator(t)
 	const outOfMemory = 2
-	want, err := session(false)
+	want, err := exercise(false)
 	must(t, err)
 	reported := 0
 	for n := uintptr(1); ; n++ {
 		callDriver(t, "emulatorFail", n, outOfMemory)
-		got, err := session(false)
+		got, err := exercise(false)
 		if callDriver(t, "emulatorFail", 0, 0) > 0 {
 			break
 		}
@@ -93,7 +93,7 @@ func TestCloseLeavesNothingInTheSharedContext(t *testing.T) {
 	_, err := pixlane.Devices()
 	must(t, err)
 	before := callDriver(t, "emulatorLive")
-	_, err = session(true)
+	_, err = exercise(true)
 	must(t, err)
 	if after := callDriver(t, "emulatorLive"); after != before {
 		t.Errorf("%d allocations are left", after-before)
