@@ -64,19 +64,6 @@ func namedAsVideo(name string) bool {
 
 func ending(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
-// A refusal is an error of a kind that errors.Is can tell, with a text that does not repeat the kind's.
-type refusal struct {
-	kind error
-	text string
-}
-
-func refuse(kind error, format string, args ...any) error {
-	return &refusal{kind, fmt.Sprintf(format, args...)}
-}
-
-func (r *refusal) Error() string { return r.text }
-func (r *refusal) Unwrap() error { return r.kind }
-
 // about names the file that the user knows, in place of any system call and temporary file in err.
 func about(name string, err error) error {
 	if err == nil {

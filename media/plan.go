@@ -2,6 +2,7 @@ package media
 
 import (
 	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/internal/refusal"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -52,7 +53,7 @@ func (p plan) check(g guard) error {
 		}
 		switch kind, _ := imageio.KindOf(path); {
 		case p.scheme == oneFile && !p.video && !kind.Stack() && p.source != nil && p.source.info.Frames > 1:
-			return refuse(imageio.ErrUnsupported, "%s: a %v file holds one frame, but there are %d; use .tif, .mp4, or a numbered name such as out/%%04d.png",
+			return refusal.New(imageio.ErrUnsupported, "%s: a %v file holds one frame, but there are %d; use .tif, .mp4, or a numbered name such as out/%%04d.png",
 				path, kind, p.source.info.Frames)
 		case p.scheme == byInput && sources[path] != "":
 			return collision(path, sources[path]+" and "+from.Path)
@@ -64,5 +65,5 @@ func (p plan) check(g guard) error {
 }
 
 func nameless(folder string) error {
-	return refuse(pixel.ErrInvalid, "%s: frames from a stream have no names to keep; use a numbered name such as %s", folder, join(folder, "%04d.png"))
+	return refusal.New(pixel.ErrInvalid, "%s: frames from a stream have no names to keep; use a numbered name such as %s", folder, join(folder, "%04d.png"))
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/internal/refusal"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -64,7 +65,7 @@ func (s *staging) create(name string) (*stagedFile, error) {
 }
 
 func collision(path, inputs string) error {
-	return refuse(fs.ErrInvalid, "%s would both be written to %s; use a numbered name such as out/%%04d.tif", inputs, path)
+	return refusal.New(fs.ErrInvalid, "%s would both be written to %s; use a numbered name such as out/%%04d.tif", inputs, path)
 }
 
 func (f *stagedFile) write(img pixel.Image, meta *imageio.Metadata) error {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/internal/refusal"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/screen"
 	"github.com/pixlane/pixlane/video"
@@ -26,7 +27,7 @@ type survey struct {
 func (s *survey) add(ctx context.Context, name string) error {
 	if name == stdio {
 		if slices.ContainsFunc(s.parts, func(p part) bool { return p.path == "" && p.screen == nil }) {
-			return refuse(pixel.ErrInvalid, "stdin can be read only once")
+			return refusal.New(pixel.ErrInvalid, "stdin can be read only once")
 		}
 		return s.addStream("")
 	}
@@ -79,7 +80,7 @@ func (s *survey) addScreen(name string) error {
 		return about(name, err)
 	}
 	if number >= len(monitors) {
-		return refuse(fs.ErrNotExist, "%s: there is no such monitor; the last is screen:%d", name, len(monitors)-1)
+		return refusal.New(fs.ErrNotExist, "%s: there is no such monitor; the last is screen:%d", name, len(monitors)-1)
 	}
 	size := cmp.Or(s.opts.ScreenRegion, monitors[number].Bounds).Size()
 	s.info.Live = true
@@ -94,7 +95,7 @@ func (s *survey) addGlob(ctx context.Context, pattern string) error {
 	case err != nil:
 		return err
 	case len(paths) == 0:
-		return refuse(fs.ErrNotExist, "%s: no file has this name or matches it", pattern)
+		return refusal.New(fs.ErrNotExist, "%s: no file has this name or matches it", pattern)
 	case slices.ContainsFunc(paths, func(path string) bool { return !isFolder(path) }):
 		return s.addListed(ctx, pattern, paths)
 	}
@@ -141,9 +142,9 @@ func (s *survey) addListed(ctx context.Context, name string, paths []string) err
 	}
 	switch {
 	case len(s.info.Files) == before && len(strays) == 0:
-		return refuse(fs.ErrNotExist, "%s holds no images; folders inside it are not searched", name)
+		return refusal.New(fs.ErrNotExist, "%s holds no images; folders inside it are not searched", name)
 	case len(s.info.Files) == before:
-		return refuse(imageio.ErrFormat, "%s holds no images, only other files such as %s", name, strays[0])
+		return refusal.New(imageio.ErrFormat, "%s holds no images, only other files such as %s", name, strays[0])
 	case len(strays) == 1:
 		s.opts.Note(fmt.Sprintf("passed over %s, which is not an image in a format that pixlane reads", strays[0]))
 	case len(strays) > 1:
@@ -195,7 +196,7 @@ func (s *survey) addFile(path string, mayBeRaw bool) error {
 func (s *survey) addStream(path string) error {
 	p := part{path: path, frames: -1, raw: true, realTime: true}
 	if s.opts.Raw == (Shape{}) {
-		return refuse(errors.Join(pixel.ErrInvalid, imageio.ErrFormat), "%s is a stream, which does not say what size its frames are", p.name())
+		return refusal.New(errors.Join(pixel.ErrInvalid, imageio.ErrFormat), "%s is a stream, which does not say what size its frames are", p.name())
 	}
 	if stdin, ok := s.opts.Stdin.(*os.File); ok && path == "" {
 		info, err := stdin.Stat()
@@ -249,7 +250,7 @@ func (s *survey) finish() error {
 
 func tooFew(first, frames int) error {
 	if frames == 0 {
-		return refuse(imageio.ErrCorrupt, "the input ended before its first frame")
+		return refusal.New(imageio.ErrCorrupt, "the input ended before its first frame")
 	}
 	return fmt.Errorf("there is no frame %d: the input ends with frame %d", first, frames-1)
 }

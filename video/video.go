@@ -19,6 +19,7 @@ import (
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/h264"
 	"github.com/pixlane/pixlane/internal/nvenc"
+	"github.com/pixlane/pixlane/internal/refusal"
 	"github.com/pixlane/pixlane/internal/x264"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -117,7 +118,7 @@ func openCodec(d *core.Device, s h264.Settings, opts Options, emit h264.Emit) (h
 		}
 		reasons = append(reasons, fmt.Sprintf("%s cannot be used: %s", c.name, strings.TrimPrefix(err.Error(), pixlane.ErrUnavailable.Error()+": ")))
 	}
-	return nil, "", refusal{pixlane.ErrUnavailable, strings.Join(reasons, "; ")}
+	return nil, "", refusal.New(pixlane.ErrUnavailable, "%s", strings.Join(reasons, "; "))
 }
 
 // Check encodes a frame on d with the named encoder. It returns nil if that works, and otherwise says why not.
@@ -133,15 +134,6 @@ func Check(d *pixlane.Device, encoder string) error {
 	}
 	return cmp.Or(e.Encode(frame, 0), e.Close(), frame.Close())
 }
-
-// A refusal is an error of a kind that errors.Is can tell, with a text that does not repeat the kind's.
-type refusal struct {
-	kind error
-	text string
-}
-
-func (r refusal) Error() string { return r.text }
-func (r refusal) Unwrap() error { return r.kind }
 
 func invalid(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", pixlane.ErrInvalid, fmt.Sprintf(format, args...))
