@@ -62,9 +62,8 @@ func (o *options) calibrated(ctx context.Context, con *console, device *pixlane.
 	}
 	o.noteBadSamples(con, bad, in.frames.Info().Largest)
 
-	var counts [len(references)]int
-	for i := range references {
-		counts[i], references[i].channels = len(references[i].channels), nil
+	for _, r := range references {
+		clear(r.channels) // from here on only their number matters
 	}
 	// Working out the gain takes several times the memory that the run will. Let the run reuse it.
 	runtime.GC()
@@ -75,8 +74,8 @@ func (o *options) calibrated(ctx context.Context, con *console, device *pixlane.
 		}
 		from := frame.Tag.(media.Origin)
 		frame.FlatField = flatFields[from.Channel%channels]
-		for i, n := range counts {
-			if err := o.checkChannels(references[i], n, frame.Name, from.Channels); err != nil {
+		for _, r := range references {
+			if err := o.checkChannels(r, frame.Name, from.Channels); err != nil {
 				return err
 			}
 		}
@@ -84,7 +83,8 @@ func (o *options) calibrated(ctx context.Context, con *console, device *pixlane.
 	}), nil
 }
 
-func (o *options) checkChannels(r reference, has int, stack string, declared int) error {
+func (o *options) checkChannels(r reference, stack string, declared int) error {
+	has := len(r.channels)
 	if has == 0 || has == declared || has == 1 && o.sameFlat {
 		return nil
 	}
