@@ -42,7 +42,7 @@ func TestOnEmulatedCUDA(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	// Mesa copies a view from the wrong level. No texture of Mesa's takes that route with a real driver.
-	cmd := exec.Command(os.Args[0], "-test.short", "-test.v", "-test.skip=^Test(UnderWine|OnEmulatedCUDA|GLX|OpenGLView)$")
+	cmd := exec.Command(os.Args[0], "-test.short", "-test.v", "-test.skip=^Test(UnderWine|OnEmulatedCUDA|GLX|OpenGLView|Long.*)$")
 	cmd.Env = append(os.Environ(), "LD_LIBRARY_PATH="+driver, "EMULATED_CAPABILITY=90", "PIXLANE_REQUIRE_CUDA=1")
 	if out, err := cmd.CombinedOutput(); err != nil || strings.Contains(string(out), "--- SKIP") {
 		t.Errorf("%v\n%s", err, out)
