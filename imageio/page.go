@@ -3,6 +3,7 @@ package imageio
 import (
 	"fmt"
 	"io/fs"
+	"sync"
 
 	"github.com/pixlane/pixlane/internal/tiff"
 	"github.com/pixlane/pixlane/pixel"
@@ -13,11 +14,13 @@ type Page struct {
 	Width, Height int
 	Format        pixel.Format
 	// White is the white level that the file declares. Zero stands for the type's maximum.
+	// OME's significant bits are often wrong, so they set it only in Decode, if the page's samples bear them out.
 	White float64
 	// Channels is the number of channels that an ImageJ or OME stack keeps as pages of their own, and 1 for other files.
 	// Channel is the one that this page belongs to, from 0.
 	Channel, Channels int
-	// Notes tell the user what they might not expect, such as a loss of precision. Pages may share the slice.
+	// Notes tell the user what they might not expect, such as a loss of precision. Decode may add one.
+	// Pages may share the slice.
 	Notes []string
 	// Meta is nil unless the page comes from a TIFF file.
 	Meta *Metadata
@@ -25,9 +28,13 @@ type Page struct {
 	reader *Reader
 	index  int
 	decode func(dst pixel.Image) error
+
+	significantBits int
+	weighed         sync.Once
 }
 
-// Metadata is what is carried from TIFF to TIFF: a page's pixel size, and its place on a stack's ImageJ or OME axes.
+// Metadata is what is carried from TIFF to TIFF: a page's pixel size, its place on a stack's ImageJ or OME axes and,
+// if it is written with the samples that were decoded, ImageJ's calibration of values.
 // Give each page's own to [Writer.Write]. It stays valid after its reader is closed.
 type Metadata struct{ tiff tiff.Meta }
 
@@ -49,7 +56,11 @@ func (p *Page) decodeChecked(dst pixel.Image) error {
 	if dst.Width != p.Width || dst.Height != p.Height || dst.Format != p.Format {
 		return fmt.Errorf("%w: cannot decode %dx%d %v into %v", pixel.ErrInvalid, p.Width, p.Height, p.Format, dst)
 	}
-	return p.decode(dst)
+	err := p.decode(dst)
+	if err == nil && p.significantBits > 0 {
+		p.weighed.Do(func() { p.weighBits(dst) })
+	}
+	return err
 }
 
 // Image decodes the page into a new image, which has its white level.
@@ -58,9 +69,9 @@ func (p *Page) Image() (pixel.Image, error) {
 	if err != nil {
 		return pixel.Image{}, err
 	}
-	img.White = p.White
 	if err := p.Decode(img); err != nil {
 		return pixel.Image{}, err
 	}
+	img.White = p.White
 	return img, nil
 }

@@ -105,7 +105,7 @@ func (r *Reader) Next() (*Page, error) {
 	}
 	page := &Page{
 		Width: f.Width, Height: f.Height, Format: f.Format, White: f.White, Channels: 1, Notes: f.Notes,
-		reader: r, index: r.next, decode: f.Decode,
+		reader: r, index: r.next, decode: f.Decode, significantBits: f.SignificantBits,
 	}
 	if r.meta != nil {
 		page.Meta = &Metadata{r.meta()}

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/pixlane/pixlane"
@@ -60,6 +61,7 @@ type Info struct {
 // frames are in flight.
 type Input struct {
 	survey
+	noting   sync.Mutex // decoding may add a note
 	noted    map[string]bool
 	device   lazyDevice
 	captures []*screen.Capture

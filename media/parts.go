@@ -85,22 +85,28 @@ func (f *imageFile) Next(ctx context.Context, frame *pixlane.Input) error {
 		return err
 	}
 	f.users.Add(1)
-	f.note(page)
+	if f.input.frame >= f.input.opts.First {
+		f.note(page) // here, so that it names the first file that it is true of
+	}
 	frame.Tag, frame.Release = page, func() { f.Close() }
 	frame.Load = func() error {
 		if err := frame.Allocate(page.Width, page.Height, page.Format); err != nil {
 			return about(f.name(), err)
 		}
+		err := page.Decode(frame.Image)
 		frame.Image.White = page.White
-		return page.Decode(frame.Image)
+		f.note(page)
+		return err
 	}
 	return nil
 }
 
 func (f *imageFile) note(page *imageio.Page) {
 	in := f.input
+	in.noting.Lock()
+	defer in.noting.Unlock()
 	for _, text := range page.Notes {
-		if !in.noted[text] && in.frame >= in.opts.First {
+		if !in.noted[text] {
 			in.noted[text] = true
 			in.opts.Note(f.name() + ": " + text)
 		}

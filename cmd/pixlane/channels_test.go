@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"testing"
@@ -85,4 +86,34 @@ func TestAFrameThatDoesNotFitAnArrayIsNamed(t *testing.T) {
 	s := newShell(t)
 	s.save("a.tif", texture(9, 7), texture(9, 7), texture(3, 3))
 	s.fails(statusFailed, "run a.tif --frames 1: -o out.npy", "a.tif (frame 2)", "3x3", "9x7")
+}
+
+func TestCalibrationOfValuesIsKeptUntilTheyChange(t *testing.T) {
+	s := newShell(t)
+	const calibration = "cf=0\nc0=-128\nc1=1\nvunit=HU\n"
+	s.put("a.tif", tiffOf(2, 1, "ImageJ=1.54\n"+calibration+"\x00", []byte{10, 30}))
+	s.save("flat.tif", row[uint8](50, 150))
+	for flags, kept := range map[string]bool{"": true, "--stats": true, "--float": false, "--flat flat.tif": false} {
+		s.contains(s.run("run a.tif --force -o out.tif "+flags).stderr, "a.tif: ImageJ's calibration")
+		s.equal(bytes.Contains(s.bytes("out.tif"), []byte(calibration)), kept)
+	}
+}
+
+func TestOnlyTrueSignificantBitsClamp(t *testing.T) {
+	s := newShell(t)
+	const ome = `<OME><Image><Pixels DimensionOrder="XYCZT" SizeC="1" SizeZ="1" SizeT="1" SignificantBits="6"/></Image></OME>` + "\x00"
+	s.put("true.tif", tiffOf(2, 1, ome, []byte{41, 30}))
+	s.put("false.tif", tiffOf(2, 1, ome, []byte{41, 90}))
+	s.save("flat.tif", row[uint8](50, 150))
+	for _, c := range []struct {
+		input, note string
+		want        []byte
+	}{
+		{"true.tif", "white level is 63", []byte{63, 20}},
+		{"true.tif --white-level 255", "6 significant bits", []byte{82, 20}},
+		{"false.tif", "values are larger", []byte{82, 60}},
+	} {
+		s.contains(s.run("correct --flat flat.tif --force -o out.tif "+c.input).stderr, c.note)
+		s.equal(s.pixels("out.tif"), c.want)
+	}
 }

@@ -11,8 +11,8 @@ import tifffile
 os.chdir(sys.argv[1])
 stack = np.zeros((4, 3, 2, 5, 6), "u2")
 stack[:, :, 1] = 1
-imagej = {"axes": "TZCYX", "unit": "um", "spacing": 1.5, "finterval": 0.25, "min": 0, "max": 1}
-ome = {"PhysicalSizeX": 0.25, "PhysicalSizeY": 0.5, "Channel": {"Name": ["DAPI", "GFP & <é>"]}}
+imagej = {"axes": "TZCYX", "unit": "um", "spacing": 1.5, "finterval": 0.25, "zorigin": 5, "min": 0, "max": 1}
+ome = {"PhysicalSizeX": 0.25, "PhysicalSizeY": 0.5, "PhysicalSizeZ": 1.5, "Channel": {"Name": ["DAPI", "GFP & <é>"]}}
 
 tifffile.imwrite("imagej.tif", stack, imagej=True, resolution=(4, 2), metadata=imagej)
 tifffile.imwrite("imagej-one-directory.tif", stack, imagej=True, truncate=True, resolution=(4, 2), metadata=imagej)
@@ -22,4 +22,5 @@ tifffile.imwrite("ome-planes.tif", stack, ome=True, metadata=ome | {"axes": "TZC
 with tifffile.TiffWriter("ome-two-series.tif", ome=True) as file:
     file.write(stack[:2], metadata={"axes": "TZCYX"})
     file.write(np.moveaxis(stack[2:], 2, 0), metadata={"axes": "CTZYX"})
+tifffile.imwrite("imagej-no-axis.tif", stack.reshape(-1, 5, 6), metadata=None, description="ImageJ=1.54\nimages=24\nspacing=1.5\n")
 tifffile.imwrite("plain.tif", stack.reshape(-1, 5, 6), resolution=(300, 150), resolutionunit="inch")

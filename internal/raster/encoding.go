@@ -106,11 +106,14 @@ func (e Encoding) scaled() bool {
 	return e.Palette == nil && (e.Bits == 1 || e.Bits == 2 || e.Bits == 4)
 }
 
-// Native reports whether stored rows are rows in memory already.
-func (e Encoding) Native() bool {
-	return e.Pick == nil && e.Palette == nil && !e.WhiteIsZero && (!e.BigEndian || e.Bits == 8) &&
+// Verbatim reports whether samples are read with the type and the values that they are stored with.
+func (e Encoding) Verbatim() bool {
+	return e.Pick == nil && e.Palette == nil && !e.WhiteIsZero &&
 		(e.Number == Unsigned && (e.Bits == 8 || e.Bits == 16) || e.Number == Float && e.Bits == 32)
 }
+
+// native reports whether stored rows are rows in memory already.
+func (e Encoding) native() bool { return e.Verbatim() && (!e.BigEndian || e.Bits == 8) }
 
 // A Palette is a table of colours. Those that the file leaves out are opaque black.
 type Palette struct {

@@ -71,6 +71,8 @@ type Frame struct {
 	Format        pixel.Format
 	White         float64
 	Notes         []string
+	// SignificantBits, if not 0, is how many bits of an unsigned sample the file claims to use. It is fewer than all.
+	SignificantBits int
 	// Decode fills a valid image of the frame's size and format.
 	Decode func(dst pixel.Image) error
 }

@@ -41,7 +41,7 @@ func EachRow(r io.Reader, size, rows int, use func(y int, row []byte)) error {
 // Read fills dst from stored rows that have no padding. Where it can, it reads straight into dst.
 func (e Encoding) Read(dst pixel.Image, r io.Reader) error {
 	size := e.RowSize(dst.Width)
-	if e.Native() && dst.Stride == size {
+	if e.native() && dst.Stride == size {
 		_, err := io.ReadFull(r, dst.Pix[:size*dst.Height])
 		return Damaged(err)
 	}

@@ -52,26 +52,33 @@ func imageJFrames(description string, samples int) int {
 // parseImageJ returns what is still true of the stack even when it fails.
 func parseImageJ(description string, pages int) (*axes, error) {
 	fields := splitImageJ(description)
-	a := &axes{units: fields.lines("unit", "yunit")}
+	a := &axes{
+		units:       fields.lines("unit", "yunit"),
+		calibration: fields.lines("cf", "c0", "c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8", "vunit", "zeroclip"),
+	}
 	order := strings.ToUpper(cmp.Or(fields["order"], "CZT"))
 	g := newGrid(order, fields.count("channels"), fields.count("slices"), fields.count("frames"))
-	if g.pages() == 1 && pages > 1 && fields.count("images") == pages {
-		return a, nil // a stack with no named axis
+	unnamed := g.pages() == 1 && fields.count("images") == pages
+	if unnamed {
+		g = newGrid(order, 1, pages, 1) // as ImageJ takes it
 	}
 	if g.pages() != pages {
 		return a, fmt.Errorf("the ImageJ description (%d images, %d channels) does not fit the file's %d pages",
 			fields.count("images"), fields.count("channels"), pages)
 	}
-	// The display range and the calibration of values are left behind, since processing makes them stale.
+	// The display range is left behind, since processing makes it stale.
 	rest := a.units + fields.lines("hyperstack", "order", "mode", "zunit", "tunit", "spacing", "finterval", "fps", "loop", "xorigin", "yorigin")
-	a.grid, a.describe = g, func(g grid, _ pixel.Image) string {
-		var sizes string
+	a.grid, a.describe = g, func(part box, _ pixel.Image) string {
+		var lines string
 		for i, key := range [...]string{"channels", "slices", "frames"} {
-			if n := g.size("CZT"[i]); n > 1 {
-				sizes += fmt.Sprintf("%s=%d\n", key, n)
+			if n := part.size("CZT"[i]); n > 1 && !unnamed {
+				lines += fmt.Sprintf("%s=%d\n", key, n)
 			}
 		}
-		return describeImageJ(g.pages(), sizes+rest)
+		if origin, err := strconv.ParseFloat(fields["zorigin"], 64); err == nil { // it counts slices
+			lines += fmt.Sprintf("zorigin=%v\n", origin-float64(part.firstDepth))
+		}
+		return describeImageJ(part.pages(), lines+rest)
 	}
 	return a, nil
 }

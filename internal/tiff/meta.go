@@ -13,6 +13,8 @@ type Meta struct {
 	resolution resolution
 	axes       *axes // shared by the pages of a file
 	index      int
+	// calibration is nil unless the page has one.
+	calibration *calibration
 }
 
 // Channel returns the channel that the page belongs to, and how many the stack declares.
@@ -39,10 +41,14 @@ type resolution struct {
 type axes struct {
 	// grid is zero unless the file's pages fill one, in order.
 	grid grid
-	// describe returns the description of frames like this one that fill g.
-	describe func(g grid, frame pixel.Image) string
+	// describe returns the description of frames like this one that fill a part of the grid.
+	describe func(part box, frame pixel.Image) string
 	// units is the part of an ImageJ description that gives the resolution tags their meaning.
 	units string
+	// calibration is the part that gives the samples theirs.
+	calibration string
+	// significantBits is 0 unless an OME description gives all the file's pages the same number.
+	significantBits int
 	// resolution is the pixel size in an OME description.
 	resolution resolution
 	// places has an entry for each page of an OME file whose pages fill no grid.
@@ -84,19 +90,24 @@ func (g grid) step(axis byte) int {
 
 func (g grid) position(page int, axis byte) int { return page / g.step(axis) % g.size(axis) }
 
-// slice returns the grid that n pages from the first one fill. There is one if they are whole steps along the
-// slowest axis, unless that would take some of the channels, whose names and colours would then be wrong.
-func (g grid) slice(first, n int) (grid, bool) {
-	if n == g.pages() {
-		return g, true
-	}
-	for i := len(g.order) - 1; i >= 0; i-- {
-		if step := g.step(g.order[i]); g.sizes[i] > 1 {
-			g.sizes[i] = n / step
-			return g, g.order[i] != 'C' && first%step == 0 && n%step == 0
+// A box is a part of a grid.
+type box struct {
+	grid
+	firstChannel, firstDepth int
+}
+
+// slice returns the box that n pages from the first one fill. There is one if they are whole steps along some axis,
+// and all have the same position on the slower ones.
+func (g grid) slice(first, n int) (box, bool) {
+	for i, axis := range []byte(g.order) {
+		if step := g.step(axis); first%step == 0 && n%step == 0 && g.position(first, axis)+n/step <= g.sizes[i] {
+			b := box{grid{g.order, [3]int{1, 1, 1}}, g.position(first, 'C'), g.position(first, 'Z')}
+			copy(b.sizes[:i], g.sizes[:])
+			b.sizes[i] = n / step
+			return b, true
 		}
 	}
-	return g, false
+	return box{}, false
 }
 
 // tifffileSamples returns the size of an array that tifffile has saved with one directory for all frames, else 0.

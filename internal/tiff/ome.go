@@ -94,6 +94,9 @@ func parseOME(description string, pages int) (*axes, error) {
 		return nil, errors.New("the OME description leaves out some of the file's pages")
 	}
 	a, image := &axes{places: places}, here[0]
+	if bits := image.Pixels.significantBits(); !slices.ContainsFunc(here, func(m omeImage) bool { return m.Pixels.significantBits() != bits }) {
+		a.significantBits = bits
+	}
 	if len(here) == 1 {
 		a.resolution = image.Pixels.resolution()
 	}
@@ -127,14 +130,24 @@ func (b omeBlock) span(g grid, pages int) (page, plane, n int) {
 	return page, b.FirstC*g.step('C') + b.FirstZ*g.step('Z') + b.FirstT*g.step('T'), n
 }
 
-func (p omePixels) resolution() resolution {
-	attributes := map[string]string{}
+func (p omePixels) attribute(name string) string {
 	for _, a := range p.Others {
-		attributes[a.Name.Local] = a.Value
+		if a.Name.Local == name {
+			return a.Value
+		}
 	}
+	return ""
+}
+
+func (p omePixels) significantBits() int {
+	bits, _ := strconv.ParseUint(p.attribute("SignificantBits"), 10, 8)
+	return int(bits)
+}
+
+func (p omePixels) resolution() resolution {
 	perCentimeter := func(name string) (rational, bool) {
-		size, _ := strconv.ParseFloat(attributes[name], 64)
-		n := map[string]float64{"nm": 1e7, "µm": 1e4, "um": 1e4, "mm": 10, "cm": 1}[cmp.Or(attributes[name+"Unit"], "µm")] / size
+		size, _ := strconv.ParseFloat(p.attribute(name), 64)
+		n := map[string]float64{"nm": 1e7, "µm": 1e4, "um": 1e4, "mm": 10, "cm": 1}[cmp.Or(p.attribute(name+"Unit"), "µm")] / size
 		denominator := min(1e6, math.Floor(math.MaxUint32/n))
 		return rational{uint32(math.Round(n * denominator)), uint32(denominator)}, n >= 1e-3 && n <= math.MaxUint32
 	}
@@ -147,7 +160,7 @@ func (p omePixels) resolution() resolution {
 }
 
 // describe returns the description of a file that holds this image alone, as frames like the given one that fill g.
-func (m omeImage) describe(g grid, frame pixel.Image) string {
+func (m omeImage) describe(g box, frame pixel.Image) string {
 	keep := func(attributes []xml.Attr, prefixes ...string) []xml.Attr {
 		return slices.DeleteFunc(slices.Clone(attributes), func(a xml.Attr) bool {
 			return a.Name.Space != "" || !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(a.Name.Local, p) })
@@ -161,13 +174,16 @@ func (m omeImage) describe(g grid, frame pixel.Image) string {
 		Others: keep(m.Pixels.Others, "PhysicalSize", "TimeIncrement"),
 		Blocks: []omeBlock{{IFD: new(0), PlaneCount: new(g.pages())}},
 	}
+	if bits := m.Pixels.significantBits(); bits > 0 && frame.White == math.Exp2(float64(bits))-1 {
+		p.Others = append(p.Others, keep(m.Pixels.Others, "SignificantBits")...)
+	}
 	if samples > 1 {
 		p.Others = append(p.Others, xml.Attr{Name: xml.Name{Local: "Interleaved"}, Value: "true"})
 	}
 	for c := range g.size('C') {
 		channel := omeChannel{ID: fmt.Sprint("Channel:0:", c), SamplesPerPixel: samples}
-		if c < len(m.Pixels.Channels) {
-			channel.Others = keep(m.Pixels.Channels[c].Others, "Name", "Color", "Fluor", "Excitation", "Emission")
+		if from := g.firstChannel + c; from < len(m.Pixels.Channels) {
+			channel.Others = keep(m.Pixels.Channels[from].Others, "Name", "Color", "Fluor", "Excitation", "Emission")
 		}
 		p.Channels = append(p.Channels, channel)
 	}

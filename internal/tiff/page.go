@@ -117,7 +117,7 @@ func (p *page) readFrame(d *directory) (err error) {
 	if *f, err = e.Frame(d.number(tagWidth, 0), d.number(tagHeight, 0)); err != nil {
 		return err
 	}
-	if white := d.number(tagMaxSampleValue, 0); white > 0 && float64(white) < f.Format.Type().Max() && e.Native() &&
+	if white := d.number(tagMaxSampleValue, 0); white > 0 && float64(white) < f.Format.Type().Max() && e.Verbatim() &&
 		e.Number == raster.Unsigned && d.text(tagSoftware, len(software)+1) == software {
 		f.White = float64(white)
 	}

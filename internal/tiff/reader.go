@@ -150,12 +150,26 @@ func (r *Reader) frame(index int) (raster.Frame, error) {
 			return raster.Frame{}, err
 		}
 	}
-	r.meta.index, r.meta.resolution = index, p.resolution
-	if p.resolution.unit <= noUnit && r.meta.axes != nil && r.meta.axes.resolution.unit != 0 {
-		r.meta.resolution = r.meta.axes.resolution
-	}
 	frame := p.frame
 	frame.Notes = slices.Concat(frame.Notes, r.notes)
 	frame.Decode = func(dst pixel.Image) error { return p.decode(dst, shift) }
+	r.meta.index, r.meta.resolution = index, p.resolution
+	if r.meta.axes != nil {
+		r.applyDescription(&frame, p.encoding)
+	}
 	return frame, nil
+}
+
+// applyDescription adds what the description says of every page to the latest frame and its metadata.
+func (r *Reader) applyDescription(f *raster.Frame, e raster.Encoding) {
+	a := r.meta.axes
+	if r.meta.resolution.unit <= noUnit && a.resolution.unit != 0 {
+		r.meta.resolution = a.resolution
+	}
+	if a.significantBits < e.Bits && f.White == 0 && f.Format.Type() != pixel.Float32 && e.Verbatim() {
+		f.SignificantBits = a.significantBits
+	}
+	if a.calibration != "" {
+		r.meta.calibration = calibrate(f, e, a.calibration)
+	}
 }

@@ -26,6 +26,7 @@ type Writer struct {
 	first        Meta
 	inOrder      bool // the frames are consecutive pages of one file
 	sameUnits    bool
+	calibration  string // if it is true of every frame
 }
 
 // A run is consecutive frames whose directories differ only in their offsets, so a long stack takes no more memory.
@@ -51,7 +52,7 @@ func NewWriter(w io.WriteSeeker) *Writer {
 // Write adds a frame.
 func (w *Writer) Write(img pixel.Image, meta Meta) error {
 	if w.frames == 0 {
-		w.first = meta
+		w.first, w.calibration = meta, meta.calibration.of(img)
 		// Until Close the header leads to no directory, so an unfinished file never passes for a shorter one.
 		if _, err := w.w.Write(classic.header(0)); err != nil {
 			return err
@@ -66,6 +67,9 @@ func (w *Writer) Write(img pixel.Image, meta Meta) error {
 	}
 	w.inOrder = w.inOrder && meta.axes == w.first.axes && meta.index == w.first.index+w.frames
 	w.sameUnits = w.sameUnits && meta.axes != nil && meta.axes.units == w.first.axes.units
+	if w.frames > 0 && w.calibration != "" && meta.calibration.of(img) != w.calibration {
+		w.calibration = ""
+	}
 	w.runs[len(w.runs)-1].frames++
 	w.frames++
 	w.end += l.size()
@@ -93,22 +97,26 @@ func (w *Writer) Close() error {
 // description says as much about the stack as is still true.
 func (w *Writer) description() string {
 	first := w.runs[0]
+	frame := pixel.Image{Width: first.width, Height: first.height, Format: first.format, White: float64(first.white)}
 	for _, r := range w.runs {
 		if r.width != first.width || r.height != first.height || r.format != first.format {
 			return ""
 		}
+		if r.white != first.white {
+			frame.White = 0
+		}
 	}
-	if !w.sameUnits {
+	lines := w.calibration
+	if a := w.first.axes; w.sameUnits {
+		if part, ok := a.grid.slice(w.first.index, w.frames); ok && w.inOrder {
+			return a.describe(part, frame) + lines // only ImageJ's has a calibration
+		}
+		lines = a.units + lines
+	}
+	if lines == "" {
 		return ""
 	}
-	a := w.first.axes
-	if g, ok := a.grid.slice(w.first.index, w.frames); ok && w.inOrder {
-		return a.describe(g, pixel.Image{Width: first.width, Height: first.height, Format: first.format})
-	}
-	if a.units != "" {
-		return describeImageJ(w.frames, a.units)
-	}
-	return ""
+	return describeImageJ(w.frames, lines)
 }
 
 // writeDirectories returns the offset at which they end.
