@@ -21,15 +21,18 @@ type FindOptions struct {
 
 // A Match is a place where a pattern was found.
 type Match struct {
-	// X and Y are the position of the pattern's top-left pixel.
+	// X and Y are the position of the pattern's top-left pixel. After a Pyramid search they are where it would be if the
+	// pattern had this centre but was neither turned nor scaled.
 	X, Y int
-	// CX and CY are its centre, X + (width−1)/2 and Y + (height−1)/2, refined to a fraction of a pixel
-	// unless the match is perfect or touches the frame's edge.
+	// CX and CY are its centre, X + (width−1)/2 and Y + (height−1)/2, refined to a fraction of a pixel.
+	// The Exact search does not refine a match that is perfect or touches the frame's edge.
 	CX, CY float64
-	Score  float32
+	// Angle is in degrees, counter-clockwise as seen on screen. The Exact search gives an Angle of 0 and a Scale of 1.
+	Angle, Scale float32
+	Score        float32
 }
 
-// Find returns the positions in src that score no worse than their eight neighbours, pass the threshold and do not
+// Find returns the places in src that score no worse than those around them, pass the threshold and do not
 // overlap a better one too much. They come best first, with ties by Y and then X. more reports whether MaxMatches cut
 // the list. The scores stay on the device.
 func (p *Pattern) Find(src *Frame, opts FindOptions) (matches []Match, more bool, err error) {
@@ -38,11 +41,14 @@ func (p *Pattern) Find(src *Frame, opts FindOptions) (matches []Match, more bool
 
 // find leaves the score map in dst, if there is one.
 func (p *Pattern) find(dst, src *Frame, opts FindOptions) (matches []Match, more bool, err error) {
-	err = p.compare(dst, src, func(m backend.Matcher, scores, frame backend.Surface) error {
-		selection, err := opts.selection(p.template)
-		if err != nil {
-			return err
-		}
+	selection, err := opts.selection(p.template)
+	if err != nil {
+		return nil, false, err
+	}
+	if p.poses != nil {
+		return p.locate(src, selection)
+	}
+	err = p.compare(dst, src, func(m backend.Matcher, scores, frame backend.Surface) (err error) {
 		selection.Map = scores.Bounds().Size()
 		var found []match.Match
 		found, more, err = selection.Select(
@@ -51,7 +57,7 @@ func (p *Pattern) find(dst, src *Frame, opts FindOptions) (matches []Match, more
 		origin := src.Bounds().Min
 		for _, f := range found {
 			matches = append(matches, Match{
-				X: f.X + origin.X, Y: f.Y + origin.Y, CX: f.CX + float64(origin.X), CY: f.CY + float64(origin.Y), Score: f.Score,
+				X: f.X + origin.X, Y: f.Y + origin.Y, CX: f.CX + float64(origin.X), CY: f.CY + float64(origin.Y), Scale: 1, Score: f.Score,
 			})
 		}
 		return err

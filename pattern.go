@@ -1,6 +1,7 @@
 package pixlane
 
 import (
+	"errors"
 	"image"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -31,6 +32,13 @@ type PatternOptions struct {
 	Method Method
 	// Gray compares BT.601 luma even if the pattern and the frame are both in colour, which is faster.
 	Gray bool
+
+	// Angle is how far a part may be turned, in degrees counter-clockwise as seen on screen: Range{-180, 180} is any way.
+	Angle Range
+	// Scale is how large a part may be, from 0.1 to 10 times the pattern. The zero Range is the pattern's own size.
+	Scale Range
+	// Search is Pyramid by default if Angle or Scale is set, and Exact if not.
+	Search Search
 }
 
 // A Pattern is something to look for in frames, kept on a device.
@@ -39,6 +47,9 @@ type Pattern struct {
 	life     *core.Life
 	template *match.Template
 	matchers core.Cache[matcherKind, backend.Matcher]
+	// poses is nil unless the search is by pyramid, which has locators, by their colours, in place of matchers.
+	poses    *poses
+	locators core.Cache[int, locator]
 }
 
 type matcherKind struct {
@@ -46,7 +57,8 @@ type matcherKind struct {
 	colors int
 }
 
-// NewPattern copies a pattern of at most 4096 pixels a side.
+// NewPattern copies a pattern of at most 4096 pixels a side. For a Pyramid search it also learns it, which takes longer
+// than a search does.
 func (d *Device) NewPattern(img pixel.Image, opts PatternOptions) (*Pattern, error) {
 	method, ok := map[Method]backend.Method{"": backend.ZNCC, ZNCC: backend.ZNCC, NCC: backend.NCC, SqDiff: backend.SqDiff}[opts.Method]
 	if !ok {
@@ -57,7 +69,15 @@ func (d *Device) NewPattern(img pixel.Image, opts PatternOptions) (*Pattern, err
 		return nil, err
 	}
 	p := &Pattern{device: d.core, template: template}
-	p.life, err = d.core.Adopt("the pattern", func() (func() error, error) { return p.matchers.Close, nil })
+	if p.poses, err = opts.poses(); err != nil {
+		return nil, err
+	}
+	p.life, err = d.core.Adopt("the pattern", func() (free func() error, err error) {
+		if p.poses != nil {
+			_, err = p.locator(template.Colors(3))
+		}
+		return func() error { return errors.Join(p.matchers.Close(), p.locators.Close()) }, err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -84,14 +104,23 @@ func (p *Pattern) Scores(dst, src *Frame) error {
 // mapSize returns the size of the score map of src.
 func (p *Pattern) mapSize(src *Frame) (image.Point, error) {
 	size := src.Bounds().Size().Sub(p.Size()).Add(image.Pt(1, 1))
-	if size.X < 1 || size.Y < 1 {
-		return size, mismatch("the pattern, %dx%d, is larger than the frame, %v", p.template.Width, p.template.Height, src)
+	switch {
+	case p.poses != nil:
+		return size, errNoMap
+	case size.X < 1 || size.Y < 1:
+		return size, p.tooLarge(src)
 	}
 	return size, nil
 }
 
-// compare checks src and dst, and holds all that work needs while it runs. Without a dst the scores go to scratch memory.
-func (p *Pattern) compare(dst, src *Frame, work func(m backend.Matcher, scores, frame backend.Surface) error) error {
+var errNoMap = invalid("the pyramid search, which angles and scales need, makes no score map")
+
+func (p *Pattern) tooLarge(src *Frame) error {
+	return mismatch("the pattern, %dx%d, is larger than the frame or the region that is searched, %v", p.template.Width, p.template.Height, src)
+}
+
+// see checks src, and holds it and the pattern while work runs on the colours that are compared.
+func (p *Pattern) see(src *Frame, work func(frame backend.Surface) error) error {
 	if err := p.life.Enter(); err != nil {
 		return err
 	}
@@ -104,45 +133,49 @@ func (p *Pattern) compare(dst, src *Frame, work func(m backend.Matcher, scores, 
 	if err := src.on(p.device, "the pattern"); err != nil {
 		return err
 	}
-	size, err := p.mapSize(src)
+	if colors := frame.Format.Layout().Colors(); p.template.Colors(colors) == colors {
+		return work(frame)
+	}
+	luma, err := p.device.Scratch(frame.Width, frame.Height, pixel.Gray.With(frame.Format.Type()))
 	if err != nil {
 		return err
 	}
-	kind := matcherKind{frame.Format.Type(), p.template.Colors(frame.Format.Layout().Colors())}
-	matcher, err := p.matcher(kind)
-	if err != nil {
+	defer p.device.Recycle(luma)
+	if err := p.device.Backend.Luma(luma, frame); err != nil {
 		return err
 	}
+	return work(luma)
+}
 
-	var scores backend.Surface
-	if dst == nil {
-		if scores, err = p.device.Scratch(size.X, size.Y, pixel.Gray32F); err != nil {
-			return err
-		}
-		defer p.device.Recycle(scores)
-	} else {
-		if scores, err = dst.enter(); err != nil {
-			return err
-		}
-		defer dst.leave()
-		if err := p.checkMap(dst, src, size); err != nil {
-			return err
-		}
-		dst.core().SetWhite(0)
-	}
-
-	if kind.colors < frame.Format.Layout().Colors() {
-		luma, err := p.device.Scratch(frame.Width, frame.Height, pixel.Gray.With(kind.sample))
+// compare is see for the exact search. Without a dst the scores go to scratch memory.
+func (p *Pattern) compare(dst, src *Frame, work func(m backend.Matcher, scores, frame backend.Surface) error) error {
+	return p.see(src, func(frame backend.Surface) error {
+		size, err := p.mapSize(src)
 		if err != nil {
 			return err
 		}
-		defer p.device.Recycle(luma)
-		if err := p.device.Backend.Luma(luma, frame); err != nil {
+		matcher, err := p.matcher(matcherKind{frame.Format.Type(), frame.Format.Layout().Colors()})
+		if err != nil {
 			return err
 		}
-		frame = luma
-	}
-	return p.device.WithRoom(func() error { return work(matcher, scores, frame) })
+		var scores backend.Surface
+		if dst == nil {
+			if scores, err = p.device.Scratch(size.X, size.Y, pixel.Gray32F); err != nil {
+				return err
+			}
+			defer p.device.Recycle(scores)
+		} else {
+			if scores, err = dst.enter(); err != nil {
+				return err
+			}
+			defer dst.leave()
+			if err := p.checkMap(dst, src, size); err != nil {
+				return err
+			}
+			dst.core().SetWhite(0)
+		}
+		return p.device.WithRoom(func() error { return work(matcher, scores, frame) })
+	})
 }
 
 func (p *Pattern) matcher(kind matcherKind) (backend.Matcher, error) {

@@ -142,6 +142,8 @@ func (p Pipeline) check(src Source, emit func(*Result) error) error {
 		return invalid("the pipeline's depth is %d; it must be from 1 to 1024", p.Depth)
 	case p.Scores && p.Pattern == nil:
 		return invalid("a pipeline needs a pattern to make scores")
+	case p.Scores && p.Pattern.poses != nil:
+		return errNoMap
 	}
 	return nil
 }

@@ -112,7 +112,7 @@ func realPath(folder string) string {
 
 // printer returns nil if no results are to be printed.
 func (o *options) printer(con *console) report.Printer {
-	switch parts := (report.Parts{Stats: o.stats, Matches: o.pattern != ""}); {
+	switch parts := (report.Parts{Stats: o.stats, Matches: o.pattern != "", Poses: o.compare.Search == pixlane.Pyramid}); {
 	case o.json:
 		return report.JSON(con.stdout, parts)
 	case o.csv:

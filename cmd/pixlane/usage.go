@@ -25,7 +25,7 @@ var needs = []struct{ flags, oneOf []string }{
 	{[]string{"repair"}, []string{"flat", "dark", "bad-pixels"}},
 	{[]string{"bad-pixels"}, []string{"flat", "repair"}},
 	{[]string{"bayer"}, []string{"flat", "repair", "balance"}},
-	{[]string{"mask", "method", "gray", "threshold", "max-overlap", "max-matches", "overlay", "scores"}, []string{"pattern"}},
+	{[]string{"mask", "method", "gray", "angle", "scale", "search", "threshold", "max-overlap", "max-matches", "overlay", "scores"}, []string{"pattern"}},
 	{[]string{"roi"}, []string{"stats", "plot", "pattern"}},
 }
 
@@ -59,7 +59,26 @@ func (o *options) check(cmd *cobra.Command, required [][]string) error {
 			return usagef("--%s does nothing without %s", rule.flags[i], spell(rule.oneOf))
 		}
 	}
-	return cmp.Or(o.checkScores(), o.checkVideo(given), o.checkStreams())
+	return cmp.Or(o.settleSearch(given), o.checkScores(), o.checkVideo(given), o.checkStreams())
+}
+
+// settleSearch chooses the pyramid search if a flag implies it.
+func (o *options) settleSearch(given func(string) bool) error {
+	why := "--search pyramid"
+	if i := slices.IndexFunc([]string{"angle", "scale"}, given); i >= 0 {
+		if why = []string{"--angle", "--scale"}[i]; o.compare.Search == pixlane.Exact {
+			return usagef("%s needs the pyramid search; leave out --search exact", why)
+		}
+		o.compare.Search = pixlane.Pyramid
+	}
+	switch {
+	case o.compare.Search != pixlane.Pyramid:
+	case o.scores != "":
+		return usagef("%s makes no score map; leave out --scores", why)
+	case o.compare.Method != "" && o.compare.Method != pixlane.ZNCC:
+		return usagef("%s scores by zncc; leave out --method %s", why, o.compare.Method)
+	}
+	return nil
 }
 
 func (o *options) checkScores() error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/media"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -76,6 +78,29 @@ var (
 	parseNumber   = numberIn(-math.MaxFloat32, math.MaxFloat32, "a finite number")
 	parsePositive = numberIn(math.SmallestNonzeroFloat32, math.MaxFloat32, "a number above 0")
 	parseShare    = numberIn(0, 1, "from 0 to 1")
+)
+
+// span reads A:B, or one value for both.
+func span(end parser[float64], widest float64, example string) parser[pixlane.Range] {
+	return func(text string) (pixlane.Range, error) {
+		ends := strings.SplitN(text, ":", 2)
+		low, errLow := end(ends[0])
+		high, errHigh := end(ends[len(ends)-1])
+		switch err := cmp.Or(errLow, errHigh); {
+		case err != nil:
+			return pixlane.Range{}, fmt.Errorf("write A:B, as in %s; %w", example, err)
+		case high < low:
+			return pixlane.Range{}, fmt.Errorf("write A:B with the lower first, as in %s", example)
+		case high-low > widest:
+			return pixlane.Range{}, fmt.Errorf("A and B can be at most %v apart, as in %s", widest, example)
+		}
+		return pixlane.Range{Min: low, Max: high}, nil
+	}
+}
+
+var (
+	parseAngles = span(numberIn(-360, 360, "in degrees from -360 to 360"), 360, "-180:180")
+	parseScales = span(numberIn(0.1, 10, "from 0.1 to 10, where 1 is the pattern's size"), 10, "0.8:1.25")
 )
 
 // optional is for the options in which nil stands for the default.

@@ -115,6 +115,7 @@ top-left pixel, and cx and cy its centre to a fraction of a pixel.` + aboutInput
 		Example: `  pixlane match desktop.png --pattern cursor.png --mask cursor_mask.png
   pixlane match tray.bmp --pattern part.bmp --overlay found.png --scores map.tif
   pixlane match belt.tif --pattern gear.png --threshold 0.9 --json
+  pixlane match belt.tif --pattern gear.png --angle -180:180 --scale 0.9:1.1
   pixlane match screen --pattern button.png --frames :1`,
 	}, [][]string{{"pattern"}}, o.regionFlag(o.matchingFlags()), o.inputFlags(), o.outputFlags(false), o.videoFlags())
 }

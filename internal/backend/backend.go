@@ -107,4 +107,8 @@ type Kernels interface {
 	NewMatcher(*Pattern) (Matcher, error)
 	// FindPeaks carries out the search on a gray32f score map.
 	FindPeaks(scores Surface, search *Search) error
+
+	// Reduce carries out the reductions in order.
+	Reduce([]Reduction) error
+	NewLocator(*Shape) (Locator, error)
 }

@@ -172,7 +172,7 @@ func selectMatches(scores picture, size image.Point, method pixlane.Method, opts
 			return matches, true
 		}
 		x, y := i%width, i/width
-		m := pixlane.Match{X: x, Y: y, CX: float64(x) + float64(size.X-1)/2, CY: float64(y) + float64(size.Y-1)/2, Score: scores.values[i]}
+		m := pixlane.Match{X: x, Y: y, CX: float64(x) + float64(size.X-1)/2, CY: float64(y) + float64(size.Y-1)/2, Scale: 1, Score: scores.values[i]}
 		if x > 0 && y > 0 && x < width-1 && y < scores.size.Y-1 && m.Score != perfect {
 			m.CX += parabolaVertex(scores.at(x-1, y, 0), scores.at(x, y, 0), scores.at(x+1, y, 0))
 			m.CY += parabolaVertex(scores.at(x, y-1, 0), scores.at(x, y, 0), scores.at(x, y+1, 0))

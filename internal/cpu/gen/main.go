@@ -50,6 +50,20 @@ var kernels = []kernel{
 	{"radix4", "radix4Args", []string{"Forward", "Inverse"}, radix4},
 	{"score", "scoreArgs", methodForms, score},
 	{"estimate", "estimateArgs", methodForms, estimate},
+	{"blend", "blendArgs", typeForms, blend},
+	{"probe", "probeArgs", oneForm, probe},
+	{"gather", "gatherArgs", gatherForms, gather},
+}
+
+// narrow names the kernels that every set runs as AVX2.
+var narrow = map[string]bool{"blend": true, "probe": true, "gather": true}
+
+// runs returns the set whose routines serve for another.
+func (k kernel) runs(set isa) isa {
+	if narrow[k.name] {
+		return sets[0]
+	}
+	return set
 }
 
 // join returns each of major followed by each of minor.
@@ -62,7 +76,7 @@ func join(major, minor []string) (names []string) {
 	return names
 }
 
-func (k kernel) symbol(set isa, form int) string { return k.name + k.forms[form] + set.name }
+func (k kernel) symbol(set isa, form int) string { return k.name + k.forms[form] + k.runs(set).name }
 
 func main() {
 	if len(os.Args) != 2 {

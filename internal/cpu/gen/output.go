@@ -18,6 +18,9 @@ var config = printer.Config{Name: "internal/cpu/gen", Pkg: "kernel"}
 func (set isa) assembly() ([]byte, error) {
 	c := build.NewContext()
 	for _, k := range kernels {
+		if k.runs(set) != set {
+			continue
+		}
 		for form := range k.forms {
 			r := begin(c, set, k.symbol(set, form), k.args)
 			k.emit(r, form)
@@ -54,7 +57,9 @@ func declarations() ([]byte, error) {
 		var cases bytes.Buffer
 		for form := range k.forms {
 			for i, set := range sets {
-				fmt.Fprintf(&text, "\n//go:noescape\nfunc %s(a *%s)\n", k.symbol(set, form), k.args)
+				if k.runs(set) == set {
+					fmt.Fprintf(&text, "\n//go:noescape\nfunc %s(a *%s)\n", k.symbol(set, form), k.args)
+				}
 				fmt.Fprintf(&cases, "case %d:\n%s(a)\n", form*len(sets)+i, k.symbol(set, form))
 			}
 		}

@@ -4755,3 +4755,531 @@ l1:
 	MOVQ       CX, estimateArgs_refused+0(AX)
 	VZEROUPPER
 	RET
+
+// func blendUint8AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·blendUint8AVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         $0x00000000, CX
+	MOVQ         blendArgs_dst+0(AX), DX
+	MOVQ         blendArgs_rows+0(AX), BX
+	MOVQ         blendArgs_rows+8(AX), SI
+	MOVQ         blendArgs_rows+16(AX), DI
+	MOVQ         blendArgs_rows+24(AX), R8
+	MOVQ         $0x3e0000003e000000, R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x3ec000003ec00000, R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         blendArgs_steps+0(AX), AX
+	PCALIGN      $0x20
+
+l1:
+	VPMOVZXBD (BX)(CX*1), Y2
+	VCVTDQ2PS Y2, Y2
+	VPMOVZXBD (R8)(CX*1), Y3
+	VCVTDQ2PS Y3, Y3
+	VADDPS    Y3, Y2, Y2
+	VMULPS    Y0, Y2, Y2
+	VPMOVZXBD (SI)(CX*1), Y3
+	VCVTDQ2PS Y3, Y3
+	VPMOVZXBD (DI)(CX*1), Y4
+	VCVTDQ2PS Y4, Y4
+	VADDPS    Y4, Y3, Y3
+	VMULPS    Y1, Y3, Y3
+	VADDPS    Y3, Y2, Y2
+	VMOVUPS   Y2, (DX)(CX*4)
+	ADDQ      $0x08, CX
+	DECQ      AX
+	JNZ       l1
+	VZEROUPPER
+	RET
+
+// func blendUint16AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·blendUint16AVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         $0x00000000, CX
+	MOVQ         blendArgs_dst+0(AX), DX
+	MOVQ         blendArgs_rows+0(AX), BX
+	MOVQ         blendArgs_rows+8(AX), SI
+	MOVQ         blendArgs_rows+16(AX), DI
+	MOVQ         blendArgs_rows+24(AX), R8
+	MOVQ         $0x3e0000003e000000, R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x3ec000003ec00000, R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         blendArgs_steps+0(AX), AX
+	PCALIGN      $0x20
+
+l1:
+	VPMOVZXWD (BX)(CX*2), Y2
+	VCVTDQ2PS Y2, Y2
+	VPMOVZXWD (R8)(CX*2), Y3
+	VCVTDQ2PS Y3, Y3
+	VADDPS    Y3, Y2, Y2
+	VMULPS    Y0, Y2, Y2
+	VPMOVZXWD (SI)(CX*2), Y3
+	VCVTDQ2PS Y3, Y3
+	VPMOVZXWD (DI)(CX*2), Y4
+	VCVTDQ2PS Y4, Y4
+	VADDPS    Y4, Y3, Y3
+	VMULPS    Y1, Y3, Y3
+	VADDPS    Y3, Y2, Y2
+	VMOVUPS   Y2, (DX)(CX*4)
+	ADDQ      $0x08, CX
+	DECQ      AX
+	JNZ       l1
+	VZEROUPPER
+	RET
+
+// func blendFloat32AVX2(a *byte)
+// Requires: AVX, AVX2
+TEXT ·blendFloat32AVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         $0x00000000, CX
+	MOVQ         blendArgs_dst+0(AX), DX
+	MOVQ         blendArgs_rows+0(AX), BX
+	MOVQ         blendArgs_rows+8(AX), SI
+	MOVQ         blendArgs_rows+16(AX), DI
+	MOVQ         blendArgs_rows+24(AX), R8
+	MOVQ         $0x3e0000003e000000, R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x3ec000003ec00000, R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         blendArgs_steps+0(AX), AX
+	PCALIGN      $0x20
+
+l1:
+	VMOVUPS (BX)(CX*4), Y2
+	VMOVUPS (R8)(CX*4), Y3
+	VADDPS  Y3, Y2, Y2
+	VMULPS  Y0, Y2, Y2
+	VMOVUPS (SI)(CX*4), Y3
+	VMOVUPS (DI)(CX*4), Y4
+	VADDPS  Y4, Y3, Y3
+	VMULPS  Y1, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (DX)(CX*4)
+	ADDQ    $0x08, CX
+	DECQ    AX
+	JNZ     l1
+	VZEROUPPER
+	RET
+
+// func probeAVX2(a *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·probeAVX2(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    probeArgs_scores+0(AX), CX
+	MOVQ    probeArgs_planes+0(AX), DX
+	MOVQ    probeArgs_steps+0(AX), BX
+	PCALIGN $0x20
+
+l1:
+	MOVQ    probeArgs_taps+0(AX), SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    probeArgs_colors+0(AX), DI
+	PCALIGN $0x20
+
+l2:
+	MOVQ    Tap_Offset+0(SI), R8
+	VMOVUPS (DX)(R8*4), Y4
+	VMOVUPS 32(DX)(R8*4), Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	MOVQ    probeArgs_spots+0(AX), R8
+	PCALIGN $0x20
+
+l3:
+	MOVQ         Tap_Offset+0(SI), R9
+	VBROADCASTSS Tap_Value+0(SI), Y10
+	VSUBPS       (DX)(R9*4), Y4, Y11
+	VADDPS       Y11, Y6, Y6
+	VFMADD231PS  Y11, Y11, Y8
+	VFNMADD231PS Y10, Y11, Y0
+	VSUBPS       32(DX)(R9*4), Y5, Y11
+	VADDPS       Y11, Y7, Y7
+	VFMADD231PS  Y11, Y11, Y9
+	VFNMADD231PS Y10, Y11, Y1
+	ADDQ         $0x10, SI
+	DECQ         R8
+	JNZ          l3
+	VBROADCASTSS probeArgs_share+0(AX), Y4
+	VMULPS       Y4, Y6, Y4
+	VFNMADD231PS Y4, Y6, Y8
+	VADDPS       Y8, Y2, Y2
+	VBROADCASTSS probeArgs_share+0(AX), Y4
+	VMULPS       Y4, Y7, Y4
+	VFNMADD231PS Y4, Y7, Y9
+	VADDPS       Y9, Y3, Y3
+	DECQ         DI
+	JNZ          l2
+	VXORPS       Y4, Y4, Y4
+	VCMPPS       $0x11, Y2, Y4, Y4
+	MOVQ         $0x7f7fffff7f7fffff, SI
+	VMOVQ        SI, X5
+	VPBROADCASTQ X5, Y5
+	VCMPPS       $0x12, Y5, Y2, Y5
+	VANDPS       Y5, Y4, Y4
+	VSQRTPS      Y2, Y2
+	VDIVPS       Y2, Y0, Y0
+	VANDPS       Y0, Y4, Y0
+	VMOVUPS      Y0, (CX)
+	VXORPS       Y0, Y0, Y0
+	VCMPPS       $0x11, Y3, Y0, Y0
+	MOVQ         $0x7f7fffff7f7fffff, SI
+	VMOVQ        SI, X2
+	VPBROADCASTQ X2, Y2
+	VCMPPS       $0x12, Y2, Y3, Y2
+	VANDPS       Y2, Y0, Y0
+	VSQRTPS      Y3, Y2
+	VDIVPS       Y2, Y1, Y1
+	VANDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, DX
+	DECQ         BX
+	JNZ          l1
+	VZEROUPPER
+	RET
+
+// func gatherPairedAVX2(a *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·gatherPairedAVX2(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    gatherArgs_clusters+0(AX), CX
+	MOVQ    gatherArgs_origin+0(AX), DX
+	MOVQ    DX, BX
+	ADDQ    gatherArgs_below+0(AX), BX
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	MOVQ    gatherArgs_count+0(AX), SI
+	PCALIGN $0x20
+
+l1:
+	MOVQ    $0x00000004, DI
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTSS gatherArgs_x+0(AX), Y7
+	VBROADCASTSS gatherArgs_y+0(AX), Y8
+	VBROADCASTSS gatherArgs_cos+0(AX), Y9
+	VBROADCASTSS gatherArgs_sin+0(AX), Y10
+	VFMADD231PS  (CX), Y9, Y7
+	VFMADD231PS  128(CX), Y10, Y7
+	VFMADD231PS  128(CX), Y9, Y8
+	VFNMADD231PS (CX), Y10, Y8
+	VBROADCASTSS gatherArgs_left+0(AX), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS gatherArgs_lastX+0(AX), Y9
+	VMINPS       Y9, Y7, Y7
+	VROUNDPS     $0x09, Y7, Y9
+	VBROADCASTSS gatherArgs_lastColumn+0(AX), Y10
+	VMINPS       Y10, Y9, Y9
+	VCVTTPS2DQ   Y9, Y10
+	VBROADCASTSS gatherArgs_step+0(AX), Y11
+	VPMULLD      Y11, Y10, Y10
+	VSUBPS       Y9, Y7, Y7
+	VBROADCASTSS gatherArgs_top+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VBROADCASTSS gatherArgs_lastY+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VROUNDPS     $0x09, Y8, Y9
+	VBROADCASTSS gatherArgs_lastRow+0(AX), Y11
+	VMINPS       Y11, Y9, Y9
+	VCVTTPS2DQ   Y9, Y11
+	VBROADCASTSS gatherArgs_stride+0(AX), Y12
+	VPMULLD      Y12, Y11, Y11
+	VSUBPS       Y9, Y8, Y8
+	VPADDD       Y11, Y10, Y10
+	VXORPS       Y9, Y9, Y9
+	VPCMPEQD     Y9, Y9, Y11
+	MOVQ         DX, R8
+	VPGATHERDD   Y11, (R8)(Y10*1), Y9
+	VBROADCASTSS gatherArgs_mask+0(AX), Y11
+	VPAND        Y11, Y9, Y11
+	VCVTDQ2PS    Y11, Y11
+	VBROADCASTSS gatherArgs_bits+0(AX), Y12
+	VPSRLVD      Y12, Y9, Y9
+	VBROADCASTSS gatherArgs_mask+0(AX), Y12
+	VPAND        Y12, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VSUBPS       Y11, Y9, Y9
+	VFMADD231PS  Y7, Y9, Y11
+	VXORPS       Y9, Y9, Y9
+	VPCMPEQD     Y9, Y9, Y12
+	MOVQ         BX, R8
+	VPGATHERDD   Y12, (R8)(Y10*1), Y9
+	VBROADCASTSS gatherArgs_mask+0(AX), Y10
+	VPAND        Y10, Y9, Y10
+	VCVTDQ2PS    Y10, Y10
+	VBROADCASTSS gatherArgs_bits+0(AX), Y12
+	VPSRLVD      Y12, Y9, Y9
+	VBROADCASTSS gatherArgs_mask+0(AX), Y12
+	VPAND        Y12, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VSUBPS       Y10, Y9, Y9
+	VFMADD231PS  Y7, Y9, Y10
+	VSUBPS       Y11, Y10, Y7
+	VFMADD231PS  Y8, Y7, Y11
+	VBROADCASTSS gatherArgs_level+0(AX), Y7
+	VSUBPS       Y7, Y11, Y11
+	VMULPS       256(CX), Y11, Y11
+	VADDPS       Y11, Y0, Y0
+	VFMADD231PS  Y11, Y11, Y1
+	VFMADD231PS  384(CX), Y11, Y2
+	VFMADD231PS  512(CX), Y11, Y3
+	VFMADD231PS  640(CX), Y11, Y4
+	VFMADD231PS  768(CX), Y11, Y5
+	VFMADD231PS  896(CX), Y11, Y6
+	ADDQ         $0x20, CX
+	DECQ         DI
+	JNZ          l2
+	ADDQ         $0x00000380, CX
+	DECQ         SI
+	JNZ          l1
+	VMOVUPS      Y0, gatherArgs_sums+0(AX)
+	VMOVUPS      Y1, gatherArgs_sums+32(AX)
+	VMOVUPS      Y2, gatherArgs_sums+64(AX)
+	VMOVUPS      Y3, gatherArgs_sums+96(AX)
+	VMOVUPS      Y4, gatherArgs_sums+128(AX)
+	VMOVUPS      Y5, gatherArgs_sums+160(AX)
+	VMOVUPS      Y6, gatherArgs_sums+192(AX)
+	VZEROUPPER
+	RET
+
+// func gatherApartAVX2(a *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·gatherApartAVX2(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    gatherArgs_clusters+0(AX), CX
+	MOVQ    gatherArgs_origin+0(AX), DX
+	MOVQ    DX, BX
+	ADDQ    gatherArgs_below+0(AX), BX
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	MOVQ    gatherArgs_count+0(AX), SI
+	PCALIGN $0x20
+
+l1:
+	MOVQ    $0x00000004, DI
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTSS gatherArgs_x+0(AX), Y7
+	VBROADCASTSS gatherArgs_y+0(AX), Y8
+	VBROADCASTSS gatherArgs_cos+0(AX), Y9
+	VBROADCASTSS gatherArgs_sin+0(AX), Y10
+	VFMADD231PS  (CX), Y9, Y7
+	VFMADD231PS  128(CX), Y10, Y7
+	VFMADD231PS  128(CX), Y9, Y8
+	VFNMADD231PS (CX), Y10, Y8
+	VBROADCASTSS gatherArgs_left+0(AX), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS gatherArgs_lastX+0(AX), Y9
+	VMINPS       Y9, Y7, Y7
+	VROUNDPS     $0x09, Y7, Y9
+	VBROADCASTSS gatherArgs_lastColumn+0(AX), Y10
+	VMINPS       Y10, Y9, Y9
+	VCVTTPS2DQ   Y9, Y10
+	VBROADCASTSS gatherArgs_step+0(AX), Y11
+	VPMULLD      Y11, Y10, Y10
+	VSUBPS       Y9, Y7, Y7
+	VBROADCASTSS gatherArgs_top+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VBROADCASTSS gatherArgs_lastY+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VROUNDPS     $0x09, Y8, Y9
+	VBROADCASTSS gatherArgs_lastRow+0(AX), Y11
+	VMINPS       Y11, Y9, Y9
+	VCVTTPS2DQ   Y9, Y11
+	VBROADCASTSS gatherArgs_stride+0(AX), Y12
+	VPMULLD      Y12, Y11, Y11
+	VSUBPS       Y9, Y8, Y8
+	VPADDD       Y11, Y10, Y10
+	VXORPS       Y9, Y9, Y9
+	VPCMPEQD     Y9, Y9, Y11
+	MOVQ         DX, R8
+	VPGATHERDD   Y11, (R8)(Y10*1), Y9
+	MOVQ         DX, R8
+	ADDQ         gatherArgs_right+0(AX), R8
+	VBROADCASTSS gatherArgs_mask+0(AX), Y11
+	VPAND        Y11, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VXORPS       Y11, Y11, Y11
+	VPCMPEQD     Y11, Y11, Y12
+	VPGATHERDD   Y12, (R8)(Y10*1), Y11
+	VBROADCASTSS gatherArgs_mask+0(AX), Y12
+	VPAND        Y12, Y11, Y11
+	VCVTDQ2PS    Y11, Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y7, Y11, Y9
+	VXORPS       Y11, Y11, Y11
+	VPCMPEQD     Y11, Y11, Y12
+	MOVQ         BX, R8
+	VPGATHERDD   Y12, (R8)(Y10*1), Y11
+	MOVQ         BX, R8
+	ADDQ         gatherArgs_right+0(AX), R8
+	VBROADCASTSS gatherArgs_mask+0(AX), Y12
+	VPAND        Y12, Y11, Y11
+	VCVTDQ2PS    Y11, Y11
+	VXORPS       Y12, Y12, Y12
+	VPCMPEQD     Y12, Y12, Y13
+	VPGATHERDD   Y13, (R8)(Y10*1), Y12
+	VBROADCASTSS gatherArgs_mask+0(AX), Y10
+	VPAND        Y10, Y12, Y10
+	VCVTDQ2PS    Y10, Y10
+	VSUBPS       Y11, Y10, Y10
+	VFMADD231PS  Y7, Y10, Y11
+	VSUBPS       Y9, Y11, Y7
+	VFMADD231PS  Y8, Y7, Y9
+	VBROADCASTSS gatherArgs_level+0(AX), Y7
+	VSUBPS       Y7, Y9, Y9
+	VMULPS       256(CX), Y9, Y9
+	VADDPS       Y9, Y0, Y0
+	VFMADD231PS  Y9, Y9, Y1
+	VFMADD231PS  384(CX), Y9, Y2
+	VFMADD231PS  512(CX), Y9, Y3
+	VFMADD231PS  640(CX), Y9, Y4
+	VFMADD231PS  768(CX), Y9, Y5
+	VFMADD231PS  896(CX), Y9, Y6
+	ADDQ         $0x20, CX
+	DECQ         DI
+	JNZ          l2
+	ADDQ         $0x00000380, CX
+	DECQ         SI
+	JNZ          l1
+	VMOVUPS      Y0, gatherArgs_sums+0(AX)
+	VMOVUPS      Y1, gatherArgs_sums+32(AX)
+	VMOVUPS      Y2, gatherArgs_sums+64(AX)
+	VMOVUPS      Y3, gatherArgs_sums+96(AX)
+	VMOVUPS      Y4, gatherArgs_sums+128(AX)
+	VMOVUPS      Y5, gatherArgs_sums+160(AX)
+	VMOVUPS      Y6, gatherArgs_sums+192(AX)
+	VZEROUPPER
+	RET
+
+// func gatherFloat32AVX2(a *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·gatherFloat32AVX2(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    gatherArgs_clusters+0(AX), CX
+	MOVQ    gatherArgs_origin+0(AX), DX
+	MOVQ    DX, BX
+	ADDQ    gatherArgs_below+0(AX), BX
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	MOVQ    gatherArgs_count+0(AX), SI
+	PCALIGN $0x20
+
+l1:
+	MOVQ    $0x00000004, DI
+	PCALIGN $0x20
+
+l2:
+	VBROADCASTSS gatherArgs_x+0(AX), Y7
+	VBROADCASTSS gatherArgs_y+0(AX), Y8
+	VBROADCASTSS gatherArgs_cos+0(AX), Y9
+	VBROADCASTSS gatherArgs_sin+0(AX), Y10
+	VFMADD231PS  (CX), Y9, Y7
+	VFMADD231PS  128(CX), Y10, Y7
+	VFMADD231PS  128(CX), Y9, Y8
+	VFNMADD231PS (CX), Y10, Y8
+	VBROADCASTSS gatherArgs_left+0(AX), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS gatherArgs_lastX+0(AX), Y9
+	VMINPS       Y9, Y7, Y7
+	VROUNDPS     $0x09, Y7, Y9
+	VBROADCASTSS gatherArgs_lastColumn+0(AX), Y10
+	VMINPS       Y10, Y9, Y9
+	VCVTTPS2DQ   Y9, Y10
+	VBROADCASTSS gatherArgs_step+0(AX), Y11
+	VPMULLD      Y11, Y10, Y10
+	VSUBPS       Y9, Y7, Y7
+	VBROADCASTSS gatherArgs_top+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VBROADCASTSS gatherArgs_lastY+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VROUNDPS     $0x09, Y8, Y9
+	VBROADCASTSS gatherArgs_lastRow+0(AX), Y11
+	VMINPS       Y11, Y9, Y9
+	VCVTTPS2DQ   Y9, Y11
+	VBROADCASTSS gatherArgs_stride+0(AX), Y12
+	VPMULLD      Y12, Y11, Y11
+	VSUBPS       Y9, Y8, Y8
+	VPADDD       Y11, Y10, Y10
+	VXORPS       Y9, Y9, Y9
+	VPCMPEQD     Y9, Y9, Y11
+	MOVQ         DX, R8
+	VPGATHERDD   Y11, (R8)(Y10*1), Y9
+	MOVQ         DX, R8
+	ADDQ         gatherArgs_right+0(AX), R8
+	VXORPS       Y11, Y11, Y11
+	VPCMPEQD     Y11, Y11, Y12
+	VPGATHERDD   Y12, (R8)(Y10*1), Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y7, Y11, Y9
+	VXORPS       Y11, Y11, Y11
+	VPCMPEQD     Y11, Y11, Y12
+	MOVQ         BX, R8
+	VPGATHERDD   Y12, (R8)(Y10*1), Y11
+	MOVQ         BX, R8
+	ADDQ         gatherArgs_right+0(AX), R8
+	VXORPS       Y12, Y12, Y12
+	VPCMPEQD     Y12, Y12, Y13
+	VPGATHERDD   Y13, (R8)(Y10*1), Y12
+	VSUBPS       Y11, Y12, Y10
+	VFMADD231PS  Y7, Y10, Y11
+	VSUBPS       Y9, Y11, Y7
+	VFMADD231PS  Y8, Y7, Y9
+	VBROADCASTSS gatherArgs_level+0(AX), Y7
+	VSUBPS       Y7, Y9, Y9
+	VMULPS       256(CX), Y9, Y9
+	VADDPS       Y9, Y0, Y0
+	VFMADD231PS  Y9, Y9, Y1
+	VFMADD231PS  384(CX), Y9, Y2
+	VFMADD231PS  512(CX), Y9, Y3
+	VFMADD231PS  640(CX), Y9, Y4
+	VFMADD231PS  768(CX), Y9, Y5
+	VFMADD231PS  896(CX), Y9, Y6
+	ADDQ         $0x20, CX
+	DECQ         DI
+	JNZ          l2
+	ADDQ         $0x00000380, CX
+	DECQ         SI
+	JNZ          l1
+	VMOVUPS      Y0, gatherArgs_sums+0(AX)
+	VMOVUPS      Y1, gatherArgs_sums+32(AX)
+	VMOVUPS      Y2, gatherArgs_sums+64(AX)
+	VMOVUPS      Y3, gatherArgs_sums+96(AX)
+	VMOVUPS      Y4, gatherArgs_sums+128(AX)
+	VMOVUPS      Y5, gatherArgs_sums+160(AX)
+	VMOVUPS      Y6, gatherArgs_sums+192(AX)
+	VZEROUPPER
+	RET

@@ -15,6 +15,7 @@ import (
 type Set interface {
 	Bands
 	Strips
+	Poses
 	// Name returns "portable", "avx2" or "avx512".
 	Name() string
 }

@@ -741,3 +741,67 @@ func (a *estimateArgs) estimate(v *vector, form int) {
 		estimateDifferenceAVX512(a)
 	}
 }
+
+//go:noescape
+func blendUint8AVX2(a *blendArgs)
+
+//go:noescape
+func blendUint16AVX2(a *blendArgs)
+
+//go:noescape
+func blendFloat32AVX2(a *blendArgs)
+
+func (a *blendArgs) blend(v *vector, form int) {
+	switch form*2 + v.index {
+	case 0:
+		blendUint8AVX2(a)
+	case 1:
+		blendUint8AVX2(a)
+	case 2:
+		blendUint16AVX2(a)
+	case 3:
+		blendUint16AVX2(a)
+	case 4:
+		blendFloat32AVX2(a)
+	case 5:
+		blendFloat32AVX2(a)
+	}
+}
+
+//go:noescape
+func probeAVX2(a *probeArgs)
+
+func (a *probeArgs) probe(v *vector) {
+	switch v.index {
+	case 0:
+		probeAVX2(a)
+	case 1:
+		probeAVX2(a)
+	}
+}
+
+//go:noescape
+func gatherPairedAVX2(a *gatherArgs)
+
+//go:noescape
+func gatherApartAVX2(a *gatherArgs)
+
+//go:noescape
+func gatherFloat32AVX2(a *gatherArgs)
+
+func (a *gatherArgs) gather(v *vector, form int) {
+	switch form*2 + v.index {
+	case 0:
+		gatherPairedAVX2(a)
+	case 1:
+		gatherPairedAVX2(a)
+	case 2:
+		gatherApartAVX2(a)
+	case 3:
+		gatherApartAVX2(a)
+	case 4:
+		gatherFloat32AVX2(a)
+	case 5:
+		gatherFloat32AVX2(a)
+	}
+}

@@ -30,8 +30,11 @@ func (c Canvas) Mark(matches []pixlane.Match, pattern image.Point, region image.
 	}
 	boxes := make([]image.Rectangle, len(matches))
 	for i, m := range matches {
-		at := image.Pt(m.X, m.Y)
-		boxes[i] = c.outline(c.place(image.Rectangle{at, at.Add(pattern)}), line, matchColor)
+		if at := image.Pt(m.X, m.Y); m.Angle == 0 && m.Scale == 1 {
+			boxes[i] = c.outline(c.place(image.Rectangle{at, at.Add(pattern)}), line, matchColor)
+		} else {
+			boxes[i] = c.turnedOutline(m, pattern, line)
+		}
 	}
 	const mostLabels = 1000
 	var labels []image.Rectangle

@@ -16,7 +16,7 @@ func CSV(w io.Writer, parts Parts) Printer {
 		channel = channelFields(pixlane.Stats{}, false)
 	}
 	if parts.Matches {
-		match = matchFields(pixlane.Match{})
+		match = matchFields(pixlane.Match{}, parts.Poses)
 	}
 	noChannel, noMatch := make([]field, len(channel)), make([]field, len(match))
 	out, started := csv.NewWriter(w), false
@@ -35,7 +35,7 @@ func CSV(w io.Writer, parts Parts) Printer {
 			add(channelFields(s, f.float()), noMatch)
 		}
 		for _, m := range f.Matches {
-			add(noChannel, matchFields(m))
+			add(noChannel, matchFields(m, parts.Poses))
 		}
 		if parts == (Parts{}) {
 			add(nil, nil)

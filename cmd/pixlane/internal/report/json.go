@@ -23,7 +23,7 @@ func JSON(w io.Writer, parts Parts) Printer {
 			})
 		}
 		if parts.Matches {
-			b.array("matches", len(f.Matches), func(i int) []field { return matchFields(f.Matches[i]) })
+			b.array("matches", len(f.Matches), func(i int) []field { return matchFields(f.Matches[i], parts.Poses) })
 		}
 		b.WriteString("}\n")
 		_, err := b.WriteTo(w)

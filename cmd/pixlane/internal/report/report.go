@@ -22,8 +22,8 @@ type Frame struct {
 
 func (f Frame) float() bool { return f.Format.Type() == pixel.Float32 }
 
-// Parts says which results a report has.
-type Parts struct{ Stats, Matches bool }
+// Parts says which results a report has. With Poses, matches have an angle and a scale.
+type Parts struct{ Stats, Matches, Poses bool }
 
 // A Printer prints a frame's results with one write, so that a reader at the end of a pipe has them at once.
 type Printer func(Frame) error
@@ -61,11 +61,15 @@ func channelFields(s pixlane.Stats, float bool) []field {
 	}
 }
 
-func matchFields(m pixlane.Match) []field {
-	return []field{
+func matchFields(m pixlane.Match, poses bool) []field {
+	fields := []field{
 		number("x", strconv.Itoa(m.X)), number("y", strconv.Itoa(m.Y)),
 		number("cx", exact(m.CX, 64)), number("cy", exact(m.CY, 64)), number("score", exact(float64(m.Score), 32)),
 	}
+	if poses {
+		fields = append(fields, number("angle", exact(float64(m.Angle), 32)), number("scale", exact(float64(m.Scale), 32)))
+	}
+	return fields
 }
 
 func whole(v float64) string { return strconv.FormatFloat(v, 'f', 0, 64) }

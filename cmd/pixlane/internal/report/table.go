@@ -100,6 +100,10 @@ func tableColumns(f Frame, parts Parts) []column {
 		match("cx", digits+3, func(m pixlane.Match) string { return fixed(2)(m.CX) })
 		match("cy", digits+3, func(m pixlane.Match) string { return fixed(2)(m.CY) })
 		match("score", 6, func(m pixlane.Match) string { return Score(m.Score, 4) })
+		if parts.Poses {
+			match("angle", 7, func(m pixlane.Match) string { return fixed(2)(float64(m.Angle)) })
+			match("scale", 6, func(m pixlane.Match) string { return fixed(4)(float64(m.Scale)) })
+		}
 	}
 	return columns
 }

@@ -1,0 +1,36 @@
+// The levels of a frame's pyramid, and the poses that are found in them.
+#pragma once
+
+#include "surface.h"
+
+// The twin of backend.Level.
+struct Level {
+  Surface surface;
+  i64 first, next;  // bytes from a pixel's start to its first colour, and from one colour to the next
+  int step;         // bytes from one pixel to the next
+  int colors, halvings;
+
+  template <class T> DEVICE T* at(int x, int y, int color) const {
+    return (T*)(surface.data + (first + color * next) + y * surface.stride + x * step);
+  }
+};
+
+// The twin of backend.Pose.
+struct alignas(16) Pose {
+  double x, y;
+  float angle, scale, score, unused;
+};
+
+// A List is poses in no order. Its count goes on rising when it is full.
+struct List {
+  Pose* poses;
+  u32* count;
+  u32 room;
+
+  DEVICE void add(const Pose& p) const {
+    u32 slot = atomic_add(count, 1);
+    if (slot < room) poses[slot] = p;
+  }
+};
+
+DEVICE float fused(float a, float b, float c) { return __builtin_fmaf(a, b, c); }

@@ -1,0 +1,185 @@
+package cuda
+
+import (
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A level is how the kernels see a backend.Level, whose colours are evenly spaced.
+type level struct {
+	surface                surface
+	first, next            int64
+	step, colors, halvings int32
+}
+
+func levelOf(l backend.Level) level {
+	return level{
+		surfaceOf(l.Surface), int64(l.Offsets[0]), int64(l.Offsets[1] - l.Offsets[0]),
+		int32(l.Format.Size()), int32(l.Colors), int32(l.Halvings),
+	}
+}
+
+type reduceArgs struct{ dst, src level }
+
+func (d *device) Reduce(reductions []backend.Reduction) error {
+	return d.compute(func(q *queue) {
+		for _, r := range reductions {
+			grid := runGrid(r.Dst.Width, 1, r.Dst.Height)
+			grid.Y = r.Dst.Colors
+			launch(q, kernel{source: "sweep", stem: "reduce", sample: r.Src.Format.Type()}, grid, reduceArgs{levelOf(r.Dst), levelOf(r.Src)})
+		}
+	}, nil)
+}
+
+type locator struct {
+	store
+	shape  *backend.Shape
+	sweeps []sweepTables
+	stages []stage
+	// room is how many seeds a sweep makes room for. It grows to what the frames need.
+	room atomic.Int64
+}
+
+type sweepTables struct{ probes, spots cudriver.Address }
+
+type probe struct {
+	pose                            backend.Pose
+	width, height, firstSpot, spots int32
+}
+
+type stage struct {
+	clusters                  cudriver.Address
+	perColor, count           int32
+	radius, stride, tolerance float32
+}
+
+func (d *device) NewLocator(s *backend.Shape) (backend.Locator, error) {
+	l := &locator{store: store{device: d}, shape: s}
+	l.room.Store(1 << 15)
+	for _, all := range s.Sweeps {
+		var probes []probe
+		var spots []backend.Spot
+		for _, p := range all {
+			probes = append(probes, probe{p.Pose, int32(p.Width), int32(p.Height), int32(len(spots)), int32(len(p.Spots))})
+			spots = append(spots, p.Spots...)
+		}
+		l.sweeps = append(l.sweeps, sweepTables{table(&l.store, probes), table(&l.store, spots)})
+	}
+	for _, st := range s.Stages {
+		// A cluster to a row keeps the widths small, however large the pattern.
+		const width = int(unsafe.Sizeof(st.Clusters[0])) / 4
+		floats := unsafe.Slice(&st.Clusters[0].X[0], width*len(st.Clusters))
+		clusters := l.keep(pixel.Wrap(floats, width, len(st.Clusters), pixel.Gray), 1)
+		l.stages = append(l.stages, stage{clusters, int32(len(st.Clusters) / s.Colors), int32(st.Count), st.Radius, st.Stride, st.Tolerance})
+	}
+	return l, l.finish()
+}
+
+// A list is poses in no order, and their count.
+type list struct {
+	poses, count cudriver.Address
+	room         uint32
+}
+
+const poseSize = int(unsafe.Sizeof(backend.Pose{}))
+
+type deliverArgs struct {
+	from              list
+	seeds, to, counts cudriver.Address
+}
+
+// Sweep keeps the seeds on the device through all the legs. It starts again if they did not fit.
+func (l *locator) Sweep(sweep backend.Sweep, legs []backend.Leg) (poses []backend.Pose, err error) {
+	for {
+		room, seeds := int(l.room.Load()), 0
+		err = l.device.compute(func(q *queue) {
+			// In host memory the counts take the place of the first pose.
+			q.needHost((1 + room) * poseSize)
+			parts := q.carve(room*poseSize, room*poseSize, 4*(1+len(legs)))
+			q.clear(parts[2], 4*(1+len(legs)))
+			lists := func(i int) list { return list{parts[i%2], parts[2] + cudriver.Address(4*i), uint32(room)} }
+			l.queueSweep(q, sweep, lists(0))
+			for i, leg := range legs {
+				l.queueClimb(q, leg, lists(i), lists(i+1))
+			}
+			launch(q, kernel{source: "sweep", stem: "deliver"}, runGrid(4096, 1, 1),
+				deliverArgs{lists(len(legs)), lists(0).count, q.hostAddress + cudriver.Address(poseSize), q.hostAddress})
+		}, func(q *queue) {
+			counts := hostAs[uint32](q, 2)
+			seeds, poses = int(counts[0]), slices.Clone(hostAs[backend.Pose](q, 1+int(counts[1]))[1:])
+		})
+		switch {
+		case err != nil || seeds <= room:
+			return poses, err
+		case seeds > backend.MaxSeeds:
+			return nil, backend.ErrCrowded
+		}
+		l.room.Store(int64(min(2*seeds, backend.MaxSeeds)))
+	}
+}
+
+type sweepArgs struct {
+	level          level
+	tables         sweepTables
+	seeds          list
+	first          int64
+	columns, tiles int32
+	floor          float32
+}
+
+func (l *locator) queueSweep(q *queue, sweep backend.Sweep, seeds list) {
+	// A block scores a tile of 32×32 positions and yields 30×30. A spot costs it about 64 cycles.
+	const yield, threads, spotCycles = 30, 256, 64
+	columns := ceilDiv(sweep.Level.Width, yield)
+	tiles := columns * ceilDiv(sweep.Level.Height, yield)
+	args := sweepArgs{levelOf(sweep.Level), l.sweeps[sweep.Probes], seeds, 0, int32(columns), int32(tiles), sweep.Floor}
+	tasks, each := tiles*len(l.shape.Sweeps[sweep.Probes]), l.perLaunch(spotCycles*backend.MaxSpots)
+	for first := 0; first < tasks; first += each {
+		args.first = int64(first)
+		launch(q, kernel{source: "sweep", stem: "sweep"}, cudriver.Grid{X: min(each, tasks-first), Y: 1, Z: 1, Threads: threads}, args)
+	}
+}
+
+// perLaunch returns how many tasks a launch may take, if each costs so many cycles for each colour.
+func (l *locator) perLaunch(cycles int) int {
+	return max(1, launchCycles/(cycles*l.shape.Colors)) * l.device.gpu.multiprocessors
+}
+
+// Climb has the kernel work on the poses in host memory.
+func (l *locator) Climb(poses []backend.Pose, leg backend.Leg) ([]backend.Pose, error) {
+	err := l.device.compute(func(q *queue) {
+		if q.needHost(len(poses) * poseSize); q.err == nil {
+			copy(hostAs[backend.Pose](q, len(poses)), poses)
+			l.queueClimb(q, leg, list{poses: q.hostAddress, room: uint32(len(poses))}, list{})
+		}
+	}, func(q *queue) { copy(poses, hostAs[backend.Pose](q, len(poses))) })
+	return slices.DeleteFunc(poses, func(p backend.Pose) bool { return p.Score < leg.Floor }), err
+}
+
+type climbArgs struct {
+	level       level
+	stage       stage
+	limits      backend.Limits
+	from, to    list
+	first, last uint32
+	floor       float32
+}
+
+func (l *locator) queueClimb(q *queue, leg backend.Leg, from, to list) {
+	args := climbArgs{level: levelOf(leg.Level), stage: l.stages[leg.Stage], limits: l.shape.Limits, from: from, to: to, floor: leg.Floor}
+	k, threads := kernel{source: "climb", stem: "climb_narrow", sample: leg.Level.Format.Type()}, 32
+	if args.stage.count > 1024 {
+		k.stem, threads = "climb_wide", 512
+	}
+	// A point costs about a cycle a reading. There are no more blocks than can run at once, since most of a list may be empty.
+	each, resident := l.perLaunch(int(args.stage.count)*backend.MaxReadings), 1024/threads*l.device.gpu.multiprocessors
+	for first := 0; first < int(from.room); first += each {
+		args.first, args.last = uint32(first), uint32(min(first+each, int(from.room)))
+		launch(q, k, cudriver.Grid{X: min(int(args.last-args.first), resident), Y: 1, Z: 1, Threads: threads}, args)
+	}
+}

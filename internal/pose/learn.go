@@ -1,0 +1,192 @@
+// Package pose finds a pattern at any angle and size, from coarse to fine. It is the same on every back end.
+//
+// A sweep tries every position, angle and scale on a small copy of the frame. Each place that looks promising then
+// climbs through ever sharper copies, and at each is moved to where the pattern fits best, or dropped if it cannot
+// reach the threshold any more. The last climb is on the frame itself, and gives the score.
+package pose
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A Range holds the least and the most.
+type Range struct{ Min, Max float64 }
+
+// A Model is what has been learned from a pattern. It never changes once made.
+type Model struct {
+	Shape backend.Shape
+
+	angles  Range
+	outline outline
+	// routes go with Shape.Sweeps. Each serves the scales of up to an octave, and all end on the first stage.
+	routes []route
+}
+
+// A route is the way from a sweep down to the frame.
+type route struct {
+	top rung
+	// blur is the share of its score that a part keeps when it lies midway between the poses that the sweep tries.
+	blur  float64
+	rungs []rung
+}
+
+// A rung is one level of a route.
+type rung struct {
+	halvings, stage int
+	// energy is the share of the pattern's that can be seen there.
+	energy float64
+}
+
+// What a level must keep of a pattern for a sweep to start there.
+var (
+	minCells  = 48
+	minEnergy = 0.2
+	// minSteadiness is for the likeness of the pattern to itself half a pixel away.
+	minSteadiness = 0.6
+)
+
+// How near its goal a climb ends, in the cells of its grid.
+const (
+	roughTolerance = 0.1
+	finalTolerance = 0.01
+)
+
+// MaxProbes is the most pairs of an angle and a scale that a search tries.
+const MaxProbes = 1 << 16
+
+// Learn prepares a search for a pattern that was made ready for float frames under ZNCC.
+func Learn(p *backend.Pattern, angles, scales Range) (*Model, error) {
+	m := &Model{angles: angles, outline: outlineOf(p)}
+	m.Shape.Colors = len(p.Planes)
+	m.Shape.Limits = backend.Limits{MinAngle: float32(angles.Min), MaxAngle: float32(angles.Max), MinScale: float32(scales.Min), MaxScale: float32(scales.Max)}
+	if m.turnsRound() {
+		m.Shape.Limits.MinAngle, m.Shape.Limits.MaxAngle = float32(math.Inf(-1)), float32(math.Inf(1))
+	}
+	full := gridOf(p)
+	m.Shape.Stages = []backend.Stage{newStage(full, m.Shape.Limits, finalTolerance)}
+
+	octaves := max(1, math.Ceil(math.Log2(scales.Max/scales.Min)))
+	border := func(i float64) float64 { return scales.Min * math.Pow(scales.Max/scales.Min, i/octaves) }
+	for i := 0.0; i < octaves; i++ {
+		if err := m.addRoute(full, Range{border(i), border(i + 1)}); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+func (m *Model) turnsRound() bool { return m.angles.Max-m.angles.Min >= 360 }
+
+// A view is a grid and what it keeps of the pattern.
+type view struct {
+	*grid
+	rung
+	pure []int
+}
+
+// addRoute starts from the smallest level that shows the pattern well, or failing that from the sharpest.
+func (m *Model) addRoute(full *grid, scales Range) error {
+	views := viewsOf(full, math.Sqrt(scales.Min*scales.Max))
+	top := len(views) - 1
+	for top > 0 && (views[top].energy < minEnergy || views[top].steadiness(full) < minSteadiness) {
+		top--
+	}
+	probes, blur, err := m.sweep(views[top], scales)
+	if err != nil {
+		return err
+	}
+	r := route{top: views[top].rung, blur: blur * views[top].steadiness(full)}
+	for ; top >= 0 && views[top].grid != full; top-- {
+		if v := views[top]; v.energy > 0 {
+			v.stage = len(m.Shape.Stages)
+			m.Shape.Stages = append(m.Shape.Stages, newStage(v.grid, m.Shape.Limits, roughTolerance))
+			r.rungs = append(r.rungs, v.rung)
+		}
+	}
+	r.rungs = append(r.rungs, rung{energy: 1})
+	m.routes, m.Shape.Sweeps = append(m.routes, r), append(m.Shape.Sweeps, probes)
+	return nil
+}
+
+// viewsOf returns the pattern as the levels show it at some scale. The first is the smallest level that loses nothing.
+func viewsOf(full *grid, scale float64) []view {
+	all := full.cells()
+	whole := full.moments(all)
+	halvings := max(0, int(math.Log2(1.25*scale)))
+	views := []view{{full, rung{halvings: halvings, energy: 1}, all}}
+	if 1.25*scale >= 1 {
+		halvings++
+	}
+	for ; ; halvings++ {
+		g := full.reduce(math.Ldexp(1, halvings)/scale, 0)
+		v := view{g, rung{halvings: halvings}, g.cells()}
+		if len(v.pure) < minCells {
+			return views
+		}
+		seen := g.moments(v.pure)
+		v.energy = min(1, seen.energy()*g.spacing*g.spacing/whole.energy())
+		views = append(views, v)
+	}
+}
+
+// steadiness returns the likeness of a view to the same with the pattern moved by half a cell each way.
+func (v view) steadiness(full *grid) float64 {
+	moved := full.reduce(v.spacing, 0.5)
+	return v.likeness(v.pure, func(cell int) ([3]float32, float32) { return moved.values(cell), moved.cover[cell] })
+}
+
+// sweep returns probes that cover the angles and scales, and the likeness of a pose midway between them to the nearest.
+func (m *Model) sweep(v view, scales Range) (probes []backend.Probe, likeness float64, err error) {
+	turns, turned := v.steps((m.angles.Max-m.angles.Min)*math.Pi/180, func(by float64) backend.Pose {
+		return backend.Pose{Angle: float32(by * 180 / math.Pi), Scale: 1}
+	})
+	sizes, sized := v.steps(math.Log(scales.Max/scales.Min), func(by float64) backend.Pose { return backend.Pose{Scale: float32(math.Exp(by))} })
+	// Each probe stands in the middle of its step, except that a whole turn takes in the right angles.
+	first, step := m.angles.Min+(m.angles.Max-m.angles.Min)/float64(2*turns), (m.angles.Max-m.angles.Min)/float64(turns)
+	if m.turnsRound() {
+		turns = (turns + 3) / 4 * 4
+		first, step = 0, 360/float64(turns)
+	}
+	total := turns * sizes
+	for _, earlier := range m.Shape.Sweeps {
+		total += len(earlier)
+	}
+	if total > MaxProbes {
+		return nil, 0, fmt.Errorf("%w: the pattern is so fine for its size that %d angles at %d scales would have to be tried, past the limit of %d in all; "+
+			"narrow the ranges, or cut a smaller pattern", pixel.ErrTooLarge, turns, sizes, MaxProbes)
+	}
+	prober := newProber(v.grid, v.pure, v.halvings)
+	for i := range turns * sizes {
+		scale := scales.Min * math.Pow(scales.Max/scales.Min, (float64(i/turns)+0.5)/float64(sizes))
+		if probe, ok := prober.probe(first+float64(i%turns)*step, scale); ok {
+			probes = append(probes, probe)
+		}
+	}
+	if len(probes) == 0 {
+		return nil, 0, fmt.Errorf("%w: nothing is left of the pattern at a scale of %.3g; use a larger one", pixel.ErrInvalid, scales.Min)
+	}
+	return probes, turned * sized, nil
+}
+
+var stepCells, stepLike = 1.0, 0.93
+
+// steps cuts a span of turning or growing into as few steps as leave the pattern much like itself over half of one.
+// It returns their number and that likeness.
+func (v view) steps(span float64, moved func(by float64) backend.Pose) (n int, likeness float64) {
+	radius, _ := v.radii(v.pure)
+	// A climb starts well only from within about half a cell, however alike the pattern stays.
+	for n = max(1, int(math.Ceil(span*radius/v.spacing/stepCells))); ; n += (n + 7) / 8 {
+		cos, sin := moved(span / float64(2*n)).Axes()
+		likeness = v.likeness(v.pure, func(cell int) ([3]float32, float32) {
+			x, y := v.at(cell)
+			return v.sample(cos*x+sin*y, cos*y-sin*x)
+		})
+		if likeness >= stepLike || n > MaxProbes {
+			return n, likeness
+		}
+	}
+}

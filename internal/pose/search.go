@@ -1,0 +1,166 @@
+package pose
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A Search is for one frame.
+type Search struct {
+	Model      *Model
+	Locator    backend.Locator
+	Threshold  float32
+	MaxOverlap float64
+	MaxMatches int
+
+	pyramid pyramid
+	taken   crowd
+}
+
+// Fits reports whether the pattern fits in a frame of some size at any of its angles, at its least scale.
+func (m *Model) Fits(size image.Point) bool {
+	return slices.ContainsFunc(m.Shape.Sweeps[0], func(probe backend.Probe) bool {
+		// A probe is a little smaller than the pattern, which makes up for the angles between probes.
+		pixel := float64(int(1)<<m.routes[0].top.halvings) * float64(m.Shape.Limits.MinScale/probe.Pose.Scale)
+		return float64(probe.Width-1)*pixel < float64(size.X) && float64(probe.Height-1)*pixel < float64(size.Y)
+	})
+}
+
+// Run returns the matches in a frame that has the model's colours, best first, and whether MaxMatches cut the list.
+func (s *Search) Run(device *core.Device, frame backend.Surface) (matches []backend.Pose, more bool, err error) {
+	routes := s.Model.routes
+	byDepth := func(a, b route) int { return a.top.halvings - b.top.halvings }
+	s.pyramid = pyramid{device: device}
+	defer s.pyramid.release()
+	if err := s.pyramid.build(frame, slices.MinFunc(routes, byDepth).top.halvings, slices.MaxFunc(routes, byDepth).top.halvings); err != nil {
+		return nil, false, err
+	}
+	outline := s.Model.outline
+	s.taken = newCrowd(math.Hypot(outline.width, outline.height) * float64(s.Model.Shape.Limits.MaxScale))
+
+	// Nearly everything passes a low threshold, so good matches are sought first: they may be enough, and they save
+	// following whatever lies under them.
+	for _, bar := range [...]float32{0.7, 0.5, 0.3, 0} {
+		if bar < s.Threshold+0.1 {
+			bar = s.Threshold
+		}
+		found, err := s.above(bar)
+		if err != nil {
+			return nil, false, err
+		}
+		for _, p := range found {
+			if !outline.inside(p, frame.Bounds().Size(), 0) || s.covered(p, 0) {
+				continue
+			}
+			if len(matches) == s.MaxMatches {
+				return matches, true, nil
+			}
+			s.taken.add(p)
+			matches = append(matches, s.Model.wrap(p))
+		}
+		if bar == s.Threshold {
+			break
+		}
+	}
+	// A later round may turn up a part that an earlier one missed.
+	slices.SortFunc(matches, bestFirst)
+	return matches, false, nil
+}
+
+// quickPoints is how many points a stage may have for a climb on it to cost less than weeding its poses first.
+const quickPoints = 1024
+
+// above returns the poses that score at least bar, best first.
+func (s *Search) above(bar float32) (found []backend.Pose, err error) {
+	for i, r := range s.Model.routes {
+		legs, quick := make([]backend.Leg, len(r.rungs)), 0
+		for j, rung := range r.rungs {
+			legs[j] = backend.Leg{Stage: rung.stage, Level: s.pyramid.level(rung.halvings), Floor: rung.floor(bar, 1)}
+			if s.Model.Shape.Stages[rung.stage].Count <= quickPoints {
+				quick = j + 1
+			}
+		}
+		legs[len(legs)-1].Floor = bar
+
+		sweep := backend.Sweep{Probes: i, Level: s.pyramid.copies[r.top.halvings], Floor: r.top.floor(bar, r.blur)}
+		poses, err := s.Locator.Sweep(sweep, legs[:quick])
+		for _, leg := range legs[quick:] {
+			if err == nil && len(poses) > 0 {
+				poses, err = s.Locator.Climb(s.weed(poses, leg), leg)
+			}
+		}
+		if errors.Is(err, backend.ErrCrowded) {
+			return nil, fmt.Errorf("%w: more than %d places in the frame look like the pattern; raise the threshold, or narrow the ranges or the region",
+				pixel.ErrTooLarge, backend.MaxSeeds)
+		} else if err != nil {
+			return nil, err
+		}
+		found = append(found, poses...)
+	}
+	slices.SortFunc(found, bestFirst)
+	return found, nil
+}
+
+var safety = 0.92
+
+// floor returns the least that a part which scores bar in the frame is expected to score on a rung. It supposes the
+// worst: that all that spoils the part, such as a shadow or something lying on it, is coarse enough to be seen there.
+func (r rung) floor(bar float32, blur float64) float32 {
+	const least = 0.1
+	signal := float64(max(bar, least) * max(bar, least))
+	return float32(max(least, safety*blur*math.Sqrt(signal*r.energy/(signal*r.energy+max(0, 1-signal)))))
+}
+
+// weed drops the poses that would climb to the same place as a better one, or to where no match can be.
+func (s *Search) weed(poses []backend.Pose, leg backend.Leg) []backend.Pose {
+	slices.SortFunc(poses, bestFirst)
+	stage := &s.Model.Shape.Stages[leg.Stage]
+	near := float64(stage.Stride * s.Model.Shape.Limits.MaxScale)
+	kept := newCrowd(near)
+	return slices.DeleteFunc(poses, func(p backend.Pose) bool {
+		if kept.has(p, func(other backend.Pose) bool { return apart(p, other, stage) < 0.5*stage.Stride }) {
+			return true
+		}
+		kept.add(p)
+		return !s.Model.outline.inside(p, s.pyramid.frame.Bounds().Size(), 4*near) || s.covered(p, 0.1)
+	})
+}
+
+// covered reports whether p is a match already taken, or overlaps one by more than is allowed and a margin.
+func (s *Search) covered(p backend.Pose, margin float64) bool {
+	return s.taken.has(p, func(taken backend.Pose) bool {
+		// Rounding must not make boxes that only touch, or overlap by just the limit, overlap by more.
+		return apart(p, taken, &s.Model.Shape.Stages[0]) < 1 || s.Model.outline.overlap(p, taken) > s.MaxOverlap+margin+1e-3
+	})
+}
+
+// apart returns how far a typical point of a stage moves from one pose to the other, in the pattern's pixels.
+func apart(a, b backend.Pose, stage *backend.Stage) float32 {
+	x, y := (a.X-b.X)/float64(a.Scale), (a.Y-b.Y)/float64(a.Scale)
+	turns, growth := float64(a.Angle-b.Angle)/360, float64(b.Scale/a.Scale-1)
+	turn := (turns - math.Round(turns)) * 2 * math.Pi
+	return float32(math.Sqrt(x*x + y*y + float64(stage.Radius*stage.Radius)*(turn*turn+growth*growth)))
+}
+
+func bestFirst(a, b backend.Pose) int {
+	if a.Score != b.Score {
+		return cmp.Compare(b.Score, a.Score)
+	}
+	return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X), cmp.Compare(a.Angle, b.Angle), cmp.Compare(a.Scale, b.Scale))
+}
+
+// wrap brings an angle that was free to go right round into the range that was asked for.
+func (m *Model) wrap(p backend.Pose) backend.Pose {
+	if m.turnsRound() {
+		p.Angle -= float32(360 * math.Floor((float64(p.Angle)-m.angles.Min)/360))
+	}
+	return p
+}
