@@ -17,6 +17,12 @@ func FuzzTIFF(f *testing.F) {
 	f.Add(tiffFile(le, 8, 1, tags{258: {1}, 259: {4}, 262: {3}, 320: {0, 1, 2, 3, 4, 5}}, []byte{0x80, 8, 0, 0x80}, 0))
 	f.Add(pack(le, []byte("II+\x00\x08\x00\x00\x00"), uint64(16), uint64(3),
 		[2]uint16{256, 16}, [2]uint64{1, 1}, [2]uint16{257, 16}, [2]uint64{1, 1}, [2]uint16{273, 16}, [2]uint64{1, 1}, uint64(0)))
+	for _, description := range []string{
+		"ImageJ=1.54\nimages=4\nchannels=2\nslices=2\nzorigin=1\ncf=0\nc0=-1\nvunit=HU", `{"shape": [4, 1, 1], "truncated": true}`,
+		`<OME><Image><Pixels DimensionOrder="XYCZT" SizeC="1" SizeZ="1" SizeT="1" SignificantBits="6"/></Image></OME>`,
+	} {
+		f.Add(tiffFile(le, 1, 1, tags{270: text(description)}, []byte{1, 2, 3, 4}, 0))
+	}
 	fuzz(f, "a.tif", "II", "MM")
 }
 

@@ -5,9 +5,8 @@
 package imageio
 
 import (
+	"cmp"
 	"crypto/rand"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -42,10 +41,7 @@ func ReadFile(path string) (pixel.Image, error) {
 // WriteFile writes an image in the kind of file that the path's ending names.
 // The file appears whole, replacing any that was there, or not at all.
 func WriteFile(path string, img pixel.Image) error {
-	if err := writeFile(path, img); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
+	return raster.About(path, writeFile(path, img))
 }
 
 func writeFile(path string, img pixel.Image) error {
@@ -65,7 +61,7 @@ func writeFile(path string, img pixel.Image) error {
 	if err == nil {
 		err = w.Close()
 	}
-	if err := errors.Join(err, f.Close()); err != nil {
+	if err := cmp.Or(err, f.Close()); err != nil {
 		return err
 	}
 	return os.Rename(f.Name(), path)

@@ -298,3 +298,24 @@ func TestAnUnspecifiedFourthSampleIsNoAlpha(t *testing.T) {
 		t.Errorf("got %v %v, want rgbx8 1 2 3", img, img.Pix)
 	}
 }
+
+func TestNothingIsLeftOutInSilence(t *testing.T) {
+	dir := t.TempDir()
+	python(t, "tifffile, PIL", "make_traps.py", dir)
+	for name, cause := range map[string]string{
+		"volume.tif": "5 slices", "truncated-twice.tif": "5 frames", "truncated-second.tif": "5 frames", "progressive-restarts.jpg": "restart markers",
+	} {
+		_, err := readAll(filepath.Join(dir, name))
+		wantError(t, err, imageio.ErrUnsupported, name, cause)
+	}
+	for name, want := range map[string]string{
+		"several.npy": "other arrays", "turned-le.jpg": "turned", "turned-be.jpg": "turned",
+		"upright-le.jpg": "", "upright-be.jpg": "", "progressive-restarts-444.jpg": "", "progressive.jpg": "", "restarts.jpg": "",
+	} {
+		p := pagesOf(t, filepath.Join(dir, name))[0]
+		_, err := p.Image()
+		if notes := strings.Join(p.Notes, "\n"); err != nil || !strings.Contains(notes, want) || want == "" && notes != "" {
+			t.Errorf("%s: got the notes %q and the error %v, want a note with %q", name, notes, err, want)
+		}
+	}
+}

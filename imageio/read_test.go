@@ -101,6 +101,7 @@ func TestNotes(t *testing.T) {
 		"float32":        {258: {32}},
 		"premultiplied":  {262: {2}, 277: {4}, 338: {1}},
 		"grey and alpha": {277: {2}, 338: {0}},
+		"its 2 channels": {277: {2}},
 		"mirrored":       {274: {4}},
 		"OME":            {270: text("<OME><Image></OME>")},
 	} {

@@ -70,18 +70,13 @@ func (r *Reader) open(f raster.File) (err error) {
 		r.stack, err = bmp.Open(f)
 	case pnm.Detect(head):
 		r.stack, err = pnm.Open(f)
-	case namedAsImage(r.name) && (len(head) < bmp.DetectSize || strings.Trim(head, "\x00") == ""):
+	case raster.NamedAsImage(r.name) && (len(head) < bmp.DetectSize || strings.Trim(head, "\x00") == ""):
 		// An interrupted save leaves this. To pass over it as a stray file would lose a frame in silence.
 		err = raster.Corruptf("the file is empty or was never finished (%d bytes)", f.Size())
 	default:
 		err = fmt.Errorf("%w: the content is not TIFF, PNG, JPEG, BMP, PNM or NumPy", ErrFormat)
 	}
 	return err
-}
-
-func namedAsImage(name string) bool {
-	kind, ok := KindOf(name)
-	return ok && kind != Raw || pnm.HasEnding(name)
 }
 
 // Len returns the number of frames, or -1 for a stream, whose length is not known.

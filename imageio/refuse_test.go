@@ -53,6 +53,7 @@ var badFiles = map[string]struct {
 	"five channels":     {tiffFile(le, 1, 1, tags{277: {5}}, zeros[:5], 0), unsupported, "5 channels"},
 	"complex TIFF":      {tiffFile(le, 1, 1, tags{258: {64}, 339: {6}}, zeros[:8], 0), unsupported, "complex"},
 	"JPEG 2000":         {tiffFile(le, 1, 1, tags{259: {34712}}, zeros[:8], 0), unsupported, "JPEG 2000"},
+	"volume":            {tiffFile(le, 1, 1, tags{32997: {2}}, zeros[:2], 0), unsupported, "2 slices"},
 	"camera raw":        {tiffFile(le, 1, 1, tags{254: {1}, 330: {8}}, []byte{0}, 0), unsupported, "raw file"},
 
 	"huge PNG":       {pngFile(huge, huge, 0), corrupt, "30000x30000"},
@@ -68,11 +69,14 @@ var badFiles = map[string]struct {
 	"BMP past limit":   {bmpFile(1, -1<<31, 24, 0, nil, 0), tooLarge, "limit"},
 	"PNG inside BMP":   {bmpFile(1, 1, 0, 5, nil, 0), unsupported, "compression 5"},
 
-	"huge PGM":         {[]byte("P5 30000 30000 255\n\x00"), corrupt, "30000x30000"},
-	"huge plain PGM":   {[]byte("P2 30000 30000 255\n0"), corrupt, "ends early"},
-	"PGM past limit":   {[]byte("P5 99999999999999999999999 1 255\n\x00"), tooLarge, "limit"},
-	"PGM maximum":      {[]byte("P5 1 1 65536\n\x00\x00"), corrupt, "65536"},
-	"PGM over maximum": {[]byte("P2 1 1 9 10"), corrupt, "between 0 and 9"},
+	"huge PGM":            {[]byte("P5 30000 30000 255\n\x00"), corrupt, "30000x30000"},
+	"huge plain PGM":      {[]byte("P2 30000 30000 255\n0"), corrupt, "ends early"},
+	"PGM past limit":      {[]byte("P5 99999999999999999999999 1 255\n\x00"), tooLarge, "limit"},
+	"PGM maximum":         {[]byte("P5 1 1 65536\n\x00\x00"), corrupt, "65536"},
+	"PGM over maximum":    {[]byte("P2 1 1 9 10"), corrupt, "between 0 and 9"},
+	"PGM over 100":        {[]byte("P5 2 1 100\n\x00\x65"), corrupt, "101 is not between 0 and 100"},
+	"PGM, low byte first": {[]byte("P5 1 1 1023\n\x04\x00"), corrupt, "byte order"},
+	"second PGM cut off":  {[]byte("P5 1 1 255\n\x01P5 2 2 255\n\x01"), corrupt, "frame 1"},
 
 	"huge array":       {npyFile("'<f4'", "30000, 30000", 0), corrupt, "30000x30000"},
 	"long array":       {npyFile("'|u1'", "9000000000000000000, 1, 1", 0), corrupt, "holds 1"},

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pixlane/pixlane/imageio"
@@ -115,6 +116,10 @@ func TestFailedWriteFileKeepsTheOldOne(t *testing.T) {
 	path := save(t, "a.png", []byte("old"))
 	wantError(t, imageio.WriteFile(path, noise(1, 1, pixel.Gray32F, 0)), unsupported)
 	wantError(t, imageio.WriteFile(path+".gif", noise(1, 1, pixel.Gray8, 0)), unsupported, ".gif")
+	missing := filepath.Join(filepath.Dir(path), "missing", "a.png")
+	if err := imageio.WriteFile(missing, noise(1, 1, pixel.Gray8, 0)); !errors.Is(err, os.ErrNotExist) || strings.Contains(err.Error(), ".pixlane-") {
+		t.Errorf("got the error %v, want one about %s alone", err, missing)
+	}
 	if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 1 || string(contents(t, path)) != "old" {
 		t.Errorf("the folder now holds %v, and the file %q", entries, contents(t, path))
 	}

@@ -115,10 +115,12 @@ func TestBadInputIsRefusedAtOnce(t *testing.T) {
 		dots(t, folder+"/1.npy", "a")
 		put(t, folder+"/2.png", content)
 	}
+	dots(t, "netpbm/1.npy", "a")
+	put(t, "netpbm/2.PGM", prose)
 	for name, kind := range map[string]error{
 		"missing.tif": fs.ErrNotExist, "*.tif": fs.ErrNotExist, "nothing": fs.ErrNotExist, "[": fs.ErrNotExist,
 		"strays": imageio.ErrFormat, "strays/notes.txt": imageio.ErrFormat,
-		"empty": imageio.ErrCorrupt, "garbled": imageio.ErrFormat, "cut": imageio.ErrCorrupt,
+		"empty": imageio.ErrCorrupt, "garbled": imageio.ErrFormat, "cut": imageio.ErrCorrupt, "netpbm": imageio.ErrFormat,
 		"": pixlane.ErrInvalid,
 	} {
 		_, err := media.Open(t.Context(), []string{name}, media.InputOptions{})

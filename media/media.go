@@ -9,10 +9,6 @@
 package media
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,6 +16,7 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/internal/raster"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -64,15 +61,4 @@ func namedAsVideo(name string) bool {
 
 func ending(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
-// about names the file that the user knows, in place of any system call and temporary file in err.
-func about(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
-		err = e.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
-}
+func about(name string, err error) error { return raster.About(name, err) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/internal/refusal"
@@ -71,6 +72,9 @@ func unknownEnding(name string) error {
 func keptName(from Origin, newEnding string, float bool) string {
 	name := filepath.Base(from.Path)
 	stem := letterEnding.ReplaceAllString(name, "")
+	if namedAsVideo(name) {
+		stem = strings.TrimSuffix(name, filepath.Ext(name))
+	}
 	switch kind, ok := imageio.KindOf(name); {
 	case newEnding != "":
 		name = stem + newEnding

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/internal/raster"
 	"github.com/pixlane/pixlane/internal/refusal"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/screen"
@@ -115,8 +116,7 @@ func (s *survey) addListed(ctx context.Context, name string, paths []string) err
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
-		kind, known := imageio.KindOf(path)
-		namedAsImage := known && kind != imageio.Raw
+		namedAsImage := raster.NamedAsImage(path)
 		if info, err := os.Stat(path); err != nil && namedAsImage {
 			return about(path, err)
 		} else if err != nil || !info.Mode().IsRegular() {
@@ -172,6 +172,9 @@ func (s *survey) addFile(path string, mayBeRaw bool) error {
 	if s.opts.End > 0 && s.info.Frames >= s.opts.End {
 		s.info.Files = append(s.info.Files, path) // never opened, but not to be overwritten either
 		return nil
+	}
+	if e := ending(path); e == ".mjpg" || e == ".mjpeg" { // it would pass for an image, its first frame
+		return refusal.New(imageio.ErrUnsupported, "%s is a bare Motion JPEG stream; put it in a container, as ffmpeg -i FILE -c copy FILE.avi does", path)
 	}
 	mayBeRaw = mayBeRaw && s.opts.Raw != (Shape{}) && !namedAsVideo(path)
 	p := part{path: path, raw: mayBeRaw && ending(path) == ".raw"}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pixlane/pixlane/internal/ffmpeg/ffmpegtest"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -98,4 +99,14 @@ func TestFailingStreamKeepsItsFrames(t *testing.T) {
 		s.equal(s.run("run -o - "+strings.TrimSuffix(output, "%d.png")).stdout, "\x01\x02\x03\x04")
 		s.load("plot.png")
 	}
+}
+
+func TestVideosInAFolder(t *testing.T) {
+	s := newVideoShell(t)
+	s.must(os.Mkdir("in", 0o777))
+	ffmpegtest.Run(t, "-f lavfi -i testsrc=size=64x48 -frames:v 3 in/a.mp4 -frames:v 3 b.mjpeg")
+	s.fails(statusFailed, "stats b.mjpeg", "b.mjpeg", "Motion JPEG", "-c copy")
+	ffmpegtest.Run(t, "-i b.mjpeg -c copy in/b.avi")
+	s.run("run in -o out/")
+	s.equal([]int{len(s.load("out/a.tif")), len(s.load("out/b.tif"))}, []int{3, 3})
 }

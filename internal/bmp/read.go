@@ -70,7 +70,7 @@ func Open(f raster.File) (raster.Stack, error) {
 		need = h.width * h.height / 128 // two bytes make at most 255 pixels
 	}
 	if !f.Holds(h.pixels, int64(need)) {
-		return raster.Stack{}, raster.Corruptf("the header promises %dx%d pixels, which a file of %d bytes cannot hold", h.width, h.height, f.Size())
+		return raster.Stack{}, f.TooShort(h.width, h.height)
 	}
 	frame.Decode = func(dst pixel.Image) error {
 		if !h.topDown {

@@ -66,6 +66,9 @@ func Open(f raster.File) (raster.Stack, error) {
 		return raster.Stack{}, raster.Corruptf("the header promises %d frames of %dx%d, and the file holds %d",
 			a.frames, frame.Width, frame.Height, held)
 	}
+	if f.Size() > start+int64(a.frames)*size {
+		frame.Notes = append(frame.Notes, "there is more after the array, such as other arrays saved to the same file, which is not read")
+	}
 	return raster.Stack{Len: a.frames, Frame: func(i int) (raster.Frame, error) {
 		frame.Decode = func(dst pixel.Image) error {
 			if order[1] == "True" {

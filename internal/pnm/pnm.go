@@ -4,12 +4,11 @@ package pnm
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"math"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/pixlane/pixlane/internal/raster"
 	"github.com/pixlane/pixlane/pixel"
@@ -21,16 +20,13 @@ var start = regexp.MustCompile(`^P[1-6]\s*#|^P[1-6]\s+\d+\s+[\d#]`)
 // Detect reports whether head is the start of a PNM file.
 func Detect(head string) bool { return start.MatchString(head) }
 
-// HasEnding reports whether a file is named as PNM.
-func HasEnding(name string) bool {
-	return slices.Contains([]string{".pbm", ".pgm", ".ppm", ".pnm"}, strings.ToLower(filepath.Ext(name)))
-}
-
 // Open finds the images in a file.
 func Open(f raster.File) (raster.Stack, error) {
 	count, text := 0, &scanner{file: f, r: bufio.NewReader(nil)}
 	for text.seek(0); count == 0 || text.more(); count++ {
-		if _, err := text.image(); err != nil {
+		if _, err := text.image(); err != nil && count > 0 {
+			return raster.Stack{}, fmt.Errorf("frame %d: %w", count, err)
+		} else if err != nil {
 			return raster.Stack{}, err
 		}
 	}
@@ -90,9 +86,29 @@ func (s *scanner) image() (raster.Frame, error) {
 	if !f.Holds(at, size) {
 		return frame, raster.Corruptf("the header promises %dx%d pixels in %d bytes, and %d follow", width, height, size, f.Size()-at)
 	}
-	frame.Decode = func(dst pixel.Image) error { return e.Read(dst, f.From(at)) }
+	frame.Decode = func(dst pixel.Image) error {
+		if err := e.Read(dst, f.From(at)); err != nil || frame.White == 0 {
+			return err
+		}
+		// The maximum is the white level, to which such a sample would be clamped.
+		if v := brightest(dst); v > maximum {
+			return raster.Corruptf("the sample %d is not between 0 and %d; correct the header's maximum, or the byte order", v, maximum)
+		}
+		return nil
+	}
 	s.seek(at + size)
 	return frame, nil
+}
+
+func brightest(img pixel.Image) (v int) {
+	for y := range img.Height {
+		if img.Format.Type() == pixel.Uint8 {
+			v = max(v, int(slices.Max(img.Row(y))))
+		} else {
+			v = max(v, int(slices.Max(pixel.Samples[uint16](img.Row(y)))))
+		}
+	}
+	return v
 }
 
 // plainPixels moves past samples that are written in decimal, and completes the frame that decodes them.

@@ -7,6 +7,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -40,6 +44,26 @@ func Damaged(err error) error {
 	return Corruptf("%v", err)
 }
 
+// About names the file that the user knows, in place of any system call and temporary file in err.
+func About(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
+		err = e.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// NamedAsImage reports whether a file's ending is that of a format that is read. Other content under such a name is damage,
+// and not a stray file.
+func NamedAsImage(name string) bool {
+	endings := []string{".tif", ".tiff", ".png", ".jpg", ".jpeg", ".bmp", ".npy", ".pbm", ".pgm", ".ppm", ".pnm"}
+	return slices.Contains(endings, strings.ToLower(filepath.Ext(name)))
+}
+
 // DeflateRatio is the most bytes that one byte of deflated data can stand for.
 const DeflateRatio = 1032
 
@@ -62,6 +86,11 @@ func (f File) Fill(b []byte, offset int64) error {
 	return nil
 }
 
+// TooShort returns the error for a header that promises more than the file can hold.
+func (f File) TooShort(width, height int) error {
+	return Corruptf("the header promises %dx%d pixels, which a file of %d bytes cannot hold", width, height, f.Size())
+}
+
 // From returns a reader of the rest of the file.
 func (f File) From(offset int64) io.Reader { return io.NewSectionReader(f, offset, f.Size()-offset) }
 
@@ -76,6 +105,9 @@ type Frame struct {
 	// Decode fills a valid image of the frame's size and format.
 	Decode func(dst pixel.Image) error
 }
+
+// TurnedNote is the note for a frame with an orientation tag.
+const TurnedNote = "the file asks to be shown turned or mirrored; its rows are read as they are stored"
 
 // A Stack is the frames of a file.
 type Stack struct {

@@ -28,7 +28,15 @@ func OpenJPEG(f raster.File) (raster.Stack, error) {
 	}
 	frame, err := raster.Plain(format).Frame(config.Width, config.Height)
 	if err == nil && int64(config.Width*config.Height/JPEGRatio) > f.Size() {
-		err = tooShort(f, config)
+		err = f.TooShort(config.Width, config.Height)
+	}
+	segments := segmentsBeforeScan(f)
+	if err == nil && segments.subsampledProgressive && segments.restarts {
+		// The standard library miscounts the blocks between the markers, and would call the file damaged.
+		err = raster.Unsupportedf("progressive JPEG with both restart markers and subsampled colour; save the image as baseline JPEG, PNG or TIFF")
+	}
+	if segments.turned {
+		frame.Notes = []string{raster.TurnedNote}
 	}
 	frame.Decode = func(dst pixel.Image) error { return DecodeJPEG(dst, f.From(0), false) }
 	return raster.Single(frame), err

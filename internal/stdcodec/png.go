@@ -38,7 +38,7 @@ func OpenPNG(f raster.File) (raster.Stack, error) {
 	}
 	stored := raster.Encoding{Bits: depth, Samples: [...]int{0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[colorType]}
 	if int64(stored.RowSize(width)*height/raster.DeflateRatio) > f.Size() {
-		return raster.Stack{}, tooShort(f, config)
+		return raster.Stack{}, f.TooShort(width, height)
 	}
 
 	// This is how the standard library's images hold the pixels.
@@ -110,10 +110,6 @@ func rowsOf(m image.Image) (pix []byte, stride int) {
 		return m.Pix, m.Stride
 	}
 	return nil, 0
-}
-
-func tooShort(f raster.File, c image.Config) error {
-	return raster.Corruptf("the header promises %dx%d pixels, which a file of %d bytes cannot hold", c.Width, c.Height, f.Size())
 }
 
 // WritePNG writes an image with unsigned samples.

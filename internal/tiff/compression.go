@@ -53,7 +53,7 @@ var compressions = map[int]compression{
 
 var refusedCompressions = map[int]string{
 	2: "CCITT run-length", 6: "old-style JPEG", 33003: "JPEG 2000", 33005: "JPEG 2000", 34712: "JPEG 2000",
-	22610: "JPEG XR", 34887: "LERC", 34925: "LZMA", 50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
+	22610: "JPEG XR", 34887: "LERC", 34925: "LZMA", 34933: "PNG", 50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
 }
 
 // leastSize returns the fewest bytes that can hold the rows.

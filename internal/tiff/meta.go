@@ -110,8 +110,11 @@ func (g grid) slice(first, n int) (box, bool) {
 	return box{}, false
 }
 
-// tifffileSamples returns the size of an array that tifffile has saved with one directory for all frames, else 0.
-func tifffileSamples(description string) int {
+// tifffileFrames returns the number of frames in an array that tifffile has saved with one directory for all, else 0.
+func tifffileFrames(description string, first *page) int {
+	if !strings.Contains(description, `"truncated"`) {
+		return 0
+	}
 	var array struct {
 		Shape     []float64
 		Truncated bool
@@ -123,5 +126,5 @@ func tifffileSamples(description string) int {
 	for _, n := range array.Shape {
 		samples = min(samples*max(n, 0), 1<<53)
 	}
-	return int(samples)
+	return int(samples) / (first.frame.Width * first.frame.Height * first.encoding.Samples)
 }

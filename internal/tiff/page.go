@@ -62,7 +62,7 @@ func (p *page) readSamples(d *directory) error {
 }
 
 var refusedColors = map[int]string{
-	4: "transparency mask", 5: "CMYK", yCbCr: "YCbCr without JPEG", 8: "Lab", 9: "Lab", 10: "Lab",
+	4: "transparency mask", 5: "CMYK", yCbCr: "YCbCr", 8: "Lab", 9: "Lab", 10: "Lab",
 	32844: "LogL", 32845: "LogLuv", 34892: "linear raw",
 }
 
@@ -114,6 +114,9 @@ func (p *page) readPalette(d *directory) error {
 
 func (p *page) readFrame(d *directory) (err error) {
 	e, f := p.encoding, &p.frame
+	if depth := d.number(tagDepth, 1); depth > 1 {
+		return raster.Unsupportedf("a volume of %d slices in one page; save each slice as a page", depth)
+	}
 	if *f, err = e.Frame(d.number(tagWidth, 0), d.number(tagHeight, 0)); err != nil {
 		return err
 	}
@@ -126,7 +129,9 @@ func (p *page) readFrame(d *directory) (err error) {
 		p.resolution = resolution{}
 	}
 
-	switch extra, hasAlpha := d.number(tagExtraSamples, straightAlpha), e.Samples%2 == 0; {
+	// Programs that leave the tag out mean alpha after RGB, but often a second channel after grey.
+	extra := d.number(tagExtraSamples, [...]int{2: unspecifiedSample, 4: straightAlpha}[e.Samples])
+	switch hasAlpha := e.Samples%2 == 0; {
 	case e.Samples == 4 && p.photometric == rgb && extra == unspecifiedSample:
 		f.Format = pixel.RGBX.With(f.Format.Type())
 		f.Notes = append(f.Notes, "the file does not say what its fourth channel means, so it is ignored")
@@ -137,7 +142,7 @@ func (p *page) readFrame(d *directory) (err error) {
 		f.Notes = append(f.Notes, "the colours are premultiplied by alpha, and are read as they are stored")
 	}
 	if d.number(tagOrientation, 1) > 1 {
-		f.Notes = append(f.Notes, "the file asks to be shown turned or mirrored; its rows are read as they are stored")
+		f.Notes = append(f.Notes, raster.TurnedNote)
 	}
 	return nil
 }

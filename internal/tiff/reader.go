@@ -1,6 +1,7 @@
 package tiff
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -125,10 +126,7 @@ func promisedFrames(d *directory, description string, first *page) int {
 	if isImageJ(description) {
 		return imageJFrames(description, first.encoding.Samples)
 	}
-	if n := tifffileSamples(description); n > 0 {
-		return n / (first.frame.Width * first.frame.Height * first.encoding.Samples)
-	}
-	return int(d.count(tagMetaMorphPlanes))
+	return cmp.Or(tifffileFrames(description, first), int(d.count(tagMetaMorphPlanes)))
 }
 
 // Stack returns the frames.
@@ -137,16 +135,29 @@ func (r *Reader) Stack() raster.Stack { return raster.Stack{Len: r.frames, Frame
 // Meta returns the metadata of the latest frame.
 func (r *Reader) Meta() Meta { return r.meta }
 
+func (r *Reader) nextPage() (*page, error) {
+	if err := r.advance(); err != nil {
+		return nil, err
+	}
+	d := &r.dir
+	p, err := readPage(d)
+	if err != nil {
+		return nil, err
+	}
+	// To take such a directory for one page would lose the rest of its frames in silence.
+	if n := tifffileFrames(d.text(tagDescription, 1024), p); n > 1 && p.repeatable(d.offset) {
+		return nil, raster.Unsupportedf("one directory for %d frames, in a file that has others; save it without tifffile's truncate option", n)
+	}
+	return p, nil
+}
+
 func (r *Reader) frame(index int) (raster.Frame, error) {
 	p, shift := r.repeated, int64(0)
 	if p != nil {
 		shift = int64(index) * p.storedSize()
 	} else {
-		err := r.advance()
-		if err == nil {
-			p, err = readPage(&r.dir)
-		}
-		if err != nil {
+		var err error
+		if p, err = r.nextPage(); err != nil {
 			return raster.Frame{}, err
 		}
 	}

@@ -38,6 +38,7 @@ const (
 	tagExtraSamples    tag = 338
 	tagSampleFormat    tag = 339
 	tagJPEGTables      tag = 347
+	tagDepth           tag = 32997
 	tagMetaMorphPlanes tag = 33629
 )
 
