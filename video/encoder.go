@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -90,6 +91,10 @@ func (e *Encoder) Name() string { return e.name }
 // Dropped returns the number of live frames that the encoder has had no time for.
 func (e *Encoder) Dropped() int { return int(e.queue.dropped.Load()) }
 
+// RequestKey makes a keyframe of the next frame given to Encode or, if that is dropped, of the next that is not. Call it
+// when a viewer joins, or has lost packets. nvenc and x264 are started again for it, which takes a moment.
+func (e *Encoder) RequestKey() { e.queue.keyRequests.Add(1) }
+
 // Encode adds a frame that is shown from time t, which is not before the previous frame's. The frame may be reused as
 // soon as Encode returns. A failure to encode it is reported by a later call, or by Close.
 //
@@ -142,9 +147,12 @@ func (e *Encoder) noteChanges(f *pixlane.Frame) {
 }
 
 // feed takes the queue's pictures to the codec until the queue ends or something fails.
-func (e *Encoder) feed(codec h264.Encoder) {
+func (e *Encoder) feed(codec h264.Keyer) {
 	defer close(e.fed)
-	err := e.queue.drain(func(nv12 backend.Surface, t time.Duration) error {
+	err := e.queue.drain(func(nv12 backend.Surface, t time.Duration, key bool) error {
+		if key {
+			codec.RequestKey()
+		}
 		e.timesMu.Lock()
 		e.times = append(e.times, t)
 		e.timesMu.Unlock()
@@ -157,7 +165,8 @@ func (e *Encoder) popTime() (t time.Duration) {
 	e.timesMu.Lock()
 	defer e.timesMu.Unlock()
 	if len(e.times) > 0 {
-		t, e.times = e.times[0], e.times[1:]
+		t = e.times[0]
+		e.times = slices.Delete(e.times, 0, 1) // which keeps its room
 	}
 	return t
 }

@@ -25,6 +25,8 @@ type picture struct {
 	nv12   *core.Frame
 	time   time.Duration
 	queued time.Time
+	// keyRequests counts all those made before it, so that a request outlives a picture that is dropped.
+	keyRequests int64
 }
 
 // A queue passes pictures from one goroutine to another, in a bounded number of buffers that it makes as needed.
@@ -35,6 +37,8 @@ type queue struct {
 	idle     chan *core.Frame
 	waiting  chan picture
 	dropped  atomic.Int64
+
+	keyRequests atomic.Int64
 
 	failed context.Context // its cause is the stream's first failure
 	stop   context.CancelCauseFunc
@@ -103,17 +107,21 @@ func (q *queue) put(t time.Duration, fill func(nv12 backend.Surface) error) erro
 		q.idle <- f
 		return err
 	}
-	q.waiting <- picture{f, t, time.Now()}
+	q.waiting <- picture{f, t, time.Now(), q.keyRequests.Load()}
 	return nil
 }
 
 // drain calls take with each picture that is not dropped, until end has been called or take fails.
-func (q *queue) drain(take func(nv12 backend.Surface, t time.Duration) error) error {
+func (q *queue) drain(take func(nv12 backend.Surface, t time.Duration, key bool) error) error {
+	var answered int64
 	for p := range q.waiting {
 		if q.live && len(q.waiting) > 0 && time.Since(p.queued) > stale {
 			q.dropped.Add(1)
-		} else if err := using(p.nv12, func(nv12 backend.Surface) error { return take(nv12, p.time) }); err != nil {
-			return q.fail(err)
+		} else {
+			err := using(p.nv12, func(nv12 backend.Surface) error { return take(nv12, p.time, p.keyRequests > answered) })
+			if answered = p.keyRequests; err != nil {
+				return q.fail(err)
+			}
 		}
 		q.idle <- p.nv12
 	}

@@ -3,8 +3,8 @@
 // An [Encoder] yields access units for streaming, a [Writer] makes a file of them, and a [Reader] is a
 // [pixlane.Source]. Video that is written is 4:2:0, limited-range BT.709 and tagged so, with no frames reordered.
 //
-// NVENC encodes from a GPU's memory. x264 and reading need the ffmpeg and ffprobe programs on the PATH. Errors about
-// something that this machine lacks wrap [pixlane.ErrUnavailable].
+// The encoders nvenc, on a GPU's video chip, and cuda, on its cores, work from the GPU's memory. x264 and reading need
+// the ffmpeg and ffprobe programs on the PATH. Errors about something that this machine lacks wrap [pixlane.ErrUnavailable].
 package video
 
 import (
@@ -18,6 +18,7 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/h264"
+	"github.com/pixlane/pixlane/internal/h264/cudaenc"
 	"github.com/pixlane/pixlane/internal/nvenc"
 	"github.com/pixlane/pixlane/internal/refusal"
 	"github.com/pixlane/pixlane/internal/x264"
@@ -86,7 +87,20 @@ var codecs = []codec{
 	{"nvenc", func(d *core.Device, s h264.Settings, _ bool, emit h264.Emit) (h264.Encoder, error) {
 		return nvenc.New(d, s, emit)
 	}},
+	{"cuda", func(d *core.Device, s h264.Settings, _ bool, emit h264.Emit) (h264.Encoder, error) {
+		return cudaenc.New(d, s, emit)
+	}},
 	{"x264", x264.New},
+}
+
+// refusal says that the codec cannot be used, and why. Its own error may have said the first part already.
+func (c codec) refusal(err error) string {
+	const cannot = " cannot be used"
+	why := strings.TrimPrefix(err.Error(), pixlane.ErrUnavailable.Error()+": ")
+	if where, said := strings.CutPrefix(why, strings.ToUpper(c.name)+cannot); said {
+		return c.name + cannot + where
+	}
+	return c.name + cannot + ": " + why
 }
 
 // Encoders returns the encoders' names, in the order in which "auto" tries them.
@@ -99,14 +113,14 @@ func Encoders() []string {
 }
 
 // openCodec opens the encoder that the options ask for, and returns its name.
-func openCodec(d *core.Device, s h264.Settings, opts Options, emit h264.Emit) (h264.Encoder, string, error) {
+func openCodec(d *core.Device, s h264.Settings, opts Options, emit h264.Emit) (h264.Keyer, string, error) {
 	auto := cmp.Or(opts.Encoder, "auto") == "auto"
 	var reasons []string
 	for _, c := range codecs {
 		if !auto && c.name != opts.Encoder {
 			continue
 		}
-		encoder, err := c.open(d, s, opts.Live, emit)
+		encoder, err := keyerOf(func() (h264.Encoder, error) { return c.open(d, s, opts.Live, emit) })
 		if err == nil {
 			if auto {
 				opts.Note(strings.Join(append([]string{"encoding with " + c.name}, reasons...), "; "))
@@ -116,7 +130,7 @@ func openCodec(d *core.Device, s h264.Settings, opts Options, emit h264.Emit) (h
 		if !auto && !errors.Is(err, pixlane.ErrUnavailable) || errors.Is(err, pixlane.ErrDeviceLost) {
 			return nil, "", err
 		}
-		reasons = append(reasons, fmt.Sprintf("%s cannot be used: %s", c.name, strings.TrimPrefix(err.Error(), pixlane.ErrUnavailable.Error()+": ")))
+		reasons = append(reasons, c.refusal(err))
 	}
 	return nil, "", refusal.New(pixlane.ErrUnavailable, "%s", strings.Join(reasons, "; "))
 }

@@ -19,8 +19,10 @@ type encoder struct {
 	encode  func(*pixlane.Frame, time.Duration) error
 	dropped func() int
 	finish  func() error
-	blame   int      // the kind of its own failures
-	packets *packets // nil if they go to a file
+	blame   int // the kind of its own failures
+	// These are nil if the packets go to a file.
+	packets    *packets
+	requestKey func()
 }
 
 func (*encoder) kind() kind { return encoderKind }
@@ -41,6 +43,12 @@ func (e *encoder) options(h handle) video.Options {
 	}
 }
 
+func (e *encoder) needStream() {
+	if e.packets == nil {
+		fail(C.PXL_INVALID, "this encoder's packets go to its MP4 file; pxl_encoder_create makes one for streaming")
+	}
+}
+
 func duration(name string, seconds float64) time.Duration {
 	const most = 4e9 // so that the difference of two fits
 	if !(seconds >= 0 && seconds <= most) {
@@ -55,7 +63,7 @@ func goEncoderCreate(h handle, width, height int, opts handle, out address) C.in
 		e := &encoder{blame: C.PXL_UNAVAILABLE, packets: newPackets()}
 		stream, err := video.NewEncoder(get[*device]("device", h).Device, width, height, e.options(opts), e.packets.put)
 		check(blame(e.blame, err))
-		e.name, e.encode, e.dropped = stream.Name(), stream.Encode, stream.Dropped
+		e.name, e.encode, e.dropped, e.requestKey = stream.Name(), stream.Encode, stream.Dropped, stream.RequestKey
 		e.finish = sync.OnceValue(func() error {
 			defer e.packets.end()
 			return stream.Close()
@@ -93,9 +101,7 @@ func goEncoderFetch(h handle, wait float64, data address, length int, sizeAt, ti
 		size, seconds, key := result[int]("size", sizeAt), result[float64]("time", timeAt), result[C.int]("key", keyAt)
 		*size, *seconds, *key = 0, 0, 0
 		vet("data", data, 1, writing)
-		if e.packets == nil {
-			fail(C.PXL_INVALID, "this encoder's packets go to its MP4 file; pxl_encoder_create makes one for streaming")
-		}
+		e.needStream()
 		e.packets.take(duration("wait", wait), func(p video.Packet) {
 			*size = len(p.Data)
 			copy(results[byte]("data", data, length, len(p.Data)), p.Data)
@@ -103,6 +109,15 @@ func goEncoderFetch(h handle, wait float64, data address, length int, sizeAt, ti
 				*key = 1
 			}
 		})
+	})
+}
+
+//export goEncoderRequestKey
+func goEncoderRequestKey(h handle) C.int {
+	return call("pxl_encoder_request_key", func() {
+		e := get[*encoder]("encoder", h)
+		e.needStream()
+		e.requestKey()
 	})
 }
 

@@ -25,3 +25,10 @@ type Encoder interface {
 	// Close emits what is left, and frees the encoder.
 	Close() error
 }
+
+// A Keyer is an Encoder that can put a keyframe anywhere.
+type Keyer interface {
+	Encoder
+	// RequestKey makes the next picture a keyframe.
+	RequestKey()
+}

@@ -13,7 +13,7 @@ compile() { # source, architecture, PTX version
 }
 
 # The baseline is the Jetson Nano with CUDA 10.
-for source in balance bytes climb convert correct dot edges fft finish gather half histogram nv12 peaks stats sweep; do
+for source in balance bytes climb convert correct dot edges fft finish gather h264 half histogram nv12 peaks stats sweep; do
 	compile $source sm_53 63
 done
 for source in bytes dot edges; do

@@ -1,4 +1,5 @@
 // Runs a grid one block at a time. A block's threads take turns, each running until it has to wait for the others.
+// With EMULATED_BACKWARDS set, blocks, warps and lanes all go from last to first, which must change no result.
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +21,9 @@ struct Fiber {
   int exchanges;
   char* stack;
 } fibers[most_threads];
+
+const bool backwards = getenv("EMULATED_BACKWARDS");
+int in_turn(int i, int count) { return backwards ? count - 1 - i : i; }
 
 jmp_buf scheduler;
 const Entry* kernel;
@@ -57,7 +61,8 @@ void resume(int thread) {
 bool run_warp(int first) {
   for (;;) {
     int counts[4] = {};
-    for (int t = first; t < first + 32; t++) {
+    for (int i = 0; i < 32; i++) {
+      int t = first + in_turn(i, 32);
       if (fibers[t].state != done) resume(t);
       counts[fibers[t].state]++;
     }
@@ -82,12 +87,13 @@ void run_grid(const Entry& entry, const void* args, int x, int y, int z) {
   for (int t = 0; t < entry.threads; t++) {
     if (!fibers[t].stack) resume(t);
   }
-  for (int block = 0; block < x * y * z; block++) {
+  for (int i = 0; i < x * y * z; i++) {
+    int block = in_turn(i, x * y * z);
     position = {0, {block % x, block / x % y, block / x / y}, {x, y, z}};
     for (int t = 0; t < entry.threads; t++) fibers[t].state = ready, fibers[t].exchanges = 0;
     for (bool waiting = true; waiting;) {
       waiting = false;
-      for (int first = 0; first < entry.threads; first += 32) waiting |= run_warp(first);
+      for (int warp = 0; warp < entry.threads / 32; warp++) waiting |= run_warp(32 * in_turn(warp, entry.threads / 32));
     }
   }
 }

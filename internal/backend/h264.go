@@ -1,0 +1,40 @@
+package backend
+
+// A SliceDevice is a device whose kernels can code H.264.
+type SliceDevice interface {
+	// NewSliceCoder takes an even size of at most MaxSliceSide a side, and MaxSliceMacroblocks.
+	NewSliceCoder(width, height int) (SliceCoder, error)
+}
+
+// The largest picture that a SliceCoder takes has the area of 4096×2304.
+const (
+	MaxSliceSide        = 4096
+	MaxSliceMacroblocks = 36864
+)
+
+// A SliceCoder codes each picture of a stream as one slice: CAVLC, with one reference picture and no deblocking.
+// Its calls are made one at a time. After an error it can only be closed.
+type SliceCoder interface {
+	// Code returns the next picture's NAL unit, less its first byte. That is valid until the next call.
+	// The picture is as ToNV12 leaves it.
+	Code(nv12 Surface, s Slice) ([]byte, error)
+	// Recode codes the last picture again, in the place of what Code returned.
+	Recode(s Slice) ([]byte, error)
+	// Decoded returns what a decoder makes of the last slice, as a gray8 surface: whole macroblocks of luma, and below
+	// them Cb and Cr side by side.
+	Decoded() Surface
+	Close() error
+}
+
+// A Slice says how to code a picture.
+type Slice struct {
+	// Predicted makes it a P slice, which refers to the picture before.
+	Predicted bool
+	// Quantizer is from 0 to 51.
+	Quantizer int
+	// Reach bounds the motion vectors, in samples. It is at most 512.
+	Reach int
+	// Header holds the slice header in its top HeaderBits bits.
+	Header     uint64
+	HeaderBits int
+}

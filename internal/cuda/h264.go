@@ -1,0 +1,173 @@
+package cuda
+
+import (
+	"cmp"
+	"encoding/binary"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// These are as in kernels/h264.
+const (
+	macroblockBytes  = 1952
+	edgesBytes       = 128
+	payloadBytes     = 416 // for each macroblock
+	referenceMargin  = 32
+	referenceThreads = 64
+	placeThreads     = 512
+)
+
+const (
+	// settlePasses is how many macroblocks far a vector can spread in one picture.
+	settlePasses = 3
+	// escapeWarps is enough to keep the bus to the host busy.
+	escapeWarps = 1024
+	// outputStart leaves room for the output's length, and keeps its bytes aligned.
+	outputStart = 256
+)
+
+type h264Args struct {
+	nv12                       surface
+	source, decoded, reference cudriver.Address
+	small, smallBefore         cudriver.Address
+	regions                    cudriver.Address
+	motion, motionBefore       cudriver.Address
+	macroblocks, edges         cudriver.Address
+	sizes, slots               cudriver.Address
+	payload, escapes           cudriver.Address
+	ticket, payloadBytes       cudriver.Address
+	output, outputBytes        cudriver.Address
+	header                     uint64
+	headerBits                 int32
+	columns, rows              int32
+	predicted, quantizer       int32
+	reach                      int32
+	serial                     uint32
+}
+
+// A sliceCoder has all its memory from the start. A picture is a row of launches and one wait, and the last kernel
+// writes the slice straight to the host.
+type sliceCoder struct {
+	store
+	args          h264Args
+	columns, rows int
+	decoded       backend.Surface
+	host          []byte
+}
+
+func (d *device) NewSliceCoder(width, height int) (backend.SliceCoder, error) {
+	c := &sliceCoder{store: store{device: d}, columns: ceilDiv(width, 16), rows: ceilDiv(height, 16)}
+	buffer := func(size int) cudriver.Address { return cudriver.Address(c.alloc(size, 1, pixel.Gray8).Addr) }
+	w, h, count := 16*c.columns, 16*c.rows, c.columns*c.rows
+	c.args = h264Args{
+		source: buffer(w * h * 3 / 2), decoded: buffer(w * h * 3 / 2),
+		reference: buffer((w + 2*referenceMargin) * (h + 2*referenceMargin) * 9 / 2),
+		small:     buffer(w * h / 16), smallBefore: buffer(w * h / 16),
+		regions: buffer(8 * ceilDiv(c.columns, 4) * ceilDiv(c.rows, 4)),
+		motion:  buffer(8 * count), motionBefore: buffer(8 * count),
+		macroblocks: buffer(macroblockBytes * count), edges: buffer(edgesBytes * count),
+		sizes: buffer(4 * count), slots: buffer(8 * count),
+		payload: buffer(payloadBytes * count), escapes: buffer(4 * escapeWarps),
+		ticket: buffer(4), payloadBytes: buffer(4),
+		columns: int32(c.columns), rows: int32(c.rows),
+	}
+	c.decoded = backend.Surface{Image: pixel.Image{Width: w, Height: h * 3 / 2, Stride: w, Format: pixel.Gray8}, Addr: uint64(c.args.decoded)}
+	if err := c.finish(); err != nil {
+		return nil, err
+	}
+	err := d.context.do(func() (err error) {
+		// The driver compiles the kernels now, so that the first picture does not wait for it.
+		if _, err = d.modules.find(h264Kernel("h264_load")); err != nil {
+			return err
+		}
+		// Emulation prevention adds at most one byte to every two.
+		if c.host, err = cudriver.AllocHost(outputStart + payloadBytes*count*3/2); err != nil {
+			return err
+		}
+		c.args.outputBytes, err = cudriver.AddressOf(c.host)
+		c.args.output = c.args.outputBytes + outputStart
+		return err
+	})
+	if err != nil {
+		_ = c.Close() // the first error says more
+		return nil, err
+	}
+	return c, nil
+}
+
+func h264Kernel(stem string) kernel { return kernel{source: "h264", stem: stem} }
+
+func (c *sliceCoder) launch(q *queue, stem string, x, y, threads int) {
+	launch(q, h264Kernel(stem), cudriver.Grid{X: x, Y: y, Z: 1, Threads: threads}, c.args)
+}
+
+// eachMacroblock gives a warp to each.
+func (c *sliceCoder) eachMacroblock(q *queue, stem string) { c.launch(q, stem, c.columns, c.rows, 32) }
+
+func (c *sliceCoder) Code(nv12 backend.Surface, s backend.Slice) ([]byte, error) {
+	a := &c.args
+	a.nv12 = surfaceOf(nv12)
+	a.nv12.height = a.nv12.height / 3 * 2
+	a.small, a.smallBefore = a.smallBefore, a.small
+	return c.code(s, true)
+}
+
+func (c *sliceCoder) Recode(s backend.Slice) ([]byte, error) { return c.code(s, false) }
+
+func (c *sliceCoder) code(s backend.Slice, fresh bool) ([]byte, error) {
+	a := &c.args
+	a.header, a.headerBits, a.quantizer, a.reach, a.predicted = s.Header, int32(s.HeaderBits), int32(s.Quantizer), int32(4*s.Reach), 0
+	if s.Predicted {
+		a.predicted = 1
+	}
+	a.serial++
+	err := c.device.compute(func(q *queue) {
+		if fresh {
+			c.eachMacroblock(q, "h264_load")
+		}
+		if fresh && s.Predicted {
+			c.launch(q, "h264_reference", ceilDiv(4*c.columns+referenceMargin/2, referenceThreads), 4*c.rows+referenceMargin/2, referenceThreads)
+			c.launch(q, "h264_survey", ceilDiv(c.columns, 4), ceilDiv(c.rows, 4), 32)
+		}
+		if s.Predicted {
+			c.predict(q)
+		}
+		c.launch(q, "h264_intra", c.rows*(c.columns+c.rows-1), 1, 32)
+		c.pack(q)
+	}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return c.host[outputStart:][:binary.LittleEndian.Uint32(c.host)], nil
+}
+
+func (c *sliceCoder) predict(q *queue) {
+	stem := "h264_search"
+	for range 1 + settlePasses {
+		c.args.motion, c.args.motionBefore = c.args.motionBefore, c.args.motion
+		c.eachMacroblock(q, stem)
+		stem = "h264_settle"
+	}
+	c.eachMacroblock(q, "h264_inter")
+}
+
+func (c *sliceCoder) pack(q *queue) {
+	c.eachMacroblock(q, "h264_measure")
+	c.launch(q, "h264_place", 1, 1, placeThreads)
+	c.eachMacroblock(q, "h264_write")
+	warps := min(c.columns*c.rows, escapeWarps)
+	c.launch(q, "h264_count", warps, 1, 32)
+	c.launch(q, "h264_escape", warps, 1, 32)
+}
+
+func (c *sliceCoder) Decoded() backend.Surface { return c.decoded }
+
+func (c *sliceCoder) Close() (err error) {
+	if host := c.host; host != nil {
+		err = c.device.context.free(func() error { return cudriver.FreeHost(host) })
+	}
+	c.host = nil
+	return cmp.Or(err, c.store.Close())
+}

@@ -1,0 +1,174 @@
+// The memory that the encoder's kernels share, and how a warp shares out a macroblock.
+#pragma once
+
+#include "../surface.h"
+#include "instructions.h"
+
+namespace h264 {
+
+// A Vector is in quarters of a luma sample.
+struct Vector {
+  int x, y;
+
+  DEVICE bool operator==(Vector v) const { return x == v.x && y == v.y; }
+  DEVICE Vector operator+(Vector v) const { return {x + v.x, y + v.y}; }
+  DEVICE Vector operator-(Vector v) const { return {x - v.x, y - v.y}; }
+  DEVICE Vector operator*(int n) const { return {x * n, y * n}; }
+};
+
+// Motion is the search's choice for a macroblock. It keeps its best vector even if intra prediction is cheaper.
+struct alignas(8) Motion {
+  short x, y;
+  u16 intra_cost, intra;
+
+  DEVICE Vector vector() const { return {x, y}; }
+};
+
+// A Summary describes a block's levels: TotalCoeff, TrailingOnes, and the bits that follow its coeff_token.
+struct alignas(4) Summary {
+  u8 total, ones;
+  u16 length;
+};
+
+// A Macroblock is all of its syntax that does not depend on its neighbours. The arrays have a column for each lane.
+struct alignas(32) Macroblock {
+  Motion motion;
+  u8 raw;      // I_PCM
+  u8 pattern;  // coded_block_pattern
+  u8 luma_mode, chroma_mode;
+  alignas(32) Summary summaries[32];
+  u32 bits[14][32];  // 16 levels of at most 28 bits, from the top bit down
+};
+static_assert(sizeof(Macroblock) == 1952, "macroblockBytes in Go");
+
+// Edges are the samples that later macroblocks predict from, four to a box: 16 of luma, then 8 of Cb and 8 of Cr.
+struct Edges {
+  u64 boxes[2][8];  // the bottom row, and the right column
+};
+
+// A Slot is where a macroblock goes in the slice: the bit at which it starts, and the skipped macroblocks before it.
+struct alignas(8) Slot {
+  u32 start, skipped;
+};
+
+// most_bits is the limit on a macroblock [A.3.1]. Its share of the payload also has room for a skip run, or for the
+// slice's header and trailer.
+constexpr int most_bits = 3200, payload_words = 104;
+
+// A picture is whole macroblocks of luma, with Cb and Cr side by side below. A reference is five planes with margins:
+// luma at whole positions, half a sample to the right, half down and half both ways, and then Cb beside Cr.
+constexpr int margin = 32;
+
+struct H264Args {
+  Surface nv12;  // its height is that of the luma
+  u8 *source, *decoded, *reference;
+  u8 *small, *small_before;  // the luma of this source and the last, at a quarter of the size
+  Vector* regions;
+  Motion *motion, *motion_before;
+  Macroblock* macroblocks;
+  Edges* edges;
+  u32* sizes;
+  Slot* slots;
+  u32* payload;  // the slice before emulation prevention, from the top bit of each word down
+  u32* escapes;
+  u32 *ticket, *payload_bytes;
+  u8* output;  // on the host, as output_bytes is
+  u32* output_bytes;
+  u64 header;
+  int header_bits;
+  int columns, rows;
+  int predicted, quantizer;
+  int reach;   // vectors are from -reach to reach - 1
+  u32 serial;  // differs from that of the last slice
+
+  DEVICE int width() const { return 16 * columns; }
+  DEVICE int height() const { return 16 * rows; }
+  DEVICE int reference_stride() const { return width() + 2 * margin; }
+  DEVICE int reference_plane() const { return reference_stride() * (height() + 2 * margin); }
+};
+
+// A Site is a macroblock's place.
+struct Site {
+  int column, row;
+
+  DEVICE Site moved(int columns, int rows) const { return {column + columns, row + rows}; }
+  DEVICE int index(const H264Args& args) const { return row * args.columns + column; }
+  DEVICE bool exists(const H264Args& args) const { return (u32)column < (u32)args.columns && (u32)row < (u32)args.rows; }
+};
+
+DEVICE Site own_site() { return {block_x(), block_y()}; }
+
+// The first 16 lanes have a 4×4 block of luma each, in the order of the stream [6.4.3], and the next 8 those of Cb and
+// Cr. The three after them code the DC levels. Lanes with no samples shadow the chroma's, and store nothing.
+constexpr int chroma_lane = 16, luma_dc_lane = 24, chroma_dc_lane = 25, idle_lane = 27;
+
+// A Block is the plane of a lane's samples, and where in the macroblock they start.
+struct Block {
+  int plane, x, y;
+
+  DEVICE static Block of(int lane) {
+    if (lane < chroma_lane) return {0, 4 * ((lane & 1) | (lane >> 1 & 2)), 4 * ((lane >> 1 & 1) | (lane >> 2 & 2))};
+    return {1 + (lane >> 2 & 1), 4 * (lane & 1), 4 * (lane >> 1 & 1)};
+  }
+
+  DEVICE int lane() const { return (plane ? 12 + 4 * plane : 0) + (x >> 2 & 1) + (y >> 1 & 2) + (x >> 1 & 4) + (y & 8); }
+  DEVICE int side() const { return plane ? 8 : 16; }
+
+  // offset is that of its first sample in a picture.
+  DEVICE int offset(const H264Args& args, Site site) const {
+    return ((plane ? args.height() : 0) + site.row * side() + y) * args.width() + plane / 2 * args.width() / 2 + site.column * side() + x;
+  }
+};
+
+// Samples are 4×4, with a word for each row.
+struct Samples {
+  u32 rows[4];
+
+  DEVICE int at(int x, int y) const { return rows[y] >> 8 * x & 255; }
+
+  template <class F> DEVICE static Samples from(F sample) {
+    Samples s = {};
+    UNROLL for (int i = 0; i < 16; i++) s.rows[i / 4] |= (u32)sample(i % 4, i / 4) << i % 4 * 8;
+    return s;
+  }
+
+  DEVICE static Samples load(const u8* p, int stride) {
+    Samples s;
+    UNROLL for (int y = 0; y < 4; y++) s.rows[y] = *(const u32*)(p + y * stride);
+    return s;
+  }
+
+  DEVICE void store(u8* p, int stride) const {
+    UNROLL for (int y = 0; y < 4; y++) *(u32*)(p + y * stride) = rows[y];
+  }
+};
+
+// pick chooses word by word, which keeps both in registers.
+DEVICE Samples pick(bool first, const Samples& a, const Samples& b) {
+  Samples s;
+  UNROLL for (int y = 0; y < 4; y++) s.rows[y] = first ? a.rows[y] : b.rows[y];
+  return s;
+}
+
+DEVICE int abs(int v) { return __builtin_abs(v); }
+DEVICE int clamp(int v, int low, int high) { return min(max(v, low), high); }
+DEVICE int clip(int v) { return clamp(v, 0, 255); }
+DEVICE int top_bit(u32 v) { return 31 - __builtin_clz(v); }
+DEVICE u32 splat(u32 byte) { return byte * 0x01010101; }
+
+// group_sum adds up each group of so many neighbouring lanes.
+template <int lanes> DEVICE int group_sum(int v) {
+  UNROLL for (int mask = 1; mask < lanes; mask *= 2) v += shuffle_xor(v, mask);
+  return v;
+}
+
+// sum_so_far adds up this lane and those before it.
+DEVICE u32 sum_so_far(u32 v) {
+  UNROLL for (int lanes = 1; lanes < 32; lanes *= 2) {
+    u32 before = shuffle_up(v, lanes);
+    if (thread_index() % 32 >= lanes) v += before;
+  }
+  return v;
+}
+
+}  // namespace h264

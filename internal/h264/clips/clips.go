@@ -1,0 +1,39 @@
+// Package clips makes the moving pictures that encoders are tested and measured on.
+// They use only integers, and so are the same on every machine.
+package clips
+
+import (
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A Clip returns the red, green and blue of each pixel of frame n. Values outside 0 to 255 are clipped.
+type Clip func(n, width, height int) func(x, y int) [3]int
+
+// Frame returns frame n as rgb8.
+func (c Clip) Frame(n, width, height int) pixel.Image {
+	samples, at := make([]uint8, 0, 3*width*height), c(n, width, height)
+	for y := range height {
+		for x := range width {
+			for _, v := range at(x, y) {
+				samples = append(samples, uint8(min(max(v, 0), 255)))
+			}
+		}
+	}
+	return pixel.Wrap(samples, width, height, pixel.RGB)
+}
+
+// hash returns 24 bits that look random.
+func hash(x, y, seed int) int {
+	v := uint32(x)*0x9E3779B1 + uint32(y)*0x85EBCA77 + uint32(seed)*0xC2B2AE3D
+	v = (v ^ v>>15) * 0x2C1B3C6D
+	v = (v ^ v>>13) * 0x297A2D39
+	return int(v >> 8)
+}
+
+// Noise is as hard to code as anything can be.
+func Noise(n, _, _ int) func(x, y int) [3]int {
+	return func(x, y int) [3]int {
+		v := hash(x, y, n)
+		return [3]int{v & 255, v >> 8 & 255, v >> 16}
+	}
+}
