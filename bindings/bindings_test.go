@@ -39,7 +39,7 @@ func testPython(t *testing.T) {
 	t.Run("example", func(t *testing.T) {
 		t.Setenv("PYTHONPATH", "python/src")
 		expect(t, run(t, "python3", "python/examples/inspection.py"),
-			"varies by 0.3%, down from 9.1%", "part at 20,40", "part at 300,40", "part at 580,40")
+			"varies by 0.3%, down from 9.1%", "part at 20,40 is turned by 0 ", "part at 300,40 is turned by 90 ", "part at 580,40 is turned by -90 ")
 	})
 	t.Run("tests", func(t *testing.T) {
 		need(t, "python3", "-c", "import pytest")
@@ -58,7 +58,8 @@ func testDotNet(t *testing.T) {
 	}
 	t.Run("example", func(t *testing.T) {
 		expect(t, run(t, "dotnet", build(t, "build", "Example")),
-			"match at 200,60 scores 1.000", "match at 40,150 scores 1.000", "288x208 score map", "peaks at 200,60")
+			"match at 200,60 scores 1.000", "match at 40,150 scores 1.000", "288x208 score map", "peaks at 200,60",
+			"match around 136.0,116.0 is turned by 90 degrees")
 	})
 	t.Run("tests", func(t *testing.T) { t.Log(run(t, "dotnet", build(t, "build", "Tests"))) })
 	t.Run("package", func(t *testing.T) {

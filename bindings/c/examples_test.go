@@ -66,7 +66,8 @@ func (s system) testExamples(t *testing.T) {
 		}
 		return (n*ab - a*b) / math.Sqrt((n*aa-a*a)*(n*bb-b*b))
 	}
-	example("match", "match at 30,20 scores 1.000\nmatch at 100,70 scores 1.000\n2 of 145x105 positions score over 0.5\n",
+	example("match", "match at 30,20 scores 1.000\nmatch at 100,70 scores 1.000\n2 of 145x105 positions score over 0.5\n"+
+		"match around 57.5,97.5 is turned by 90 degrees\n",
 		1e-6, zncc, "scene.png", "part.png", "mask.png")
 }
 

@@ -288,15 +288,23 @@ int pxl_balance(pxl_handle dst, pxl_handle src, pxl_handle options, double *gain
  *   "method"  text: "zncc" (the default), "ncc" or "sqdiff", which are OpenCV's TM_CCOEFF_NORMED, TM_CCORR_NORMED
  *             and TM_SQDIFF
  *   "gray"    switch: compare luma even if the pattern and the frame are both in colour, which is faster
+ *   "min_angle", "max_angle"  numbers, set together: how far a part may be turned, in degrees counter-clockwise as seen
+ *             on screen; -180 and 180 are any way
+ *   "min_scale", "max_scale"  numbers, set together: how large a part may be, from 0.1 to 10 times the pattern
+ *   "search"  text: "exact", which scores every position of the pattern as it is, or "pyramid", which goes from coarse
+ *             to fine, scores by "zncc" and makes no score map. The default is "pyramid" with angles or scales, which
+ *             need it, and "exact" without. For "pyramid" this call also learns the pattern, so keep it for many frames.
  */
 int pxl_pattern_create(pxl_handle frame, pxl_handle mask, pxl_handle options, pxl_handle *pattern);
 
-#define PXL_MATCH_X 0 /* the position of the pattern's top-left pixel */
+#define PXL_MATCH_X 0 /* the position of the pattern's top-left pixel, were it neither turned nor scaled */
 #define PXL_MATCH_Y 1
 #define PXL_MATCH_CX 2 /* its centre, to a fraction of a pixel */
 #define PXL_MATCH_CY 3
 #define PXL_MATCH_SCORE 4
-#define PXL_MATCH_COLUMNS 5
+#define PXL_MATCH_ANGLE 5 /* in degrees counter-clockwise; 0 from the exact search */
+#define PXL_MATCH_SCALE 6 /* 1 from the exact search */
+#define PXL_MATCH_COLUMNS 7
 
 /* Gives a row for each match, best first, up to the length / columns that fit. `more` is 1 if that cut the list.
  *   "threshold"    number: the worst score that counts; 0.8 by default, except that "sqdiff" then gives only the best
@@ -305,7 +313,7 @@ int pxl_pattern_create(pxl_handle frame, pxl_handle mask, pxl_handle options, px
 int pxl_find(pxl_handle pattern, pxl_handle frame, pxl_handle options, double *table, long long length, int columns,
              int *count, int *more);
 
-/* Fills dst with the score of each position of the pattern's top-left pixel in src.
+/* Fills dst with the score of each position of the pattern's top-left pixel in src, by the exact search.
  * For a src of W x H and a pattern of w x h, dst is a PXL_GRAY32F frame of (W - w + 1) x (H - h + 1). */
 int pxl_scores(pxl_handle pattern, pxl_handle dst, pxl_handle src);
 

@@ -3,7 +3,11 @@ package main
 // #include "pixlane.h"
 import "C"
 
-import "github.com/pixlane/pixlane"
+import (
+	"cmp"
+
+	"github.com/pixlane/pixlane"
+)
 
 type pattern struct{ *pixlane.Pattern }
 
@@ -13,11 +17,34 @@ func (p *pattern) properties() values {
 	return values{"width": float64(p.Size().X), "height": float64(p.Size().Y)}
 }
 
+func patternOptions(opts handle) pixlane.PatternOptions {
+	o := optionsFor(opts, "method", "gray", "min_angle", "max_angle", "min_scale", "max_scale", "search")
+	how := pixlane.PatternOptions{Method: pixlane.Method(o.text("method")), Gray: o.flag("gray"), Search: pixlane.Search(o.text("search"))}
+	var turned, scaled bool
+	how.Angle, turned = o.span("min_angle", "max_angle")
+	how.Scale, scaled = o.span("min_scale", "max_scale")
+	// Go takes a range of zeros as none, but here it was given.
+	if scaled && how.Scale == (pixlane.Range{}) {
+		fail(C.PXL_INVALID, "the scales are 0 to 0; the pattern's own size is 1")
+	}
+	if turned {
+		how.Search = cmp.Or(how.Search, pixlane.Pyramid)
+	}
+	return how
+}
+
+// span returns the range between two numbers, of which both or neither must be set.
+func (v values) span(from, to string) (r pixlane.Range, set bool) {
+	if set = v[from] != nil; set != (v[to] != nil) {
+		fail(C.PXL_INVALID, "a range needs both its ends: set %q and %q", from, to)
+	}
+	return pixlane.Range{Min: v.number(from), Max: v.number(to)}, set
+}
+
 //export goPatternCreate
 func goPatternCreate(h, mask, opts handle, out address) C.int {
 	return create("pxl_pattern_create", "pattern", out, func() (object, handle) {
-		f, o := use("frame", h), optionsFor(opts, "method", "gray")
-		how := pixlane.PatternOptions{Method: pixlane.Method(o.text("method")), Gray: o.flag("gray")}
+		f, how := use("frame", h), patternOptions(opts)
 		if mask != 0 {
 			how.Mask = must(use("mask", mask).Image())
 		}
@@ -37,7 +64,7 @@ func goFind(h, src, opts handle, tableAt address, length, columns int, countAt, 
 		matches, cut, err := p.Find(f.Frame, pixlane.FindOptions{Threshold: o.optional("threshold"), MaxOverlap: o.optional("max_overlap"), MaxMatches: most})
 		check(err)
 		for i, m := range matches {
-			copy(rows[i*columns:][:columns], []float64{float64(m.X), float64(m.Y), m.CX, m.CY, float64(m.Score)})
+			copy(rows[i*columns:][:columns], []float64{float64(m.X), float64(m.Y), m.CX, m.CY, float64(m.Score), float64(m.Angle), float64(m.Scale)})
 		}
 		if *count = C.int(len(matches)); cut {
 			*more = 1

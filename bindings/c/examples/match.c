@@ -1,4 +1,4 @@
-// Finds a masked pattern in a picture, and reads back the whole score map.
+// Finds a masked pattern in a picture, reads back the whole score map, and finds the pattern where it is turned.
 #include "check.h"
 
 enum { MOST = 20 };
@@ -36,7 +36,18 @@ int main(int argc, char **argv) {
 	for (int i = 0; i < width * height; i++) close += scores[i] > 0.5f;
 	printf("%lld of %dx%d positions score over 0.5\n", close, width, height);
 
+	// Angles and scales belong to a pattern, which then has no score map.
+	pxl_handle angles, turned;
+	check(pxl_options_create(&angles));
+	check(pxl_options_set_number(angles, "min_angle", 45));
+	check(pxl_options_set_number(angles, "max_angle", 135));
+	check(pxl_pattern_create(part, mask, angles, &turned));
+	check(pxl_find(turned, frame, options, matches[0], MOST * PXL_MATCH_COLUMNS, PXL_MATCH_COLUMNS, &count, &more));
+	for (int i = 0; i < count; i++)
+		printf("match around %.1f,%.1f is turned by %.0f degrees\n", matches[i][PXL_MATCH_CX], matches[i][PXL_MATCH_CY], matches[i][PXL_MATCH_ANGLE]);
+
 	free(scores);
+	check(pxl_close(angles));
 	check(pxl_close(options));
 	check(pxl_close(device));
 	return 0;

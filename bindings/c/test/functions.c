@@ -231,6 +231,7 @@ static void patterns(void) {
 	OK(pxl_find(pattern, frame, strict, found[0], 4 * PXL_MATCH_COLUMNS, PXL_MATCH_COLUMNS, &count, &more));
 	CHECK(count == 2 && !more && found[0][PXL_MATCH_X] == 5 && found[0][PXL_MATCH_Y] == 3 && found[0][PXL_MATCH_SCORE] == 1);
 	CHECK(found[1][PXL_MATCH_CX] == 28.5 && found[1][PXL_MATCH_CY] == 22.5);
+	CHECK(found[1][PXL_MATCH_ANGLE] == 0 && found[1][PXL_MATCH_SCALE] == 1);
 	OK(pxl_find(pattern, frame, strict, found[0], 3, 2, &count, &more));
 	CHECK(count == 1 && more == 1);
 	OK(pxl_frame_region(frame, 20, 15, 20, 15, &region));
@@ -250,6 +251,32 @@ static void patterns(void) {
 		wrong += scores[i / 33][i % 33] != want;
 	}
 	CHECK(wrong == 0);
+}
+
+// shade is a smooth picture with no symmetry, which fades to grey away from its centre.
+static unsigned char shade(double x, double y) {
+	return 128.5 + 60 * (sin(x / 4 + 1) + sin(y / 3 + x * y / 60)) * exp(-(x * x + y * y) / 500);
+}
+
+static void poses(void) {
+	static unsigned char part[41][41], scene[120][160];
+	for (int i = 0; i < 41 * 41; i++) part[i / 41][i % 41] = shade(i % 41 - 20, i / 41 - 20);
+	// Rows run downwards, so a turn of 30 degrees takes the part's x axis up and to the right.
+	for (int i = 0; i < 120 * 160; i++) {
+		double x = (i % 160 - 90.25) / 1.5, y = (i / 160 - 55.75) / 1.5, cosine = sqrt(3) / 2, sine = 0.5;
+		scene[i / 160][i % 160] = shade(x * cosine - y * sine, x * sine + y * cosine);
+	}
+	pxl_handle how = with_number("min_angle", -90), pattern;
+	OK(pxl_options_set_number(how, "max_angle", 90));
+	OK(pxl_options_set_number(how, "min_scale", 1));
+	OK(pxl_options_set_number(how, "max_scale", 2));
+	OK(pxl_pattern_create(upload(device, IMAGE(part, PXL_GRAY8)), 0, how, &pattern));
+	double found[PXL_MATCH_COLUMNS];
+	int count, more;
+	OK(pxl_find(pattern, upload(device, IMAGE(scene, PXL_GRAY8)), 0, found, PXL_MATCH_COLUMNS, PXL_MATCH_COLUMNS, &count, &more));
+	CHECK(count == 1 && !more && found[PXL_MATCH_X] == 70 && found[PXL_MATCH_Y] == 36 && found[PXL_MATCH_SCORE] > 0.99);
+	CHECK(hypot(found[PXL_MATCH_CX] - 90.25, found[PXL_MATCH_CY] - 55.75) < 0.1);
+	CHECK(fabs(found[PXL_MATCH_ANGLE] - 30) < 0.2 && fabs(found[PXL_MATCH_SCALE] - 1.5) < 0.01);
 }
 
 static void counts(void) {
@@ -280,6 +307,7 @@ int main(void) {
 	RUN(measures);
 	RUN(balance);
 	RUN(patterns);
+	RUN(poses);
 	RUN(counts);
 	return verdict();
 }

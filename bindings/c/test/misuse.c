@@ -78,6 +78,7 @@ static void with_handle(pxl_handle h, int kind, const char *words, int place) {
 	FAILS(kind, words, pxl_source_next(h, reals, &made));
 	FAILS(kind, words, pxl_encode(h, frame, 0));
 	FAILS(kind, words, pxl_encoder_fetch(h, 0, other, 32, wholes, reals, &n));
+	FAILS(kind, words, pxl_encoder_request_key(h));
 	FAILS(kind, words, pxl_encoder_finish(h));
 }
 
@@ -248,13 +249,35 @@ static void sizes(void) {
 	FAILS(PXL_SHORT_BUFFER, "needs 5", pxl_find(pattern, frame, 0, reals, 4, 5, &n, &n));
 	FAILS(PXL_SHORT_BUFFER, "needs 1", pxl_get_text(device, "name", text, 0));
 	FAILS(PXL_INVALID, "columns is 0", pxl_stats(frame, reals, 64, 0, &n));
-	FAILS(PXL_INVALID, "from 1 to 5", pxl_find(pattern, frame, 0, reals, 64, 6, &n, &n));
+	FAILS(PXL_INVALID, "from 1 to 7", pxl_find(pattern, frame, 0, reals, 64, 8, &n, &n));
 	FAILS(PXL_INVALID, "bins is 0", pxl_histogram(frame, 0, 0, wholes, 64, &n, reals, reals));
 
 	// What only the correction itself can tell comes from the wait.
 	OK(pxl_correct_submit(flatfield, other, 32, 4, 4, 8, PXL_GRAY8, GOOD(pixels), 0, &made));
 	FAILS(PXL_MISMATCH, "4x4 gray8", pxl_wait(made));
 	FAILS(PXL_CLOSED, "job", pxl_wait(made));
+}
+
+static void poses(void) {
+	pxl_handle how = with_number("min_angle", 30), turning;
+	FAILS(PXL_INVALID, "and \"max_angle\"", pxl_pattern_create(frame, 0, how, &made));
+	OK(pxl_options_set_number(how, "max_angle", -30));
+	FAILS(PXL_INVALID, "angles are 30 to -30", pxl_pattern_create(frame, 0, how, &made));
+	OK(pxl_options_set_number(how, "max_angle", NAN));
+	FAILS(PXL_INVALID, "angles are 30 to NaN", pxl_pattern_create(frame, 0, how, &made));
+	OK(pxl_options_set_number(how, "max_angle", 40));
+	OK(pxl_pattern_create(frame, 0, how, &turning));
+	FAILS(PXL_INVALID, "no score map", pxl_scores(turning, blank(device, 1, 1, PXL_GRAY32F), frame));
+	OK(pxl_options_set_text(how, "method", "sqdiff"));
+	FAILS(PXL_INVALID, "not by sqdiff", pxl_pattern_create(frame, 0, how, &made));
+	OK(pxl_options_set_text(how, "search", "exact"));
+	FAILS(PXL_INVALID, "cannot turn or scale", pxl_pattern_create(frame, 0, how, &made));
+	FAILS(PXL_INVALID, "unknown search", pxl_pattern_create(frame, 0, with_text("search", "fast"), &made));
+
+	how = with_number("max_scale", 0);
+	FAILS(PXL_INVALID, "set \"min_scale\"", pxl_pattern_create(frame, 0, how, &made));
+	OK(pxl_options_set_number(how, "min_scale", 0));
+	FAILS(PXL_INVALID, "scales are 0 to 0", pxl_pattern_create(frame, 0, how, &made));
 }
 
 static void pins(void) {
@@ -317,6 +340,7 @@ int main(void) {
 	RUN(pointers);
 	RUN(holes);
 	RUN(sizes);
+	RUN(poses);
 	RUN(pins);
 	RUN(names);
 	RUN(forgotten_loans);

@@ -13,11 +13,11 @@ int main(void) {
 			dark[y][x] = 100 + noise() % 20, flat[y][x] = 20000 + 50 * x + noise() % 500, raw[y][x] = 200 + noise() % 30000;
 		}
 	}
-	// The part is a disc, at (30,20) and again on another background at (100,70).
+	// The part is a disc, at (30,20), on another background at (100,70), and a quarter turn to the left at (50,90).
 	for (int y = 0; y < SIDE; y++) {
 		for (int x = 0; x < SIDE; x++) {
 			part[y][x] = scene[20 + y][30 + x], mask[y][x] = hypot(x - 7.5, y - 7.5) < 7 ? 255 : 0;
-			if (mask[y][x]) scene[70 + y][100 + x] = part[y][x];
+			if (mask[y][x]) scene[70 + y][100 + x] = scene[90 + SIDE - 1 - x][50 + y] = part[y][x];
 		}
 	}
 	pxl_handle cpu;

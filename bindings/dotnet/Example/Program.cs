@@ -1,4 +1,4 @@
-// Masked pattern matching, reading back the whole score map.
+// Masked pattern matching, reading back the whole score map, and finding the pattern where it is turned.
 //
 //   Example                           searches a made-up scene for a ring
 //   Example SCENE PATTERN [MASK]      searches image files
@@ -35,6 +35,13 @@ try
     float[] scores = map.ToArray<float>();
     var (row, column) = Math.DivRem(Array.IndexOf(scores, scores.Max()), map.Width);
     Console.WriteLine($"the {map.Width}x{map.Height} score map from {device.Name} peaks at {column},{row}");
+
+    // Angles and scales belong to a pattern, which then has no score map.
+    using var turned = device.NewPattern(image, new PatternOptions { Mask = mask, Angle = (45, 135) });
+    foreach (var match in turned.Find(scene))
+    {
+        Console.WriteLine($"match around {match.CX:F1},{match.CY:F1} is turned by {match.Angle:F0} degrees");
+    }
     return 0;
 }
 catch (PixlaneException e)
@@ -47,7 +54,8 @@ catch (PixlaneException e)
 static int? Ring(int x, int y) =>
     double.Hypot(x - 16, y - 16) is >= 8 and <= 16 ? 100 + (x * x + 3 * y * y) % 150 : null;
 
-static int Scene(int x, int y) => Ring(x - 200, y - 60) ?? Ring(x - 40, y - 150) / 3 ?? (x * 7 + y * y) % 251;
+static int Scene(int x, int y) =>
+    Ring(x - 200, y - 60) ?? Ring(x - 40, y - 150) / 3 ?? Ring(132 - y, x - 120) ?? (x * 7 + y * y) % 251;
 
 static Frame Draw(Device device, int width, int height, Func<int, int, int> shade)
 {

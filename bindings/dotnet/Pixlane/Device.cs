@@ -157,7 +157,10 @@ public sealed unsafe class Device : Resource
         return new FlatField(flatField, this);
     }
 
-    /// <summary>Copies one of the device's frames, of at most 4096 pixels a side, as a pattern.</summary>
+    /// <summary>
+    /// Copies one of the device's frames, of at most 4096 pixels a side, as a pattern. For <see cref="Search.Pyramid"/>
+    /// it also learns it, which takes longer than a search does.
+    /// </summary>
     public Pattern NewPattern(Frame image, PatternOptions? options = null)
     {
         using var self = Use();
@@ -168,7 +171,10 @@ public sealed unsafe class Device : Resource
             throw new PixlaneException(ErrorKind.Mismatch, "the pattern's frame is on another device: upload it here");
         }
         using var settings = Handle.Options(
-            ("method", options?.Method.ToString().ToLowerInvariant()), ("gray", options?.Gray));
+            ("method", options?.Method.ToString().ToLowerInvariant()), ("gray", options?.Gray),
+            ("min_angle", options?.Angle?.Min), ("max_angle", options?.Angle?.Max),
+            ("min_scale", options?.Scale?.Min), ("max_scale", options?.Scale?.Max),
+            ("search", options?.Search?.ToString().ToLowerInvariant()));
         Check(pxl_pattern_create(pixels, mask, settings, out ulong pattern));
         return new Pattern(pattern, this);
     }

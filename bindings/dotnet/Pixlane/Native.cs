@@ -25,7 +25,7 @@ namespace Pixlane
         public const int PXL_STAT_SUM = 0, PXL_STAT_MEAN = 1, PXL_STAT_MIN = 2, PXL_STAT_MAX = 3, PXL_STAT_STDDEV = 4,
             PXL_STAT_SATURATED = 5, PXL_STAT_NON_FINITE = 6, PXL_STAT_COLUMNS = 7;
         public const int PXL_MATCH_X = 0, PXL_MATCH_Y = 1, PXL_MATCH_CX = 2, PXL_MATCH_CY = 3, PXL_MATCH_SCORE = 4,
-            PXL_MATCH_COLUMNS = 5;
+            PXL_MATCH_ANGLE = 5, PXL_MATCH_SCALE = 6, PXL_MATCH_COLUMNS = 7;
 
         [DllImport(Library)]
         public static extern int pxl_version(out int version);

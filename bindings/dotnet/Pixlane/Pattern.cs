@@ -14,6 +14,18 @@ public enum Method
     SqDiff,
 }
 
+/// <summary>A way to look for a pattern.</summary>
+public enum Search
+{
+    /// <summary>Scores every position of the pattern as it is.</summary>
+    Exact,
+    /// <summary>
+    /// Goes from coarse to fine, and can turn and scale the pattern. It scores by <see cref="Method.Zncc"/> and makes no
+    /// score map.
+    /// </summary>
+    Pyramid,
+}
+
 /// <summary>Says which pixels of a pattern count, and how they are compared.</summary>
 public sealed record PatternOptions
 {
@@ -28,6 +40,17 @@ public sealed record PatternOptions
 
     /// <summary>Compares luma even if the pattern and the frame are both in colour, which is faster.</summary>
     public bool Gray { get; init; }
+
+    /// <summary>
+    /// How far a part may be turned, in degrees counter-clockwise as seen on screen: (-180, 180) is any way.
+    /// </summary>
+    public (double Min, double Max)? Angle { get; init; }
+
+    /// <summary>How large a part may be, from 0.1 to 10 times the pattern.</summary>
+    public (double Min, double Max)? Scale { get; init; }
+
+    /// <summary>The default is the pyramid search with angles or scales, and the exact one without.</summary>
+    public Search? Search { get; init; }
 }
 
 /// <summary>Says which positions count as matches.</summary>
@@ -48,10 +71,10 @@ public sealed record FindOptions
 /// <summary>A place where a pattern was found.</summary>
 public readonly record struct Match
 {
-    /// <summary>The column of the pattern's top-left pixel.</summary>
+    /// <summary>The column of the pattern's top-left pixel, were it neither turned nor scaled.</summary>
     public int X { get; init; }
 
-    /// <summary>The row of the pattern's top-left pixel.</summary>
+    /// <summary>The row of that pixel.</summary>
     public int Y { get; init; }
 
     /// <summary>The column of its centre, to a fraction of a pixel.</summary>
@@ -59,6 +82,12 @@ public readonly record struct Match
 
     /// <summary>The row of its centre, to a fraction of a pixel.</summary>
     public double CY { get; init; }
+
+    /// <summary>In degrees, counter-clockwise as seen on screen. The exact search gives 0.</summary>
+    public float Angle { get; init; }
+
+    /// <summary>Its size as a multiple of the pattern's. The exact search gives 1.</summary>
+    public float Scale { get; init; }
 
     /// <summary>The score by the pattern's method.</summary>
     public float Score { get; init; }
@@ -76,7 +105,7 @@ public sealed class Pattern : Resource
     /// <summary>The height in pixels.</summary>
     public int Height { get; }
 
-    /// <summary>Returns the positions that score no worse than their eight neighbours, best first.</summary>
+    /// <summary>Returns the places that score no worse than those around them, best first.</summary>
     public Match[] Find(Frame src, FindOptions? options = null) => Find(src, options, out _);
 
     /// <summary>Also says whether <see cref="FindOptions.MaxMatches"/> cut the list.</summary>
@@ -100,13 +129,16 @@ public sealed class Pattern : Resource
             Y = (int)row[PXL_MATCH_Y],
             CX = row[PXL_MATCH_CX],
             CY = row[PXL_MATCH_CY],
+            Angle = (float)row[PXL_MATCH_ANGLE],
+            Scale = (float)row[PXL_MATCH_SCALE],
             Score = (float)row[PXL_MATCH_SCORE],
         }).ToArray();
     }
 
     /// <summary>
     /// Fills <paramref name="dst"/> with the score of each position of the pattern's top-left pixel. For a source of
-    /// W×H and a pattern of w×h, it is a <see cref="Format.Gray32F"/> frame of (W−w+1) × (H−h+1).
+    /// W×H and a pattern of w×h, it is a <see cref="Format.Gray32F"/> frame of (W−w+1) × (H−h+1). Only the exact
+    /// search makes one.
     /// </summary>
     public void Scores(Frame dst, Frame src)
     {

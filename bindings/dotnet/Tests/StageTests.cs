@@ -108,7 +108,11 @@ internal static class StageTests
         using var second = scene.Region(10, 40, 9, 8);
         second.CopyFrom(first);
         using var pattern = device.NewPattern(first, new() { Gray = true });
-        Match[] both = [new() { X = 60, Y = 5, CX = 64, CY = 8.5, Score = 1 }, new() { X = 10, Y = 40, CX = 14, CY = 43.5, Score = 1 }];
+        Match[] both =
+        [
+            new() { X = 60, Y = 5, CX = 64, CY = 8.5, Scale = 1, Score = 1 },
+            new() { X = 10, Y = 40, CX = 14, CY = 43.5, Scale = 1, Score = 1 },
+        ];
         Same(pattern.Find(scene, new() { MaxMatches = int.MaxValue }, out bool more), both);
         That(!more);
         Same(pattern.Find(scene, new() { MaxMatches = 1 }, out more), both[..1]);
@@ -116,6 +120,35 @@ internal static class StageTests
         var loose = new FindOptions { Threshold = 0, MaxMatches = 999 };
         int apart = pattern.Find(scene, loose with { MaxOverlap = 0 }).Length;
         That(apart > 2 && apart < pattern.Find(scene, loose with { MaxOverlap = 1 }).Length);
+    }
+
+    public static void AnglesAndScales()
+    {
+        var device = Shared.Device;
+        byte[] tiles = Noise.Bytes(8 * 8), pixels = Noise.Bytes(160 * 120, 2);
+        byte[] part = Enumerable.Range(0, 40 * 40).Select(i => tiles[i / 40 / 5 * 8 + i % 40 / 5]).ToArray();
+        // Twice the size, and a quarter turn counter-clockwise: the part's right edge is at the top.
+        for (int i = 0; i < 80 * 80; i++)
+        {
+            var (y, x) = Math.DivRem(i, 80);
+            pixels[(10 + y) * 160 + 50 + x] = part[x / 2 * 40 + 39 - y / 2];
+        }
+        using var scene = device.Upload<byte>(pixels, new(160, 120, Format.Gray8));
+        using var image = device.Upload<byte>(part, new(40, 40, Format.Gray8));
+        using var pattern = device.NewPattern(image, new() { Angle = (-180, 180), Scale = (1, 2.5) });
+        var match = pattern.Find(scene).Single();
+        Equal((match.X, match.Y), (70, 30));
+        Near(double.Hypot(match.CX - 89.5, match.CY - 49.5), 0, 0.1);
+        Near(match.Angle, 90, 0.1);
+        Near(match.Scale, 2, 0.01);
+
+        using var map = device.NewFrame(121, 81, Format.Gray32F);
+        using var upright = device.NewPattern(image, new() { Search = Search.Pyramid });
+        Fails(ErrorKind.Invalid, "no score map", () => upright.Scores(map, scene));
+        void Refused(string words, PatternOptions options) => Fails(ErrorKind.Invalid, words, () => device.NewPattern(image, options));
+        Refused("angles are 30 to -30", new() { Angle = (30, -30) });
+        Refused("cannot turn or scale", new() { Angle = (0, 9), Search = Search.Exact });
+        Refused("not by sqdiff", new() { Scale = (1, 2), Method = Method.SqDiff });
     }
 
     private static double Score(Method method, IEnumerable<double> a, IEnumerable<double> b)

@@ -35,6 +35,13 @@ IMAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
         (lambda d: d.new_pattern(pixlane.Device("cpu").upload(IMAGE)), MismatchError, "another device"),
         (lambda d: d.new_pattern(IMAGE).scores(d.upload(IMAGE[1:])), MismatchError, "does not fit"),
         (lambda d: d.new_pattern(IMAGE).find(d.upload(IMAGE), max_matches=0), InvalidError, "max_matches"),
+        (lambda d: d.new_pattern(IMAGE, angle=(30, -30)), InvalidError, "angles are 30 to -30"),
+        (lambda d: d.new_pattern(IMAGE, angle=30), InvalidError, "angle is 30, and must be a pair"),
+        (lambda d: d.new_pattern(IMAGE, scale=(0, 0)), InvalidError, "scales are 0 to 0"),
+        (lambda d: d.new_pattern(IMAGE, angle=(0, 9), search="exact"), InvalidError, "cannot turn or scale"),
+        (lambda d: d.new_pattern(IMAGE, scale=(1, 2), method="sqdiff"), InvalidError, "not by sqdiff"),
+        (lambda d: d.new_pattern(IMAGE, search="pyramid").scores(d.upload(IMAGE)), InvalidError, "no score map"),
+        (lambda d: d.new_pattern(IMAGE, angle=(0, 0)).scores(d.upload(IMAGE)), InvalidError, "no score map"),
         (lambda d: copy.copy(d.upload(IMAGE)), TypeError, "cannot be pickled or copied"),
     ],
 )

@@ -135,7 +135,7 @@ def test_find(device, noise):
     scene[5:13, 60:69] = scene[40:48, 10:19] = image
     frame = device.upload(scene[..., ::-1], layout="bgr")
     pattern = device.new_pattern(image)
-    first, second = pixlane.Match(60, 5, 64, 8.5, 1), pixlane.Match(10, 40, 14, 43.5, 1)
+    first, second = pixlane.Match(60, 5, 64, 8.5, 1, 0, 1), pixlane.Match(10, 40, 14, 43.5, 1, 0, 1)
     matches = pattern.find(frame, max_matches=10**12)
     assert (matches, matches.more) == ([first, second], False)
     matches = pattern.find(frame, max_matches=1)
@@ -143,6 +143,22 @@ def test_find(device, noise):
     assert pattern.find(frame.region(5, 30, 40, 30)) == [second]
     apart, all_peaks = (pattern.find(frame, threshold=0, max_overlap=most, max_matches=999) for most in (0, 1))
     assert 2 < len(apart) < len(all_peaks)
+
+
+def test_angles_and_scales(device, noise):
+    image = noise((8, 10)).repeat(5, 0).repeat(5, 1)
+    scene = noise((160, 240))
+    scene[10:60, 20:60] = np.rot90(image)  # counter-clockwise
+    scene[40:140, 130:210] = np.rot90(image, -1).repeat(2, 0).repeat(2, 1)
+    frame = device.upload(scene)
+
+    def poses(**ranges):
+        return sorted((m.cx, m.cy, m.angle, m.scale) for m in device.new_pattern(image, **ranges).find(frame))
+
+    left, right = approx((39.5, 34.5, 90, 1), abs=0.1), approx((169.5, 89.5, -90, 2), abs=0.1)
+    assert poses(angle=(-180, 180), scale=(0.9, 2.2)) == [left, right]
+    assert poses(angle=(-180, 180)) == [left]
+    assert poses(angle=(-100, 0), scale=(0.9, 2.2)) == [right]
 
 
 def test_gray_compares_luma(device, noise):

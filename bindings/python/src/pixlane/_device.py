@@ -20,7 +20,7 @@ from ._frame import Frame, make, ready
 from ._handle import Handle, Resource, options
 from ._images import Bayer, Layout
 from ._native import call, library, text
-from ._pattern import Pattern
+from ._pattern import Pattern, ends
 from ._sources import Screen, Texture, Video
 
 _Picture = Frame | ArrayLike
@@ -177,17 +177,25 @@ class Device(Resource):
         layout: Layout | None = None,
         method: Literal["zncc", "ncc", "sqdiff"] = "zncc",
         gray: bool = False,
+        angle: tuple[float, float] | None = None,
+        scale: tuple[float, float] | None = None,
+        search: Literal["exact", "pyramid"] | None = None,
     ) -> Pattern:
         """Copy a frame, or a host array in `layout`, as a pattern of at most 4096 pixels a side.
 
         A pixel counts where `mask` is not black and is at least half opaque; without one, where the pattern is at least
         half opaque. The methods are OpenCV's TM_CCOEFF_NORMED, TM_CCORR_NORMED and TM_SQDIFF. `gray` compares luma even
         if the pattern and the frame are both in colour, which is faster.
+
+        `angle` is how far a part may be turned, in degrees counter-clockwise as seen on screen: (-180, 180) is any way.
+        `scale` is how large it may be, within 0.1 to 10 times the pattern: (0.8, 1.25), say. Either implies the
+        "pyramid" `search`, which learns the pattern now, goes from coarse to fine, scores by "zncc" and makes no score
+        map. Otherwise the default is "exact", which scores every position.
         """
         if isinstance(image, Frame) and image._device is not self:
             raise MismatchError(f"the pattern {image} is on another device: upload it to this one")
         pixels, counted = self._frame(image, layout), 0 if mask is None else self._marks(mask, layout)
-        settings = options(method=method, gray=gray)
+        settings = options(method=method, gray=gray, search=search, **ends("angle", angle), **ends("scale", scale))
         return Pattern(Handle("pxl_pattern_create", pixels, counted, settings, needs=self._handle))
 
     def open_opengl(self, texture: int) -> Texture:

@@ -12,18 +12,33 @@ from ._frame import Frame, ready
 from ._handle import Handle, Resource, options
 from ._native import call
 
-MATCH_COLUMNS = 5
+MATCH_COLUMNS = 7
+
+
+def ends(name: str, span: tuple[float, float] | None) -> dict[str, float]:
+    """Return the two options that stand for a range."""
+    if span is None:
+        return {}
+    if np.shape(span) != (2,):
+        raise InvalidError(f"{name} is {span!r}, and must be a pair: (min, max)")
+    return {f"min_{name}": float(span[0]), f"max_{name}": float(span[1])}
 
 
 @dataclass(frozen=True)
 class Match:
-    """A place where a pattern was found: its top-left pixel `x`, `y`, and its sub-pixel centre `cx`, `cy`."""
+    """A place where a pattern was found: its top-left pixel `x`, `y`, and its sub-pixel centre `cx`, `cy`.
+
+    `angle` is in degrees, counter-clockwise as seen on screen. `x` and `y` are those of a pattern with the same centre
+    that is neither turned nor scaled. The exact search gives an `angle` of 0 and a `scale` of 1.
+    """
 
     x: int
     y: int
     cx: float
     cy: float
     score: float
+    angle: float
+    scale: float
 
 
 class Matches(list[Match]):
@@ -53,7 +68,7 @@ class Pattern(Resource):
     def find(
         self, frame: Frame, *, threshold: float | None = None, max_overlap: float | None = None, max_matches: int = 100
     ) -> Matches:
-        """Return the positions that score no worse than their eight neighbours.
+        """Return the places that score no worse than those around them.
 
         `threshold` is the worst score that counts: 0.8 by default, except that "sqdiff" then gives only the best.
         `max_overlap` is how much of a better match's area a match may cover: 0.25 by default.
@@ -65,7 +80,7 @@ class Pattern(Resource):
         cells, count, more = table.ctypes.data_as(POINTER(c_double)), c_int(), c_int()
         limits = options(threshold=threshold, max_overlap=max_overlap)
         call("pxl_find", self._handle, source, limits, cells, table.size, MATCH_COLUMNS, count, more)
-        matches = Matches(Match(int(x), int(y), cx, cy, score) for x, y, cx, cy, score in table[: count.value].tolist())
+        matches = Matches(Match(int(x), int(y), *rest) for x, y, *rest in table[: count.value].tolist())
         matches.more = bool(more.value)
         return matches
 
@@ -73,6 +88,7 @@ class Pattern(Resource):
         """Score each position of the pattern's top-left pixel, into `out` or a new frame, and return that.
 
         For a frame of W×H and a pattern of w×h, it is a gray32f frame of (W−w+1) × (H−h+1).
+        Only the exact search makes one.
         """
         source = ready(frame)
         if out is None:
