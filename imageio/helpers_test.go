@@ -192,11 +192,15 @@ func tool(t testing.TB, name string, args ...string) []byte {
 	return out
 }
 
+// installed saves starting Python twice for each script.
+var installed = map[string]bool{}
+
 // python runs a script from testdata that needs the given modules.
 func python(t testing.TB, modules, script string, args ...string) []byte {
 	t.Helper()
-	if exec.Command("python3", "-c", "import "+modules).Run() != nil {
+	if !installed[modules] && exec.Command("python3", "-c", "import "+modules).Run() != nil {
 		t.Skipf("python3 with %s is not installed", modules)
 	}
+	installed[modules] = true
 	return tool(t, "python3", append([]string{filepath.Join("testdata", script)}, args...)...)
 }

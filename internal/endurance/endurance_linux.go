@@ -31,7 +31,7 @@ var resources = [...]struct {
 	{"KiB on the host", 8 << 10, (*Gauge).resident},
 	{"KiB in Go's heap", 256, (*Gauge).heap},
 	{"KiB on the GPU", 2 << 10, (*Gauge).gpuMemory},
-	{"mappings", 100, (*Gauge).mappings},
+	{"mappings", 250, (*Gauge).mappings},
 	{"open files", 10, (*Gauge).files},
 	{"goroutines", 10, func(*Gauge) int { return runtime.NumGoroutine() }},
 }

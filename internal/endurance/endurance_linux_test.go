@@ -24,7 +24,7 @@ func TestGaugeSeesLeaks(t *testing.T) {
 		resource string
 		leak     func(int)
 	}{
-		{"on the host", func(int) { mapped(128<<10, unix.MAP_PRIVATE) }},
+		{"on the host", func(int) { mapped(64<<10, unix.MAP_PRIVATE) }},
 		{"Go's heap", func(int) { kept = append(kept, make([]byte, 4<<10)) }},
 		{"mappings", func(int) { mapped(1, unix.MAP_SHARED) }},
 		{"goroutines", func(int) { go func() { <-t.Context().Done() }() }},
@@ -34,7 +34,7 @@ func TestGaugeSeesLeaks(t *testing.T) {
 			t.Cleanup(func() { f.Close() })
 		}},
 	} {
-		if growth := g.Growth(200, c.leak); growth.Leaks() == nil || !strings.Contains(growth.Leaks().Error(), c.resource) {
+		if growth := g.Growth(400, c.leak); growth.Leaks() == nil || !strings.Contains(growth.Leaks().Error(), c.resource) {
 			t.Errorf("no leak of %q is seen in %v", c.resource, growth)
 		}
 	}
