@@ -96,6 +96,14 @@ func (r *routine) halves(v vec) [2]op {
 	return [2]op{v.AsY(), r.sized(ymm, r.VEXTRACTF64X4, v, operand.U8(1))}
 }
 
+// joined is the reverse of halves.
+func (r *routine) joined(halves [2]vec) vec {
+	if r.width == ymm {
+		return r.do(r.VINSERTF128, halves[0].AsY(), halves[1], operand.U8(1))
+	}
+	return r.do(r.VINSERTF64X4, halves[0].AsZ(), halves[1], operand.U8(1))
+}
+
 // gather returns a vector of the given size whose 16-byte pieces come from at(0), at(1) and so on.
 func (r *routine) gather(size int, at func(piece int) mem) vec {
 	var first, insert instruction

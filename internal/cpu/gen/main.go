@@ -50,6 +50,8 @@ var kernels = []kernel{
 	{"radix4", "radix4Args", []string{"Forward", "Inverse"}, radix4},
 	{"score", "scoreArgs", methodForms, score},
 	{"estimate", "estimateArgs", methodForms, estimate},
+	{"tabulate", "tabulateArgs", oneForm, tabulate},
+	{"trace", "traceArgs", traceForms, trace},
 	{"blend", "blendArgs", typeForms, blend},
 	{"probe", "probeArgs", oneForm, probe},
 	{"gather", "gatherArgs", gatherForms, gather},

@@ -4756,6 +4756,897 @@ l1:
 	VZEROUPPER
 	RET
 
+// func tabulateAVX2(a *byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·tabulateAVX2(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         tabulateArgs_dst+0(AX), CX
+	MOVQ         tabulateArgs_src+0(AX), DX
+	MOVQ         tabulateArgs_pairBytes+0(AX), BX
+	MOVQ         $0x001fe001001fe001, SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         tabulateArgs_rows+0(AX), SI
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    tabulateArgs_steps+0(AX), DI
+	PCALIGN $0x20
+
+l2:
+	VPMOVZXBD  (DX), Y1
+	VPSLLD     $0x0d, Y1, Y2
+	VPSUBD     Y2, Y0, Y2
+	VPMULLD    Y2, Y1, Y1
+	VMOVUPS    Y1, (CX)
+	VPMOVZXBD  1(DX), Y2
+	VPSLLD     $0x0d, Y2, Y3
+	VPSUBD     Y3, Y0, Y3
+	VPMULLD    Y3, Y2, Y2
+	VPADDD     Y2, Y1, Y1
+	VMOVUPS    Y1, (CX)(BX*1)
+	PREFETCHT1 128(DX)
+	ADDQ       tabulateArgs_dst+8(AX), CX
+	ADDQ       tabulateArgs_src+8(AX), DX
+	DECQ       DI
+	JNZ        l2
+	ADDQ       tabulateArgs_dst+16(AX), CX
+	ADDQ       tabulateArgs_src+16(AX), DX
+	DECQ       SI
+	JNZ        l1
+	VZEROUPPER
+	RET
+
+// func traceZNCCAVX2(a *byte)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·traceZNCCAVX2(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    traceArgs_dst+0(AX), CX
+	MOVQ    traceArgs_cross+0(AX), DX
+	MOVQ    traceArgs_stripBytes+0(AX), BX
+	MOVQ    traceArgs_outline+0(AX), SI
+	MOVQ    traceArgs_table+0(AX), DI
+	MOVQ    traceArgs_table+0(AX), R8
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    traceArgs_cells+0(AX), R9
+	PCALIGN $0x20
+
+l1:
+	MOVQ  Change_Entering+0(SI), R10
+	MOVQ  Change_Entering+8(SI), R11
+	TESTQ R11, R11
+	JZ    l3
+
+l2:
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   (R10), R12
+	MOVQ   8(R10), R13
+	TESTQ  R13, R13
+	JZ     l5
+
+l4:
+	MOVL   (R12), R14
+	VPADDD (DI)(R14*4), Y8, Y8
+	VPADDD 32(DI)(R14*4), Y9, Y9
+	VPADDD 64(DI)(R14*4), Y10, Y10
+	VPADDD 96(DI)(R14*4), Y11, Y11
+	ADDQ   $0x04, R12
+	DECQ   R13
+	JNZ    l4
+
+l5:
+	VPADDD Y8, Y0, Y0
+	VPSRLD $0x0d, Y8, Y8
+	VPADDD Y8, Y4, Y4
+	VPADDD Y9, Y1, Y1
+	VPSRLD $0x0d, Y9, Y8
+	VPADDD Y8, Y5, Y5
+	VPADDD Y10, Y2, Y2
+	VPSRLD $0x0d, Y10, Y8
+	VPADDD Y8, Y6, Y6
+	VPADDD Y11, Y3, Y3
+	VPSRLD $0x0d, Y11, Y8
+	VPADDD Y8, Y7, Y7
+	ADDQ   $0x18, R10
+	DECQ   R11
+	JNZ    l2
+
+l3:
+	MOVQ  Change_Leaving+0(SI), R10
+	MOVQ  Change_Leaving+8(SI), SI
+	TESTQ SI, SI
+	JZ    l7
+
+l6:
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   (R10), R11
+	MOVQ   8(R10), R12
+	TESTQ  R12, R12
+	JZ     l9
+
+l8:
+	MOVL   (R11), R13
+	VPADDD (DI)(R13*4), Y8, Y8
+	VPADDD 32(DI)(R13*4), Y9, Y9
+	VPADDD 64(DI)(R13*4), Y10, Y10
+	VPADDD 96(DI)(R13*4), Y11, Y11
+	ADDQ   $0x04, R11
+	DECQ   R12
+	JNZ    l8
+
+l9:
+	VPSUBD Y8, Y0, Y0
+	VPSRLD $0x0d, Y8, Y8
+	VPSUBD Y8, Y4, Y4
+	VPSUBD Y9, Y1, Y1
+	VPSRLD $0x0d, Y9, Y8
+	VPSUBD Y8, Y5, Y5
+	VPSUBD Y10, Y2, Y2
+	VPSRLD $0x0d, Y10, Y8
+	VPSUBD Y8, Y6, Y6
+	VPSUBD Y11, Y3, Y3
+	VPSRLD $0x0d, Y11, Y8
+	VPSUBD Y8, Y7, Y7
+	ADDQ   $0x18, R10
+	DECQ   SI
+	JNZ    l6
+
+l7:
+	MOVQ         traceArgs_outline+0(AX), SI
+	LEAQ         Outline_Next+0(SI), SI
+	MOVQ         R8, DI
+	ADDQ         traceArgs_rowBytes+0(AX), R8
+	MOVQ         DX, R10
+	VPSLLD       $0x0d, Y4, Y8
+	VPSUBD       Y8, Y0, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y4, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X4, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y14
+	VFMSUB231PD  Y14, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y14
+	VADDPD       (R10), Y14, Y15
+	VSUBPD       Y14, Y15, Y14
+	VBROADCASTSD traceArgs_count+0(AX), Y15
+	VMULPD       Y15, Y14, Y14
+	VMULPD       Y15, Y11, Y11
+	VBROADCASTSD traceArgs_sum+0(AX), Y15
+	VFNMADD231PD Y15, Y8, Y14
+	VFNMADD231PD Y8, Y8, Y11
+	VCVTPD2PSY   Y14, X12
+	VCVTPD2PSY   Y11, X13
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y10
+	VADDPD       32(R10), Y10, Y11
+	VSUBPD       Y10, Y11, Y10
+	VBROADCASTSD traceArgs_count+0(AX), Y11
+	VMULPD       Y11, Y10, Y10
+	VMULPD       Y11, Y9, Y9
+	VBROADCASTSD traceArgs_sum+0(AX), Y11
+	VFNMADD231PD Y11, Y8, Y10
+	VFNMADD231PD Y8, Y8, Y9
+	VCVTPD2PSY   Y10, X8
+	VCVTPD2PSY   Y9, X9
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VINSERTF128  $0x01, X9, Y13, Y9
+	VBROADCASTSS traceArgs_shrink+0(AX), Y10
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_spread+0(AX), Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_tiny+0(AX), Y10
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y9, Y9
+	VDIVPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_highest+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_lowest+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VMOVUPS      Y8, (CX)
+	VPSLLD       $0x0d, Y5, Y8
+	VPSUBD       Y8, Y1, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y5, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X5, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y14
+	VFMSUB231PD  Y14, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y14
+	VADDPD       (R10), Y14, Y15
+	VSUBPD       Y14, Y15, Y14
+	VBROADCASTSD traceArgs_count+0(AX), Y15
+	VMULPD       Y15, Y14, Y14
+	VMULPD       Y15, Y11, Y11
+	VBROADCASTSD traceArgs_sum+0(AX), Y15
+	VFNMADD231PD Y15, Y8, Y14
+	VFNMADD231PD Y8, Y8, Y11
+	VCVTPD2PSY   Y14, X12
+	VCVTPD2PSY   Y11, X13
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y10
+	VADDPD       32(R10), Y10, Y11
+	VSUBPD       Y10, Y11, Y10
+	VBROADCASTSD traceArgs_count+0(AX), Y11
+	VMULPD       Y11, Y10, Y10
+	VMULPD       Y11, Y9, Y9
+	VBROADCASTSD traceArgs_sum+0(AX), Y11
+	VFNMADD231PD Y11, Y8, Y10
+	VFNMADD231PD Y8, Y8, Y9
+	VCVTPD2PSY   Y10, X8
+	VCVTPD2PSY   Y9, X9
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VINSERTF128  $0x01, X9, Y13, Y9
+	VBROADCASTSS traceArgs_shrink+0(AX), Y10
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_spread+0(AX), Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_tiny+0(AX), Y10
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y9, Y9
+	VDIVPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_highest+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_lowest+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 32(CX)
+	VPSLLD       $0x0d, Y6, Y8
+	VPSUBD       Y8, Y2, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y6, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X6, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y14
+	VFMSUB231PD  Y14, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y14
+	VADDPD       (R10), Y14, Y15
+	VSUBPD       Y14, Y15, Y14
+	VBROADCASTSD traceArgs_count+0(AX), Y15
+	VMULPD       Y15, Y14, Y14
+	VMULPD       Y15, Y11, Y11
+	VBROADCASTSD traceArgs_sum+0(AX), Y15
+	VFNMADD231PD Y15, Y8, Y14
+	VFNMADD231PD Y8, Y8, Y11
+	VCVTPD2PSY   Y14, X12
+	VCVTPD2PSY   Y11, X13
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y10
+	VADDPD       32(R10), Y10, Y11
+	VSUBPD       Y10, Y11, Y10
+	VBROADCASTSD traceArgs_count+0(AX), Y11
+	VMULPD       Y11, Y10, Y10
+	VMULPD       Y11, Y9, Y9
+	VBROADCASTSD traceArgs_sum+0(AX), Y11
+	VFNMADD231PD Y11, Y8, Y10
+	VFNMADD231PD Y8, Y8, Y9
+	VCVTPD2PSY   Y10, X8
+	VCVTPD2PSY   Y9, X9
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VINSERTF128  $0x01, X9, Y13, Y9
+	VBROADCASTSS traceArgs_shrink+0(AX), Y10
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_spread+0(AX), Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_tiny+0(AX), Y10
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y9, Y9
+	VDIVPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_highest+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_lowest+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 64(CX)
+	VPSLLD       $0x0d, Y7, Y8
+	VPSUBD       Y8, Y3, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y7, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X7, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y14
+	VFMSUB231PD  Y14, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y14
+	VADDPD       (R10), Y14, Y15
+	VSUBPD       Y14, Y15, Y14
+	VBROADCASTSD traceArgs_count+0(AX), Y15
+	VMULPD       Y15, Y14, Y14
+	VMULPD       Y15, Y11, Y11
+	VBROADCASTSD traceArgs_sum+0(AX), Y15
+	VFNMADD231PD Y15, Y8, Y14
+	VFNMADD231PD Y8, Y8, Y11
+	VCVTPD2PSY   Y14, X12
+	VCVTPD2PSY   Y11, X13
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y10
+	VADDPD       32(R10), Y10, Y11
+	VSUBPD       Y10, Y11, Y10
+	VBROADCASTSD traceArgs_count+0(AX), Y11
+	VMULPD       Y11, Y10, Y10
+	VMULPD       Y11, Y9, Y9
+	VBROADCASTSD traceArgs_sum+0(AX), Y11
+	VFNMADD231PD Y11, Y8, Y10
+	VFNMADD231PD Y8, Y8, Y9
+	VCVTPD2PSY   Y10, X8
+	VCVTPD2PSY   Y9, X9
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VINSERTF128  $0x01, X9, Y13, Y9
+	VBROADCASTSS traceArgs_shrink+0(AX), Y10
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_spread+0(AX), Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_tiny+0(AX), Y10
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y9, Y9
+	VDIVPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_highest+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_lowest+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 96(CX)
+	PREFETCHT1   128(CX)
+	PREFETCHT1   192(CX)
+	ADDQ         traceArgs_stride+0(AX), CX
+	ADDQ         $0x00000080, DX
+	DECQ         R9
+	JNZ          l1
+	VZEROUPPER
+	RET
+
+// func traceNCCAVX2(a *byte)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·traceNCCAVX2(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    traceArgs_dst+0(AX), CX
+	MOVQ    traceArgs_cross+0(AX), DX
+	MOVQ    traceArgs_stripBytes+0(AX), BX
+	MOVQ    traceArgs_outline+0(AX), SI
+	MOVQ    traceArgs_table+0(AX), DI
+	MOVQ    traceArgs_table+0(AX), R8
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    traceArgs_cells+0(AX), R9
+	PCALIGN $0x20
+
+l1:
+	MOVQ  Change_Entering+0(SI), R10
+	MOVQ  Change_Entering+8(SI), R11
+	TESTQ R11, R11
+	JZ    l3
+
+l2:
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   (R10), R12
+	MOVQ   8(R10), R13
+	TESTQ  R13, R13
+	JZ     l5
+
+l4:
+	MOVL   (R12), R14
+	VPADDD (DI)(R14*4), Y8, Y8
+	VPADDD 32(DI)(R14*4), Y9, Y9
+	VPADDD 64(DI)(R14*4), Y10, Y10
+	VPADDD 96(DI)(R14*4), Y11, Y11
+	ADDQ   $0x04, R12
+	DECQ   R13
+	JNZ    l4
+
+l5:
+	VPADDD Y8, Y0, Y0
+	VPSRLD $0x0d, Y8, Y8
+	VPADDD Y8, Y4, Y4
+	VPADDD Y9, Y1, Y1
+	VPSRLD $0x0d, Y9, Y8
+	VPADDD Y8, Y5, Y5
+	VPADDD Y10, Y2, Y2
+	VPSRLD $0x0d, Y10, Y8
+	VPADDD Y8, Y6, Y6
+	VPADDD Y11, Y3, Y3
+	VPSRLD $0x0d, Y11, Y8
+	VPADDD Y8, Y7, Y7
+	ADDQ   $0x18, R10
+	DECQ   R11
+	JNZ    l2
+
+l3:
+	MOVQ  Change_Leaving+0(SI), R10
+	MOVQ  Change_Leaving+8(SI), SI
+	TESTQ SI, SI
+	JZ    l7
+
+l6:
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   (R10), R11
+	MOVQ   8(R10), R12
+	TESTQ  R12, R12
+	JZ     l9
+
+l8:
+	MOVL   (R11), R13
+	VPADDD (DI)(R13*4), Y8, Y8
+	VPADDD 32(DI)(R13*4), Y9, Y9
+	VPADDD 64(DI)(R13*4), Y10, Y10
+	VPADDD 96(DI)(R13*4), Y11, Y11
+	ADDQ   $0x04, R11
+	DECQ   R12
+	JNZ    l8
+
+l9:
+	VPSUBD Y8, Y0, Y0
+	VPSRLD $0x0d, Y8, Y8
+	VPSUBD Y8, Y4, Y4
+	VPSUBD Y9, Y1, Y1
+	VPSRLD $0x0d, Y9, Y8
+	VPSUBD Y8, Y5, Y5
+	VPSUBD Y10, Y2, Y2
+	VPSRLD $0x0d, Y10, Y8
+	VPSUBD Y8, Y6, Y6
+	VPSUBD Y11, Y3, Y3
+	VPSRLD $0x0d, Y11, Y8
+	VPSUBD Y8, Y7, Y7
+	ADDQ   $0x18, R10
+	DECQ   SI
+	JNZ    l6
+
+l7:
+	MOVQ         traceArgs_outline+0(AX), SI
+	LEAQ         Outline_Next+0(SI), SI
+	MOVQ         R8, DI
+	ADDQ         traceArgs_rowBytes+0(AX), R8
+	MOVQ         DX, R10
+	VPSLLD       $0x0d, Y4, Y8
+	VPSUBD       Y8, Y0, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y4, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X4, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y14
+	VFMSUB231PD  Y14, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       (R10), Y8, Y14
+	VSUBPD       Y8, Y14, Y8
+	VCVTPD2PSY   Y8, X12
+	VCVTPD2PSY   Y11, X13
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       32(R10), Y8, Y10
+	VSUBPD       Y8, Y10, Y8
+	VCVTPD2PSY   Y8, X8
+	VCVTPD2PSY   Y9, X9
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VINSERTF128  $0x01, X9, Y13, Y9
+	VBROADCASTSS traceArgs_shrink+0(AX), Y10
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_spread+0(AX), Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_tiny+0(AX), Y10
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y9, Y9
+	VDIVPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_highest+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_lowest+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VMOVUPS      Y8, (CX)
+	VPSLLD       $0x0d, Y5, Y8
+	VPSUBD       Y8, Y1, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y5, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X5, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y14
+	VFMSUB231PD  Y14, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       (R10), Y8, Y14
+	VSUBPD       Y8, Y14, Y8
+	VCVTPD2PSY   Y8, X12
+	VCVTPD2PSY   Y11, X13
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       32(R10), Y8, Y10
+	VSUBPD       Y8, Y10, Y8
+	VCVTPD2PSY   Y8, X8
+	VCVTPD2PSY   Y9, X9
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VINSERTF128  $0x01, X9, Y13, Y9
+	VBROADCASTSS traceArgs_shrink+0(AX), Y10
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_spread+0(AX), Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_tiny+0(AX), Y10
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y9, Y9
+	VDIVPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_highest+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_lowest+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 32(CX)
+	VPSLLD       $0x0d, Y6, Y8
+	VPSUBD       Y8, Y2, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y6, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X6, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y14
+	VFMSUB231PD  Y14, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       (R10), Y8, Y14
+	VSUBPD       Y8, Y14, Y8
+	VCVTPD2PSY   Y8, X12
+	VCVTPD2PSY   Y11, X13
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       32(R10), Y8, Y10
+	VSUBPD       Y8, Y10, Y8
+	VCVTPD2PSY   Y8, X8
+	VCVTPD2PSY   Y9, X9
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VINSERTF128  $0x01, X9, Y13, Y9
+	VBROADCASTSS traceArgs_shrink+0(AX), Y10
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_spread+0(AX), Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_tiny+0(AX), Y10
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y9, Y9
+	VDIVPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_highest+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_lowest+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 64(CX)
+	VPSLLD       $0x0d, Y7, Y8
+	VPSUBD       Y8, Y3, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y7, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X7, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y14
+	VFMSUB231PD  Y14, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       (R10), Y8, Y14
+	VSUBPD       Y8, Y14, Y8
+	VCVTPD2PSY   Y8, X12
+	VCVTPD2PSY   Y11, X13
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       32(R10), Y8, Y10
+	VSUBPD       Y8, Y10, Y8
+	VCVTPD2PSY   Y8, X8
+	VCVTPD2PSY   Y9, X9
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VINSERTF128  $0x01, X9, Y13, Y9
+	VBROADCASTSS traceArgs_shrink+0(AX), Y10
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_spread+0(AX), Y10
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS traceArgs_tiny+0(AX), Y10
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y9, Y9
+	VDIVPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_highest+0(AX), Y9
+	VMINPS       Y9, Y8, Y8
+	VBROADCASTSS traceArgs_lowest+0(AX), Y9
+	VMAXPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 96(CX)
+	PREFETCHT1   128(CX)
+	PREFETCHT1   192(CX)
+	ADDQ         traceArgs_stride+0(AX), CX
+	ADDQ         $0x00000080, DX
+	DECQ         R9
+	JNZ          l1
+	VZEROUPPER
+	RET
+
+// func traceSqDiffAVX2(a *byte)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·traceSqDiffAVX2(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    traceArgs_dst+0(AX), CX
+	MOVQ    traceArgs_cross+0(AX), DX
+	MOVQ    traceArgs_stripBytes+0(AX), BX
+	MOVQ    traceArgs_outline+0(AX), SI
+	MOVQ    traceArgs_table+0(AX), DI
+	MOVQ    traceArgs_table+0(AX), R8
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    traceArgs_cells+0(AX), R9
+	PCALIGN $0x20
+
+l1:
+	MOVQ  Change_Entering+0(SI), R10
+	MOVQ  Change_Entering+8(SI), R11
+	TESTQ R11, R11
+	JZ    l3
+
+l2:
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   (R10), R12
+	MOVQ   8(R10), R13
+	TESTQ  R13, R13
+	JZ     l5
+
+l4:
+	MOVL   (R12), R14
+	VPADDD (DI)(R14*4), Y8, Y8
+	VPADDD 32(DI)(R14*4), Y9, Y9
+	VPADDD 64(DI)(R14*4), Y10, Y10
+	VPADDD 96(DI)(R14*4), Y11, Y11
+	ADDQ   $0x04, R12
+	DECQ   R13
+	JNZ    l4
+
+l5:
+	VPADDD Y8, Y0, Y0
+	VPSRLD $0x0d, Y8, Y8
+	VPADDD Y8, Y4, Y4
+	VPADDD Y9, Y1, Y1
+	VPSRLD $0x0d, Y9, Y8
+	VPADDD Y8, Y5, Y5
+	VPADDD Y10, Y2, Y2
+	VPSRLD $0x0d, Y10, Y8
+	VPADDD Y8, Y6, Y6
+	VPADDD Y11, Y3, Y3
+	VPSRLD $0x0d, Y11, Y8
+	VPADDD Y8, Y7, Y7
+	ADDQ   $0x18, R10
+	DECQ   R11
+	JNZ    l2
+
+l3:
+	MOVQ  Change_Leaving+0(SI), R10
+	MOVQ  Change_Leaving+8(SI), SI
+	TESTQ SI, SI
+	JZ    l7
+
+l6:
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   (R10), R11
+	MOVQ   8(R10), R12
+	TESTQ  R12, R12
+	JZ     l9
+
+l8:
+	MOVL   (R11), R13
+	VPADDD (DI)(R13*4), Y8, Y8
+	VPADDD 32(DI)(R13*4), Y9, Y9
+	VPADDD 64(DI)(R13*4), Y10, Y10
+	VPADDD 96(DI)(R13*4), Y11, Y11
+	ADDQ   $0x04, R11
+	DECQ   R12
+	JNZ    l8
+
+l9:
+	VPSUBD Y8, Y0, Y0
+	VPSRLD $0x0d, Y8, Y8
+	VPSUBD Y8, Y4, Y4
+	VPSUBD Y9, Y1, Y1
+	VPSRLD $0x0d, Y9, Y8
+	VPSUBD Y8, Y5, Y5
+	VPSUBD Y10, Y2, Y2
+	VPSRLD $0x0d, Y10, Y8
+	VPSUBD Y8, Y6, Y6
+	VPSUBD Y11, Y3, Y3
+	VPSRLD $0x0d, Y11, Y8
+	VPSUBD Y8, Y7, Y7
+	ADDQ   $0x18, R10
+	DECQ   SI
+	JNZ    l6
+
+l7:
+	MOVQ         traceArgs_outline+0(AX), SI
+	LEAQ         Outline_Next+0(SI), SI
+	MOVQ         R8, DI
+	ADDQ         traceArgs_rowBytes+0(AX), R8
+	MOVQ         DX, R10
+	VPSLLD       $0x0d, Y4, Y8
+	VPSUBD       Y8, Y0, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y4, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X4, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y13
+	VFMSUB231PD  Y13, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       (R10), Y8, Y13
+	VSUBPD       Y8, Y13, Y8
+	VBROADCASTSD traceArgs_squares+0(AX), Y13
+	VADDPD       Y13, Y11, Y11
+	VADDPD       Y8, Y8, Y8
+	VSUBPD       Y8, Y11, Y8
+	VCVTPD2PSY   Y8, X12
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       32(R10), Y8, Y10
+	VSUBPD       Y8, Y10, Y8
+	VBROADCASTSD traceArgs_squares+0(AX), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y8, Y8, Y8
+	VSUBPD       Y8, Y9, Y8
+	VCVTPD2PSY   Y8, X8
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VMOVUPS      Y8, (CX)
+	VPSLLD       $0x0d, Y5, Y8
+	VPSUBD       Y8, Y1, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y5, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X5, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y13
+	VFMSUB231PD  Y13, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       (R10), Y8, Y13
+	VSUBPD       Y8, Y13, Y8
+	VBROADCASTSD traceArgs_squares+0(AX), Y13
+	VADDPD       Y13, Y11, Y11
+	VADDPD       Y8, Y8, Y8
+	VSUBPD       Y8, Y11, Y8
+	VCVTPD2PSY   Y8, X12
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       32(R10), Y8, Y10
+	VSUBPD       Y8, Y10, Y8
+	VBROADCASTSD traceArgs_squares+0(AX), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y8, Y8, Y8
+	VSUBPD       Y8, Y9, Y8
+	VCVTPD2PSY   Y8, X8
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VMOVUPS      Y8, 32(CX)
+	VPSLLD       $0x0d, Y6, Y8
+	VPSUBD       Y8, Y2, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y6, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X6, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y13
+	VFMSUB231PD  Y13, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       (R10), Y8, Y13
+	VSUBPD       Y8, Y13, Y8
+	VBROADCASTSD traceArgs_squares+0(AX), Y13
+	VADDPD       Y13, Y11, Y11
+	VADDPD       Y8, Y8, Y8
+	VSUBPD       Y8, Y11, Y8
+	VCVTPD2PSY   Y8, X12
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       32(R10), Y8, Y10
+	VSUBPD       Y8, Y10, Y8
+	VBROADCASTSD traceArgs_squares+0(AX), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y8, Y8, Y8
+	VSUBPD       Y8, Y9, Y8
+	VCVTPD2PSY   Y8, X8
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VMOVUPS      Y8, 64(CX)
+	VPSLLD       $0x0d, Y7, Y8
+	VPSUBD       Y8, Y3, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VEXTRACTF128 $0x01, Y7, X10
+	VCVTDQ2PD    X8, Y8
+	VCVTDQ2PD    X7, Y11
+	VBROADCASTSD traceArgs_white+0(AX), Y13
+	VFMSUB231PD  Y13, Y8, Y11
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       (R10), Y8, Y13
+	VSUBPD       Y8, Y13, Y8
+	VBROADCASTSD traceArgs_squares+0(AX), Y13
+	VADDPD       Y13, Y11, Y11
+	VADDPD       Y8, Y8, Y8
+	VSUBPD       Y8, Y11, Y8
+	VCVTPD2PSY   Y8, X12
+	VCVTDQ2PD    X9, Y8
+	VCVTDQ2PD    X10, Y9
+	VBROADCASTSD traceArgs_white+0(AX), Y10
+	VFMSUB231PD  Y10, Y8, Y9
+	VBROADCASTSD traceArgs_rounder+0(AX), Y8
+	VADDPD       32(R10), Y8, Y10
+	VSUBPD       Y8, Y10, Y8
+	VBROADCASTSD traceArgs_squares+0(AX), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y8, Y8, Y8
+	VSUBPD       Y8, Y9, Y8
+	VCVTPD2PSY   Y8, X8
+	ADDQ         BX, R10
+	VINSERTF128  $0x01, X8, Y12, Y8
+	VMOVUPS      Y8, 96(CX)
+	PREFETCHT1   128(CX)
+	PREFETCHT1   192(CX)
+	ADDQ         traceArgs_stride+0(AX), CX
+	ADDQ         $0x00000080, DX
+	DECQ         R9
+	JNZ          l1
+	VZEROUPPER
+	RET
+
 // func blendUint8AVX2(a *byte)
 // Requires: AVX, AVX2
 TEXT ·blendUint8AVX2(SB), NOSPLIT, $0-8

@@ -4489,3 +4489,586 @@ l1:
 	MOVQ       CX, estimateArgs_refused+0(AX)
 	VZEROUPPER
 	RET
+
+// func tabulateAVX512(a *byte)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·tabulateAVX512(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         tabulateArgs_dst+0(AX), CX
+	MOVQ         tabulateArgs_src+0(AX), DX
+	MOVQ         tabulateArgs_pairBytes+0(AX), BX
+	MOVQ         $0x001fe001001fe001, SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         tabulateArgs_rows+0(AX), SI
+	PCALIGN      $0x20
+
+l1:
+	MOVQ    tabulateArgs_steps+0(AX), DI
+	PCALIGN $0x20
+
+l2:
+	VPMOVZXBD  (DX), Z1
+	VPSLLD     $0x0d, Z1, Z2
+	VPSUBD     Z2, Z0, Z2
+	VPMULLD    Z2, Z1, Z1
+	VMOVUPS    Z1, (CX)
+	VPMOVZXBD  1(DX), Z2
+	VPSLLD     $0x0d, Z2, Z3
+	VPSUBD     Z3, Z0, Z3
+	VPMULLD    Z3, Z2, Z2
+	VPADDD     Z2, Z1, Z1
+	VMOVUPS    Z1, (CX)(BX*1)
+	PREFETCHT1 128(DX)
+	ADDQ       tabulateArgs_dst+8(AX), CX
+	ADDQ       tabulateArgs_src+8(AX), DX
+	DECQ       DI
+	JNZ        l2
+	ADDQ       tabulateArgs_dst+16(AX), CX
+	ADDQ       tabulateArgs_src+16(AX), DX
+	DECQ       SI
+	JNZ        l1
+	VZEROUPPER
+	RET
+
+// func traceZNCCAVX512(a *byte)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·traceZNCCAVX512(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    traceArgs_dst+0(AX), CX
+	MOVQ    traceArgs_cross+0(AX), DX
+	MOVQ    traceArgs_stripBytes+0(AX), BX
+	MOVQ    traceArgs_outline+0(AX), SI
+	MOVQ    traceArgs_table+0(AX), DI
+	MOVQ    traceArgs_table+0(AX), R8
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    traceArgs_cells+0(AX), R9
+	PCALIGN $0x20
+
+l1:
+	MOVQ  Change_Entering+0(SI), R10
+	MOVQ  Change_Entering+8(SI), R11
+	TESTQ R11, R11
+	JZ    l3
+
+l2:
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   (R10), R12
+	MOVQ   8(R10), R13
+	TESTQ  R13, R13
+	JZ     l5
+
+l4:
+	MOVL   (R12), R14
+	VPADDD (DI)(R14*4), Z4, Z4
+	VPADDD 64(DI)(R14*4), Z5, Z5
+	ADDQ   $0x04, R12
+	DECQ   R13
+	JNZ    l4
+
+l5:
+	VPADDD Z4, Z0, Z0
+	VPSRLD $0x0d, Z4, Z4
+	VPADDD Z4, Z2, Z2
+	VPADDD Z5, Z1, Z1
+	VPSRLD $0x0d, Z5, Z4
+	VPADDD Z4, Z3, Z3
+	ADDQ   $0x18, R10
+	DECQ   R11
+	JNZ    l2
+
+l3:
+	MOVQ  Change_Leaving+0(SI), R10
+	MOVQ  Change_Leaving+8(SI), SI
+	TESTQ SI, SI
+	JZ    l7
+
+l6:
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   (R10), R11
+	MOVQ   8(R10), R12
+	TESTQ  R12, R12
+	JZ     l9
+
+l8:
+	MOVL   (R11), R13
+	VPADDD (DI)(R13*4), Z4, Z4
+	VPADDD 64(DI)(R13*4), Z5, Z5
+	ADDQ   $0x04, R11
+	DECQ   R12
+	JNZ    l8
+
+l9:
+	VPSUBD Z4, Z0, Z0
+	VPSRLD $0x0d, Z4, Z4
+	VPSUBD Z4, Z2, Z2
+	VPSUBD Z5, Z1, Z1
+	VPSRLD $0x0d, Z5, Z4
+	VPSUBD Z4, Z3, Z3
+	ADDQ   $0x18, R10
+	DECQ   SI
+	JNZ    l6
+
+l7:
+	MOVQ          traceArgs_outline+0(AX), SI
+	LEAQ          Outline_Next+0(SI), SI
+	MOVQ          R8, DI
+	ADDQ          traceArgs_rowBytes+0(AX), R8
+	MOVQ          DX, R10
+	VPSLLD        $0x0d, Z2, Z4
+	VPSUBD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VEXTRACTF64X4 $0x01, Z2, Y8
+	VCVTDQ2PD     Y4, Z4
+	VCVTDQ2PD     Y2, Z9
+	VBROADCASTSD  traceArgs_white+0(AX), Z10
+	VFMSUB231PD   Z10, Z4, Z9
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z10
+	VADDPD        (R10), Z10, Z11
+	VSUBPD        Z10, Z11, Z10
+	VBROADCASTSD  traceArgs_count+0(AX), Z11
+	VMULPD        Z11, Z10, Z10
+	VMULPD        Z11, Z9, Z9
+	VBROADCASTSD  traceArgs_sum+0(AX), Z11
+	VFNMADD231PD  Z11, Z4, Z10
+	VFNMADD231PD  Z4, Z4, Z9
+	VCVTPD2PS     Z10, Y6
+	VCVTPD2PS     Z9, Y7
+	ADDQ          BX, R10
+	VCVTDQ2PD     Y5, Z4
+	VCVTDQ2PD     Y8, Z5
+	VBROADCASTSD  traceArgs_white+0(AX), Z8
+	VFMSUB231PD   Z8, Z4, Z5
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z8
+	VADDPD        (R10), Z8, Z9
+	VSUBPD        Z8, Z9, Z8
+	VBROADCASTSD  traceArgs_count+0(AX), Z9
+	VMULPD        Z9, Z8, Z8
+	VMULPD        Z9, Z5, Z5
+	VBROADCASTSD  traceArgs_sum+0(AX), Z9
+	VFNMADD231PD  Z9, Z4, Z8
+	VFNMADD231PD  Z4, Z4, Z5
+	VCVTPD2PS     Z8, Y4
+	VCVTPD2PS     Z5, Y5
+	ADDQ          BX, R10
+	VINSERTF64X4  $0x01, Y4, Z6, Z4
+	VINSERTF64X4  $0x01, Y5, Z7, Z5
+	VBROADCASTSS  traceArgs_shrink+0(AX), Z8
+	VMULPS        Z8, Z4, Z4
+	VMULPS        Z8, Z5, Z5
+	VBROADCASTSS  traceArgs_spread+0(AX), Z8
+	VMULPS        Z8, Z5, Z5
+	VBROADCASTSS  traceArgs_tiny+0(AX), Z8
+	VMAXPS        Z8, Z5, Z5
+	VSQRTPS       Z5, Z5
+	VDIVPS        Z5, Z4, Z4
+	VBROADCASTSS  traceArgs_highest+0(AX), Z5
+	VMINPS        Z5, Z4, Z4
+	VBROADCASTSS  traceArgs_lowest+0(AX), Z5
+	VMAXPS        Z5, Z4, Z4
+	VMOVUPS       Z4, (CX)
+	VPSLLD        $0x0d, Z3, Z4
+	VPSUBD        Z4, Z1, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VEXTRACTF64X4 $0x01, Z3, Y8
+	VCVTDQ2PD     Y4, Z4
+	VCVTDQ2PD     Y3, Z9
+	VBROADCASTSD  traceArgs_white+0(AX), Z10
+	VFMSUB231PD   Z10, Z4, Z9
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z10
+	VADDPD        (R10), Z10, Z11
+	VSUBPD        Z10, Z11, Z10
+	VBROADCASTSD  traceArgs_count+0(AX), Z11
+	VMULPD        Z11, Z10, Z10
+	VMULPD        Z11, Z9, Z9
+	VBROADCASTSD  traceArgs_sum+0(AX), Z11
+	VFNMADD231PD  Z11, Z4, Z10
+	VFNMADD231PD  Z4, Z4, Z9
+	VCVTPD2PS     Z10, Y6
+	VCVTPD2PS     Z9, Y7
+	ADDQ          BX, R10
+	VCVTDQ2PD     Y5, Z4
+	VCVTDQ2PD     Y8, Z5
+	VBROADCASTSD  traceArgs_white+0(AX), Z8
+	VFMSUB231PD   Z8, Z4, Z5
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z8
+	VADDPD        (R10), Z8, Z9
+	VSUBPD        Z8, Z9, Z8
+	VBROADCASTSD  traceArgs_count+0(AX), Z9
+	VMULPD        Z9, Z8, Z8
+	VMULPD        Z9, Z5, Z5
+	VBROADCASTSD  traceArgs_sum+0(AX), Z9
+	VFNMADD231PD  Z9, Z4, Z8
+	VFNMADD231PD  Z4, Z4, Z5
+	VCVTPD2PS     Z8, Y4
+	VCVTPD2PS     Z5, Y5
+	ADDQ          BX, R10
+	VINSERTF64X4  $0x01, Y4, Z6, Z4
+	VINSERTF64X4  $0x01, Y5, Z7, Z5
+	VBROADCASTSS  traceArgs_shrink+0(AX), Z8
+	VMULPS        Z8, Z4, Z4
+	VMULPS        Z8, Z5, Z5
+	VBROADCASTSS  traceArgs_spread+0(AX), Z8
+	VMULPS        Z8, Z5, Z5
+	VBROADCASTSS  traceArgs_tiny+0(AX), Z8
+	VMAXPS        Z8, Z5, Z5
+	VSQRTPS       Z5, Z5
+	VDIVPS        Z5, Z4, Z4
+	VBROADCASTSS  traceArgs_highest+0(AX), Z5
+	VMINPS        Z5, Z4, Z4
+	VBROADCASTSS  traceArgs_lowest+0(AX), Z5
+	VMAXPS        Z5, Z4, Z4
+	VMOVUPS       Z4, 64(CX)
+	PREFETCHT1    128(CX)
+	PREFETCHT1    192(CX)
+	ADDQ          traceArgs_stride+0(AX), CX
+	ADDQ          $0x00000080, DX
+	DECQ          R9
+	JNZ           l1
+	VZEROUPPER
+	RET
+
+// func traceNCCAVX512(a *byte)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·traceNCCAVX512(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    traceArgs_dst+0(AX), CX
+	MOVQ    traceArgs_cross+0(AX), DX
+	MOVQ    traceArgs_stripBytes+0(AX), BX
+	MOVQ    traceArgs_outline+0(AX), SI
+	MOVQ    traceArgs_table+0(AX), DI
+	MOVQ    traceArgs_table+0(AX), R8
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    traceArgs_cells+0(AX), R9
+	PCALIGN $0x20
+
+l1:
+	MOVQ  Change_Entering+0(SI), R10
+	MOVQ  Change_Entering+8(SI), R11
+	TESTQ R11, R11
+	JZ    l3
+
+l2:
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   (R10), R12
+	MOVQ   8(R10), R13
+	TESTQ  R13, R13
+	JZ     l5
+
+l4:
+	MOVL   (R12), R14
+	VPADDD (DI)(R14*4), Z4, Z4
+	VPADDD 64(DI)(R14*4), Z5, Z5
+	ADDQ   $0x04, R12
+	DECQ   R13
+	JNZ    l4
+
+l5:
+	VPADDD Z4, Z0, Z0
+	VPSRLD $0x0d, Z4, Z4
+	VPADDD Z4, Z2, Z2
+	VPADDD Z5, Z1, Z1
+	VPSRLD $0x0d, Z5, Z4
+	VPADDD Z4, Z3, Z3
+	ADDQ   $0x18, R10
+	DECQ   R11
+	JNZ    l2
+
+l3:
+	MOVQ  Change_Leaving+0(SI), R10
+	MOVQ  Change_Leaving+8(SI), SI
+	TESTQ SI, SI
+	JZ    l7
+
+l6:
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   (R10), R11
+	MOVQ   8(R10), R12
+	TESTQ  R12, R12
+	JZ     l9
+
+l8:
+	MOVL   (R11), R13
+	VPADDD (DI)(R13*4), Z4, Z4
+	VPADDD 64(DI)(R13*4), Z5, Z5
+	ADDQ   $0x04, R11
+	DECQ   R12
+	JNZ    l8
+
+l9:
+	VPSUBD Z4, Z0, Z0
+	VPSRLD $0x0d, Z4, Z4
+	VPSUBD Z4, Z2, Z2
+	VPSUBD Z5, Z1, Z1
+	VPSRLD $0x0d, Z5, Z4
+	VPSUBD Z4, Z3, Z3
+	ADDQ   $0x18, R10
+	DECQ   SI
+	JNZ    l6
+
+l7:
+	MOVQ          traceArgs_outline+0(AX), SI
+	LEAQ          Outline_Next+0(SI), SI
+	MOVQ          R8, DI
+	ADDQ          traceArgs_rowBytes+0(AX), R8
+	MOVQ          DX, R10
+	VPSLLD        $0x0d, Z2, Z4
+	VPSUBD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VEXTRACTF64X4 $0x01, Z2, Y8
+	VCVTDQ2PD     Y4, Z4
+	VCVTDQ2PD     Y2, Z9
+	VBROADCASTSD  traceArgs_white+0(AX), Z10
+	VFMSUB231PD   Z10, Z4, Z9
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z4
+	VADDPD        (R10), Z4, Z10
+	VSUBPD        Z4, Z10, Z4
+	VCVTPD2PS     Z4, Y6
+	VCVTPD2PS     Z9, Y7
+	ADDQ          BX, R10
+	VCVTDQ2PD     Y5, Z4
+	VCVTDQ2PD     Y8, Z5
+	VBROADCASTSD  traceArgs_white+0(AX), Z8
+	VFMSUB231PD   Z8, Z4, Z5
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z4
+	VADDPD        (R10), Z4, Z8
+	VSUBPD        Z4, Z8, Z4
+	VCVTPD2PS     Z4, Y4
+	VCVTPD2PS     Z5, Y5
+	ADDQ          BX, R10
+	VINSERTF64X4  $0x01, Y4, Z6, Z4
+	VINSERTF64X4  $0x01, Y5, Z7, Z5
+	VBROADCASTSS  traceArgs_shrink+0(AX), Z8
+	VMULPS        Z8, Z4, Z4
+	VMULPS        Z8, Z5, Z5
+	VBROADCASTSS  traceArgs_spread+0(AX), Z8
+	VMULPS        Z8, Z5, Z5
+	VBROADCASTSS  traceArgs_tiny+0(AX), Z8
+	VMAXPS        Z8, Z5, Z5
+	VSQRTPS       Z5, Z5
+	VDIVPS        Z5, Z4, Z4
+	VBROADCASTSS  traceArgs_highest+0(AX), Z5
+	VMINPS        Z5, Z4, Z4
+	VBROADCASTSS  traceArgs_lowest+0(AX), Z5
+	VMAXPS        Z5, Z4, Z4
+	VMOVUPS       Z4, (CX)
+	VPSLLD        $0x0d, Z3, Z4
+	VPSUBD        Z4, Z1, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VEXTRACTF64X4 $0x01, Z3, Y8
+	VCVTDQ2PD     Y4, Z4
+	VCVTDQ2PD     Y3, Z9
+	VBROADCASTSD  traceArgs_white+0(AX), Z10
+	VFMSUB231PD   Z10, Z4, Z9
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z4
+	VADDPD        (R10), Z4, Z10
+	VSUBPD        Z4, Z10, Z4
+	VCVTPD2PS     Z4, Y6
+	VCVTPD2PS     Z9, Y7
+	ADDQ          BX, R10
+	VCVTDQ2PD     Y5, Z4
+	VCVTDQ2PD     Y8, Z5
+	VBROADCASTSD  traceArgs_white+0(AX), Z8
+	VFMSUB231PD   Z8, Z4, Z5
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z4
+	VADDPD        (R10), Z4, Z8
+	VSUBPD        Z4, Z8, Z4
+	VCVTPD2PS     Z4, Y4
+	VCVTPD2PS     Z5, Y5
+	ADDQ          BX, R10
+	VINSERTF64X4  $0x01, Y4, Z6, Z4
+	VINSERTF64X4  $0x01, Y5, Z7, Z5
+	VBROADCASTSS  traceArgs_shrink+0(AX), Z8
+	VMULPS        Z8, Z4, Z4
+	VMULPS        Z8, Z5, Z5
+	VBROADCASTSS  traceArgs_spread+0(AX), Z8
+	VMULPS        Z8, Z5, Z5
+	VBROADCASTSS  traceArgs_tiny+0(AX), Z8
+	VMAXPS        Z8, Z5, Z5
+	VSQRTPS       Z5, Z5
+	VDIVPS        Z5, Z4, Z4
+	VBROADCASTSS  traceArgs_highest+0(AX), Z5
+	VMINPS        Z5, Z4, Z4
+	VBROADCASTSS  traceArgs_lowest+0(AX), Z5
+	VMAXPS        Z5, Z4, Z4
+	VMOVUPS       Z4, 64(CX)
+	PREFETCHT1    128(CX)
+	PREFETCHT1    192(CX)
+	ADDQ          traceArgs_stride+0(AX), CX
+	ADDQ          $0x00000080, DX
+	DECQ          R9
+	JNZ           l1
+	VZEROUPPER
+	RET
+
+// func traceSqDiffAVX512(a *byte)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·traceSqDiffAVX512(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    traceArgs_dst+0(AX), CX
+	MOVQ    traceArgs_cross+0(AX), DX
+	MOVQ    traceArgs_stripBytes+0(AX), BX
+	MOVQ    traceArgs_outline+0(AX), SI
+	MOVQ    traceArgs_table+0(AX), DI
+	MOVQ    traceArgs_table+0(AX), R8
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    traceArgs_cells+0(AX), R9
+	PCALIGN $0x20
+
+l1:
+	MOVQ  Change_Entering+0(SI), R10
+	MOVQ  Change_Entering+8(SI), R11
+	TESTQ R11, R11
+	JZ    l3
+
+l2:
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   (R10), R12
+	MOVQ   8(R10), R13
+	TESTQ  R13, R13
+	JZ     l5
+
+l4:
+	MOVL   (R12), R14
+	VPADDD (DI)(R14*4), Z4, Z4
+	VPADDD 64(DI)(R14*4), Z5, Z5
+	ADDQ   $0x04, R12
+	DECQ   R13
+	JNZ    l4
+
+l5:
+	VPADDD Z4, Z0, Z0
+	VPSRLD $0x0d, Z4, Z4
+	VPADDD Z4, Z2, Z2
+	VPADDD Z5, Z1, Z1
+	VPSRLD $0x0d, Z5, Z4
+	VPADDD Z4, Z3, Z3
+	ADDQ   $0x18, R10
+	DECQ   R11
+	JNZ    l2
+
+l3:
+	MOVQ  Change_Leaving+0(SI), R10
+	MOVQ  Change_Leaving+8(SI), SI
+	TESTQ SI, SI
+	JZ    l7
+
+l6:
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   (R10), R11
+	MOVQ   8(R10), R12
+	TESTQ  R12, R12
+	JZ     l9
+
+l8:
+	MOVL   (R11), R13
+	VPADDD (DI)(R13*4), Z4, Z4
+	VPADDD 64(DI)(R13*4), Z5, Z5
+	ADDQ   $0x04, R11
+	DECQ   R12
+	JNZ    l8
+
+l9:
+	VPSUBD Z4, Z0, Z0
+	VPSRLD $0x0d, Z4, Z4
+	VPSUBD Z4, Z2, Z2
+	VPSUBD Z5, Z1, Z1
+	VPSRLD $0x0d, Z5, Z4
+	VPSUBD Z4, Z3, Z3
+	ADDQ   $0x18, R10
+	DECQ   SI
+	JNZ    l6
+
+l7:
+	MOVQ          traceArgs_outline+0(AX), SI
+	LEAQ          Outline_Next+0(SI), SI
+	MOVQ          R8, DI
+	ADDQ          traceArgs_rowBytes+0(AX), R8
+	MOVQ          DX, R10
+	VPSLLD        $0x0d, Z2, Z4
+	VPSUBD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VEXTRACTF64X4 $0x01, Z2, Y7
+	VCVTDQ2PD     Y4, Z4
+	VCVTDQ2PD     Y2, Z8
+	VBROADCASTSD  traceArgs_white+0(AX), Z9
+	VFMSUB231PD   Z9, Z4, Z8
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z4
+	VADDPD        (R10), Z4, Z9
+	VSUBPD        Z4, Z9, Z4
+	VBROADCASTSD  traceArgs_squares+0(AX), Z9
+	VADDPD        Z9, Z8, Z8
+	VADDPD        Z4, Z4, Z4
+	VSUBPD        Z4, Z8, Z4
+	VCVTPD2PS     Z4, Y6
+	ADDQ          BX, R10
+	VCVTDQ2PD     Y5, Z4
+	VCVTDQ2PD     Y7, Z5
+	VBROADCASTSD  traceArgs_white+0(AX), Z7
+	VFMSUB231PD   Z7, Z4, Z5
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z4
+	VADDPD        (R10), Z4, Z7
+	VSUBPD        Z4, Z7, Z4
+	VBROADCASTSD  traceArgs_squares+0(AX), Z7
+	VADDPD        Z7, Z5, Z5
+	VADDPD        Z4, Z4, Z4
+	VSUBPD        Z4, Z5, Z4
+	VCVTPD2PS     Z4, Y4
+	ADDQ          BX, R10
+	VINSERTF64X4  $0x01, Y4, Z6, Z4
+	VMOVUPS       Z4, (CX)
+	VPSLLD        $0x0d, Z3, Z4
+	VPSUBD        Z4, Z1, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VEXTRACTF64X4 $0x01, Z3, Y7
+	VCVTDQ2PD     Y4, Z4
+	VCVTDQ2PD     Y3, Z8
+	VBROADCASTSD  traceArgs_white+0(AX), Z9
+	VFMSUB231PD   Z9, Z4, Z8
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z4
+	VADDPD        (R10), Z4, Z9
+	VSUBPD        Z4, Z9, Z4
+	VBROADCASTSD  traceArgs_squares+0(AX), Z9
+	VADDPD        Z9, Z8, Z8
+	VADDPD        Z4, Z4, Z4
+	VSUBPD        Z4, Z8, Z4
+	VCVTPD2PS     Z4, Y6
+	ADDQ          BX, R10
+	VCVTDQ2PD     Y5, Z4
+	VCVTDQ2PD     Y7, Z5
+	VBROADCASTSD  traceArgs_white+0(AX), Z7
+	VFMSUB231PD   Z7, Z4, Z5
+	VBROADCASTSD  traceArgs_rounder+0(AX), Z4
+	VADDPD        (R10), Z4, Z7
+	VSUBPD        Z4, Z7, Z4
+	VBROADCASTSD  traceArgs_squares+0(AX), Z7
+	VADDPD        Z7, Z5, Z5
+	VADDPD        Z4, Z4, Z4
+	VSUBPD        Z4, Z5, Z4
+	VCVTPD2PS     Z4, Y4
+	ADDQ          BX, R10
+	VINSERTF64X4  $0x01, Y4, Z6, Z4
+	VMOVUPS       Z4, 64(CX)
+	PREFETCHT1    128(CX)
+	PREFETCHT1    192(CX)
+	ADDQ          traceArgs_stride+0(AX), CX
+	ADDQ          $0x00000080, DX
+	DECQ          R9
+	JNZ           l1
+	VZEROUPPER
+	RET

@@ -86,6 +86,12 @@ type Strips interface {
 	// Estimate is Score for float frames, by Pattern.ScoreEstimate. It stores NaN where that refuses, and reports
 	// whether it did.
 	Estimate(dst pixel.Image, p *backend.Pattern, w *Windows, part int, noise backend.Noise) (refused bool)
+
+	// Tabulate fills so many columns of dst from a gray8 image, or as many as it has. Its last column pairs with zeros.
+	Tabulate(dst Table, src pixel.Image, columns int)
+	// Trace is Score for a Traceable pattern and a dst that is TraceWidth wide. It takes the sums under the mask from a
+	// table, and those of the pattern × the frame from one part of strips that are pitch cells apart.
+	Trace(dst pixel.Image, p *backend.Pattern, cross []Cell, pitch, part int, o *Outline, table Table)
 }
 
 // Windows holds the sums of backend.Window for a strip of positions. Cross and Squares are each the total of their

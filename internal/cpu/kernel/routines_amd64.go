@@ -743,6 +743,56 @@ func (a *estimateArgs) estimate(v *vector, form int) {
 }
 
 //go:noescape
+func tabulateAVX2(a *tabulateArgs)
+
+//go:noescape
+func tabulateAVX512(a *tabulateArgs)
+
+func (a *tabulateArgs) tabulate(v *vector) {
+	switch v.index {
+	case 0:
+		tabulateAVX2(a)
+	case 1:
+		tabulateAVX512(a)
+	}
+}
+
+//go:noescape
+func traceZNCCAVX2(a *traceArgs)
+
+//go:noescape
+func traceZNCCAVX512(a *traceArgs)
+
+//go:noescape
+func traceNCCAVX2(a *traceArgs)
+
+//go:noescape
+func traceNCCAVX512(a *traceArgs)
+
+//go:noescape
+func traceSqDiffAVX2(a *traceArgs)
+
+//go:noescape
+func traceSqDiffAVX512(a *traceArgs)
+
+func (a *traceArgs) trace(v *vector, form int) {
+	switch form*2 + v.index {
+	case 0:
+		traceZNCCAVX2(a)
+	case 1:
+		traceZNCCAVX512(a)
+	case 2:
+		traceNCCAVX2(a)
+	case 3:
+		traceNCCAVX512(a)
+	case 4:
+		traceSqDiffAVX2(a)
+	case 5:
+		traceSqDiffAVX512(a)
+	}
+}
+
+//go:noescape
 func blendUint8AVX2(a *blendArgs)
 
 //go:noescape

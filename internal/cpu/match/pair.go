@@ -30,6 +30,8 @@ type pair struct {
 
 	// The sweeps, bound once so that running one allocates nothing.
 	sweeps [3]func(worker, i int)
+	// columns is how many the last sweep takes at a time.
+	columns int
 }
 
 // A desk is what one thread needs for itself.
@@ -40,6 +42,8 @@ type desk struct {
 	windows kernel.Windows
 	// scores receives a strip that cannot go straight into the score map.
 	scores pixel.Image
+	// For an outline only.
+	tallies []kernel.Tally
 	// For float frames only.
 	column []kernel.Cell
 	memo   memo
@@ -72,7 +76,10 @@ func (p *plan) putPair(w *pair) {
 func (p *plan) newPair() *pair {
 	w := &pair{plan: p, samples: p.newPlanes(p.colors), squares: p.newPlanes(len(p.squareUnits))}
 	spare := w.samples
+	w.sweeps, w.columns = [...]func(int, int){w.loadColumns, w.filterRows, w.scoreColumns}, lanes
 	switch {
+	case p.outline != nil:
+		w.sweeps, w.columns = [...]func(int, int){w.loadSamples, w.filterRows, w.traceColumns}, tableWindows
 	case p.centered() && p.mask != nil:
 		w.sums, spare = w.samples, nil
 	case p.centered():
@@ -80,7 +87,6 @@ func (p *plan) newPair() *pair {
 	}
 	spare = spare[:min(len(spare), len(p.crossUnits))]
 	w.cross = slices.Concat(spare, p.newPlanes(len(p.crossUnits)-len(spare)))
-	w.sweeps = [...]func(int, int){w.loadColumns, w.filterRows, w.scoreColumns}
 	if p.floats() {
 		w.energies = make([]energy, p.Width/lanes)
 	}
@@ -98,13 +104,16 @@ func (p *plan) newPlanes(n int) []plane {
 func (w *pair) newDesk() desk {
 	d := desk{
 		product: crew.Aligned[kernel.Cell](w.Width),
-		scores:  pixel.Wrap(make([]float32, lanes*w.Height), lanes, w.Height, pixel.Gray),
+		scores:  pixel.Wrap(make([]float32, kernel.TraceWidth*w.Height), kernel.TraceWidth, w.Height, pixel.Gray),
 		windows: kernel.Windows{
 			Cross: terms(w.crossUnits), Squares: terms(w.squareUnits), Sums: terms([]float64{1, 1, 1}[:len(w.sums)]),
 		},
 	}
 	if w.floats() {
 		d.column = crew.Aligned[kernel.Cell](w.Height)
+	}
+	if w.outline != nil {
+		d.tallies = crew.Aligned[kernel.Tally](w.outline.pitch * w.Height)
 	}
 	for range w.colors {
 		d.spectra = append(d.spectra, crew.Aligned[kernel.Cell](w.Width))
@@ -136,7 +145,7 @@ func (w *pair) sweep() {
 		w.survey()
 	}
 	w.crew.Run(w.Height/lanes, w.sweeps[1])
-	w.crew.Run(ceilDiv(w.yield.X, lanes), w.sweeps[2])
+	w.crew.Run(ceilDiv(w.yield.X, w.columns), w.sweeps[2])
 }
 
 // load fills a strip with one colour of the tiles' i'th group of columns.
@@ -270,9 +279,7 @@ func (w *pair) scoreStrip(scores pixel.Image, d *desk, part, i int) {
 		w.kernels.Score(out, w.pattern, &d.windows, part)
 	}
 	if scores.Width < lanes && w.round == 0 {
-		for y := range scores.Height {
-			copy(scores.Row(y), out.Row(y))
-		}
+		copyScores(scores, out)
 	}
 	if refused || w.hasHoles || w.round > 0 {
 		w.amend(scores, out, d, part, i)

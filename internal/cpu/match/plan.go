@@ -23,9 +23,11 @@ type plan struct {
 	squareUnits, crossUnits []float64
 	// spectra holds the pattern's, by limb and colour.
 	spectra [][]spectrum
-	// mask is nil where sliding sums can stand in for it: every pixel counts, and the sums are exact.
-	mask  spectrum
-	spans []span
+	// The sums under the mask come from its outline if there is one, or else from its spectrum. With neither they are
+	// sliding sums: every pixel counts, and the sums are exact.
+	outline *outline
+	mask    spectrum
+	spans   []span
 
 	mu   sync.Mutex
 	idle []*pair
@@ -34,9 +36,6 @@ type plan struct {
 func newPlan(pattern *backend.Pattern, t fftplan.Tile, kernels kernel.Strips, c *crew.Crew) *plan {
 	p := &plan{Tile: t, pattern: pattern, kernels: kernels, colors: len(pattern.Planes), spans: spansOf(pattern)}
 	limbs := fftplan.Split(pattern, t)
-	for i := range limbs.Squares {
-		p.squareUnits = append(p.squareUnits, math.Ldexp(1, i*limbs.SquareBits))
-	}
 	scratch := plane{t, crew.Aligned[kernel.Cell](planeCells(t))}
 	for i, planes := range limbs.Pattern {
 		unit := math.Ldexp(1, i*limbs.PatternBits)
@@ -45,6 +44,14 @@ func newPlan(pattern *backend.Pattern, t fftplan.Tile, kernels kernel.Strips, c 
 			spectra[color] = transform(p, c, scratch, samples, unit)
 		}
 		p.crossUnits, p.spectra = append(p.crossUnits, unit), append(p.spectra, spectra)
+	}
+	if len(limbs.Pattern) == 1 {
+		if p.outline = outlineOf(pattern, t); p.outline != nil {
+			return p
+		}
+	}
+	for i := range limbs.Squares {
+		p.squareUnits = append(p.squareUnits, math.Ldexp(1, i*limbs.SquareBits))
 	}
 	if p.floats() || pattern.Count < int64(len(pattern.Mask)) {
 		p.mask = transform(p, c, scratch, pattern.Mask, 1)

@@ -2,7 +2,8 @@
 //
 // A pair of tiles passes through three sweeps, each working on strips that fit the first-level cache. The first loads
 // columns and transforms them. The second turns rows into strips, transforms them, multiplies them by the spectra of the
-// pattern and the mask, and transforms them back. The third transforms the columns back and scores them.
+// pattern and the mask, and transforms them back. The third transforms the columns back and scores them. Where the
+// mask has an outline, its sums skip the transforms and are made in the third sweep.
 package match
 
 import (
@@ -109,7 +110,8 @@ func (s *Scorer) scoreGrid(scores, frame pixel.Image, grid fftplan.Grid) {
 			yield := image.Rect(0, 0, grid.StepX, grid.StepY).Add(corner).Intersect(scores.Bounds())
 			if !yield.Empty() {
 				tiles[part].scores = scores.Region(yield)
-				tiles[part].frame = frame.Region(image.Rectangle{corner, corner.Add(image.Pt(grid.Width, grid.Height))})
+				// One column more lets the vector kernels fill a table to its end.
+				tiles[part].frame = frame.Region(image.Rect(0, 0, grid.Width+1, grid.Height).Add(corner))
 			}
 		}
 		pairs[worker].score(tiles)
