@@ -144,25 +144,30 @@ func (portable) Transpose(dst []Cell, dstStep int, src []Cell, srcStep, squares 
 	}
 }
 
+// AddTo adds the exact sums in one part of row y to as many as Lanes windows of an integer frame.
+func (w *Windows) AddTo(windows []backend.Window, y, part int) {
+	for _, t := range w.Cross {
+		for x, v := range t.Strip[y][part][:len(windows)] {
+			windows[x].Cross += int64(round(v, t.Unit))
+		}
+	}
+	for _, t := range w.Squares {
+		for x, v := range t.Strip[y][part][:len(windows)] {
+			windows[x].Squares += int64(round(v, t.Unit))
+		}
+	}
+	for c, t := range w.Sums {
+		for x, v := range t.Strip[y][part][:len(windows)] {
+			windows[x].Sums[c] += int64(round(v, t.Unit))
+		}
+	}
+}
+
 func (portable) Score(dst pixel.Image, p *backend.Pattern, w *Windows, part int) {
 	dsts := rowsOf(dst)
 	for y := range dst.Height {
 		var windows [Lanes]backend.Window
-		for _, t := range w.Cross {
-			for x, v := range &t.Strip[y][part] {
-				windows[x].Cross += int64(round(v, t.Unit))
-			}
-		}
-		for _, t := range w.Squares {
-			for x, v := range &t.Strip[y][part] {
-				windows[x].Squares += int64(round(v, t.Unit))
-			}
-		}
-		for c, t := range w.Sums {
-			for x, v := range &t.Strip[y][part] {
-				windows[x].Sums[c] = int64(round(v, t.Unit))
-			}
-		}
+		w.AddTo(windows[:], y, part)
 		out := pixel.Samples[float32](dsts.at(y))
 		for x := range windows {
 			out[x] = p.Score(windows[x])

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cpu/crew"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
 	"github.com/pixlane/pixlane/pixel"
@@ -27,6 +28,8 @@ type pair struct {
 	cross, squares, sums []plane
 	desks                []desk
 	floatState
+	// totals, for a block of a pattern, takes the sums of each tile's windows in place of their scores.
+	totals *[2][]backend.Window
 
 	// The sweeps, bound once so that running one allocates nothing.
 	sweeps [3]func(worker, i int)
@@ -262,7 +265,11 @@ func (w *pair) scoreColumns(worker, i int) {
 		inverse(k, w.holes.strip(i))
 	}
 	for part := range w.tiles {
-		if scores := w.tiles[part].scores.Region(image.Rect(i*lanes, 0, (i+1)*lanes, w.Height)); scores.Pix != nil {
+		switch scores := w.tiles[part].scores.Region(image.Rect(i*lanes, 0, (i+1)*lanes, w.Height)); {
+		case scores.Pix == nil:
+		case w.totals != nil:
+			w.addStrip(scores, d, part, i)
+		default:
 			w.scoreStrip(scores, d, part, i)
 		}
 	}

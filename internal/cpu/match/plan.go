@@ -33,7 +33,8 @@ type plan struct {
 	idle []*pair
 }
 
-func newPlan(pattern *backend.Pattern, t fftplan.Tile, kernels kernel.Strips, c *crew.Crew) *plan {
+// newPlan uses the outline if there is one, and the pattern needs no more than one limb.
+func newPlan(pattern *backend.Pattern, t fftplan.Tile, o *outline, kernels kernel.Strips, c *crew.Crew) *plan {
 	p := &plan{Tile: t, pattern: pattern, kernels: kernels, colors: len(pattern.Planes), spans: spansOf(pattern)}
 	limbs := fftplan.Split(pattern, t)
 	scratch := plane{t, crew.Aligned[kernel.Cell](planeCells(t))}
@@ -45,10 +46,9 @@ func newPlan(pattern *backend.Pattern, t fftplan.Tile, kernels kernel.Strips, c 
 		}
 		p.crossUnits, p.spectra = append(p.crossUnits, unit), append(p.spectra, spectra)
 	}
-	if len(limbs.Pattern) == 1 {
-		if p.outline = outlineOf(pattern, t); p.outline != nil {
-			return p
-		}
+	if o != nil && len(limbs.Pattern) == 1 {
+		p.outline = o
+		return p
 	}
 	for i := range limbs.Squares {
 		p.squareUnits = append(p.squareUnits, math.Ldexp(1, i*limbs.SquareBits))

@@ -40,9 +40,12 @@ func NewScorer(p *backend.Pattern, kernels kernel.Strips, c *crew.Crew) *Scorer 
 
 // Score does what backend.Matcher's does, without the search.
 func (s *Scorer) Score(scores, frame pixel.Image) {
-	size := scores.Bounds().Size()
-	grid := fftplan.Cover(s.pattern, size.X, size.Y, lanes, func(g fftplan.Grid) float64 { return cost(align(g, size)) })
-	s.scoreGrid(scores, frame, align(grid, size))
+	whole := image.Pt(s.pattern.Width, s.pattern.Height)
+	if grid, block := cut(whole, scores.Bounds().Size(), maxPoints(s.pattern)); block == whole {
+		s.scoreGrid(scores, frame, grid)
+	} else {
+		s.scoreBlocks(scores, frame, grid, block)
+	}
 }
 
 // Release drops the spectra and the scratch memory that the scorer keeps between frames.
@@ -103,24 +106,28 @@ func (s *Scorer) scoreGrid(scores, frame pixel.Image, grid fftplan.Grid) {
 		if pairs[worker] == nil {
 			pairs[worker] = p.takePair(within)
 		}
-		var tiles [2]tile
-		for part := range tiles {
-			n := 2*i + part
-			corner := image.Pt(n%grid.Columns*grid.StepX, n/grid.Columns*grid.StepY)
-			yield := image.Rect(0, 0, grid.StepX, grid.StepY).Add(corner).Intersect(scores.Bounds())
-			if !yield.Empty() {
-				tiles[part].scores = scores.Region(yield)
-				// One column more lets the vector kernels fill a table to its end.
-				tiles[part].frame = frame.Region(image.Rect(0, 0, grid.Width+1, grid.Height).Add(corner))
-			}
-		}
-		pairs[worker].score(tiles)
+		pairs[worker].score(tilesOf(scores, frame, grid, i))
 	})
 	for _, used := range pairs {
 		if used != nil {
 			p.putPair(used)
 		}
 	}
+}
+
+// tilesOf returns a grid's i'th pair.
+func tilesOf(scores, frame pixel.Image, grid fftplan.Grid, i int) (tiles [2]tile) {
+	for part := range tiles {
+		n := 2*i + part
+		corner := image.Pt(n%grid.Columns*grid.StepX, n/grid.Columns*grid.StepY)
+		yield := image.Rect(0, 0, grid.StepX, grid.StepY).Add(corner).Intersect(scores.Bounds())
+		if !yield.Empty() {
+			tiles[part].scores = scores.Region(yield)
+			// One column more lets the vector kernels fill a table to its end.
+			tiles[part].frame = frame.Region(image.Rect(0, 0, grid.Width+1, grid.Height).Add(corner))
+		}
+	}
+	return tiles
 }
 
 func (s *Scorer) planFor(t fftplan.Tile) *plan {
@@ -131,7 +138,7 @@ func (s *Scorer) planFor(t fftplan.Tile) *plan {
 		p = s.plans[i]
 		s.plans = slices.Delete(s.plans, i, i+1)
 	} else {
-		p = newPlan(s.pattern, t, s.kernels, s.crew)
+		p = newPlan(s.pattern, t, outlineOf(s.pattern, t), s.kernels, s.crew)
 		s.plans = slices.Delete(s.plans, 0, max(0, len(s.plans)+1-keptPlans))
 	}
 	s.plans = append(s.plans, p)
