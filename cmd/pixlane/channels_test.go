@@ -91,8 +91,8 @@ func TestAFrameThatDoesNotFitAnArrayIsNamed(t *testing.T) {
 func TestCalibrationOfValuesIsKeptUntilTheyChange(t *testing.T) {
 	s := newShell(t)
 	const calibration = "cf=0\nc0=-128\nc1=1\nvunit=HU\n"
-	s.put("a.tif", tiffOf(2, 1, "ImageJ=1.54\n"+calibration+"\x00", []byte{10, 30}))
-	s.save("flat.tif", row[uint8](50, 150))
+	s.put("a.tif", tiffOf(1, 2, "ImageJ=1.54\n"+calibration+"\x00", []byte{10, 30}))
+	s.save("flat.tif", pixel.Wrap([]uint8{50, 150}, 1, 2, pixel.Gray))
 	for flags, kept := range map[string]bool{"": true, "--stats": true, "--float": false, "--flat flat.tif": false} {
 		s.contains(s.run("run a.tif --force -o out.tif "+flags).stderr, "a.tif: ImageJ's calibration")
 		s.equal(bytes.Contains(s.bytes("out.tif"), []byte(calibration)), kept)

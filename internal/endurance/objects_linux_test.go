@@ -107,25 +107,34 @@ func wantMatch(r *pixlane.Result) error {
 func TestLongMillionFrames(t *testing.T) {
 	const frames, warmUp = 1_000_000, 50_000
 	onEachDevice(t, func(t *testing.T, device string) {
-		b, taken := newBench(t, device), 0
+		b := newBench(t, device)
 		b.img = noise(64, 32)
-		source := pixlane.SourceFunc(func(_ context.Context, in *pixlane.Input) error {
+		// The readings are taken while the pipeline runs but is empty, since frames in flight hold scratch memory.
+		var readings []endurance.Usage
+		taken, empty := 0, make(chan struct{}, 1)
+		readsAfter := func(n int) bool { return n == warmUp || n == frames }
+		source := pixlane.SourceFunc(func(ctx context.Context, in *pixlane.Input) error {
+			if readsAfter(taken) {
+				select {
+				case <-empty:
+					readings = append(readings, b.Read())
+				case <-ctx.Done():
+					return ctx.Err()
+				}
+			}
 			if taken++; taken > frames {
 				return io.EOF
 			}
 			in.Image = b.img
 			return nil
 		})
-		var before endurance.Usage
 		b.must(b.everyStage().Run(t.Context(), source, func(r *pixlane.Result) error {
-			switch r.Index {
-			case warmUp:
-				before = b.Read()
-			case frames - 1:
-				b.WantLevel(b.Read().Minus(before))
+			if readsAfter(r.Index + 1) {
+				empty <- struct{}{}
 			}
 			return wantMatch(r)
 		}))
+		b.WantLevel(readings[1].Minus(readings[0]))
 	})
 }
 
