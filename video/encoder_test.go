@@ -47,6 +47,56 @@ func TestPacketsComeAtOnceAndDecodeFromAnyKey(t *testing.T) {
 	}
 }
 
+// x264 takes no requests, so it is started again.
+func TestKeyframesOnRequest(t *testing.T) {
+	d := studio(t)
+	var keys []time.Duration
+	var stream []byte
+	e, err := NewEncoder(d, 64, 48, Options{Encoder: "x264"}, func(p Packet) error {
+		if stream = append(stream, p.Data...); p.Key {
+			keys = append(keys, p.Time)
+		}
+		return nil
+	})
+	check(t, err)
+	for i := range 7 {
+		if i%4 == 0 {
+			e.RequestKey()
+		}
+		check(t, e.Encode(plain(t, d, 64, 48, float64(100+i)), time.Duration(i)))
+	}
+	e.RequestKey()
+	check(t, e.Close())
+	equal(t, keys, []time.Duration{0, 4})
+	check(t, os.WriteFile("all.h264", stream, 0o666))
+	equal(t, len(ffmpegtest.Probe(t, "all.h264").Decode(t)), 7)
+}
+
+func TestARequestOutlivesADroppedFrame(t *testing.T) {
+	before, opened := codecs, 0
+	t.Cleanup(func() { codecs = before })
+	codecs = []codec{{"slow", func(_ *core.Device, _ h264.Settings, _ bool, emit h264.Emit) (h264.Encoder, error) {
+		opened++
+		return slowCodec{emit}, nil
+	}}}
+	synctest.Test(t, func(t *testing.T) {
+		d, err := pixlane.Open(pixlane.Options{Device: "cpu", Threads: 1})
+		check(t, err)
+		defer d.Close()
+		var kept []time.Duration
+		e, err := NewEncoder(d, 2, 2, Options{Live: true}, func(p Packet) error { kept = append(kept, p.Time); return nil })
+		check(t, err)
+		for i := range time.Duration(20) {
+			if i == 15 {
+				e.RequestKey()
+			}
+			check(t, e.Encode(plain(t, d, 2, 2, 0), i))
+		}
+		check(t, e.Close())
+		equal(t, []any{slices.Contains(kept, 15), opened}, []any{false, 2})
+	})
+}
+
 // slowCodec takes a tenth of a second for a picture, and emits its first sample.
 type slowCodec struct{ emit h264.Emit }
 
@@ -154,6 +204,7 @@ func TestChoiceOfEncoder(t *testing.T) {
 	check(t, e.Close())
 	equal(t, e.Name(), "x264")
 	told.want(t, "encoding with x264; nvenc cannot be used")
+	wantError(t, Check(d, "cuda"), pixlane.ErrUnavailable, "cuda cannot be used: it needs an NVIDIA GPU")
 	check(t, Check(d, "x264"))
 	wantError(t, Check(d, "nvenc"), pixlane.ErrUnavailable, "NVIDIA GPU")
 

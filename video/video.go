@@ -135,7 +135,7 @@ func openCodec(d *core.Device, s h264.Settings, opts Options, emit h264.Emit) (h
 	return nil, "", refusal.New(pixlane.ErrUnavailable, "%s", strings.Join(reasons, "; "))
 }
 
-// Check encodes a frame on d with the named encoder. It returns nil if that works, and otherwise says why not.
+// Check encodes two frames on d with the named encoder. It returns nil if that works, and otherwise says why not.
 func Check(d *pixlane.Device, encoder string) error {
 	const side = 256 // NVENC refuses small frames
 	e, err := NewEncoder(d, side, side, Options{Encoder: encoder}, func(Packet) error { return nil })
@@ -146,7 +146,7 @@ func Check(d *pixlane.Device, encoder string) error {
 	if err != nil {
 		return cmp.Or(err, e.Close())
 	}
-	return cmp.Or(e.Encode(frame, 0), e.Close(), frame.Close())
+	return cmp.Or(e.Encode(frame, 0), e.Encode(frame, 1), e.Close(), frame.Close())
 }
 
 func invalid(format string, args ...any) error {

@@ -3,6 +3,8 @@
 package clips
 
 import (
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -20,6 +22,22 @@ func (c Clip) Frame(n, width, height int) pixel.Image {
 		}
 	}
 	return pixel.Wrap(samples, width, height, pixel.RGB)
+}
+
+// NV12 returns the samples that an encoder is given for a frame of an even size.
+func NV12(d *pixlane.Device, rgb *pixlane.Frame) ([]byte, error) {
+	width, height := rgb.Bounds().Dx(), rgb.Bounds().Dy()
+	nv12, err := d.NewFrame(width, height*3/2, pixel.Gray8)
+	if err != nil {
+		return nil, err
+	}
+	defer nv12.Close()
+	src, dst := (*core.Frame)(rgb), (*core.Frame)(nv12)
+	if err := dst.Device().Backend.ToNV12(dst.Surface(), src.Surface()); err != nil {
+		return nil, err
+	}
+	samples := make([]byte, width*height*3/2)
+	return samples, nv12.Download(pixel.Wrap(samples, width, height*3/2, pixel.Gray))
 }
 
 // hash returns 24 bits that look random.

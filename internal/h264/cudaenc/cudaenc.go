@@ -67,11 +67,9 @@ func (e *encoder) Encode(nv12 backend.Surface) error {
 
 func (e *encoder) encode(nv12 backend.Surface) error {
 	p := e.next
+	e.unit = p.appendStart(e.unit[:0], e.parameterSets)
 	if p.sinceKey == 0 {
-		e.unit = startUnit(append(e.unit[:0], e.parameterSets...), nalIDR)
 		e.next.keys++
-	} else {
-		e.unit = startUnit(e.unit[:0], nalSlice)
 	}
 	e.next.sinceKey = (p.sinceKey + 1) % e.keyInterval
 

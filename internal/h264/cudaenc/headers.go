@@ -126,6 +126,14 @@ type position struct {
 	sinceKey int // 0 for a keyframe
 }
 
+// appendStart adds what comes before the picture's slice.
+func (p position) appendStart(stream, parameterSets []byte) []byte {
+	if p.sinceKey > 0 {
+		return startUnit(stream, nalSlice)
+	}
+	return startUnit(append(stream, parameterSets...), nalIDR)
+}
+
 // slice describes a picture to the kernels, with its header (7.3.3).
 func (p position) slice(quantizer int, l level) backend.Slice {
 	s := backend.Slice{Predicted: p.sinceKey > 0, Quantizer: quantizer, Reach: l.reach}

@@ -70,12 +70,14 @@ func (r *rateControl) choose(p position) int {
 	q := r.settings.Quantizer
 	if r.settings.BitRate > 0 {
 		q = r.plan(p)
+	} else if r.last <= q {
+		return max(q-r.bonus(p), 0) // the level has not been in the way
 	}
 	weight := r.weight
 	if p.sinceKey == 0 {
 		weight = r.keyWeight
 	}
-	return min(max(q-r.bonus(p), int(math.Ceil(quantizerFor(weight, r.limit()))), 0), worstQuantizer)
+	return min(max(q-r.bonus(p), int(math.Ceil(quantizerFor(weight, r.limit()*3/4))), 0), worstQuantizer)
 }
 
 // plan returns the quantiser at which the pictures up to the horizon would clear the debt.
@@ -83,13 +85,20 @@ func (r *rateControl) plan(p position) int {
 	frames, interval := r.horizon(), float64(r.settings.KeyInterval)
 	untilKey := math.Mod(interval-float64(p.sinceKey), interval)
 	keys := min(max(0, math.Ceil((frames-untilKey)/interval)), frames)
-	weight := keys*r.keyWeight*step(r.bonus(position{})) + (frames-keys)*r.weight
-	q := int(math.Round(quantizerFor(weight, max(frames*r.perFrame-r.debt, frames*r.perFrame/4))))
+	budget := max(frames*r.perFrame-r.debt, frames*r.perFrame/4)
+	q := 1
 	if r.started {
-		// A finer picture has to make up for its coarser reference, so it costs far more than its weight says.
-		q = max(q, r.last-1)
+		// A finer picture has to make up for its coarser reference, and so costs more than its weight says. It goes in
+		// steps, which take a second to cross most of the scale.
+		q = max(q, r.last-int(math.Ceil(24/frames)))
 	}
-	return max(q, 1)
+	for ; q < worstQuantizer; q++ {
+		key := min(r.keyWeight/step(q-r.bonus(position{})), r.capacity/2) // a larger one will be made coarser
+		if keys*key+(frames-keys)*r.weight/step(q) <= budget {
+			break
+		}
+	}
+	return min(q, worstQuantizer)
 }
 
 // review returns the quantiser to try next, or the same one if the picture can go as it is.
@@ -109,7 +118,7 @@ func (r *rateControl) record(p position, quantizer, bits int) {
 	if p.sinceKey == 0 {
 		r.keyWeight = weight
 	} else {
-		r.weight += (weight - r.weight) / 4
+		r.weight += (weight - r.weight) / min(r.horizon()/3, 4)
 	}
 	r.last, r.started = quantizer+r.bonus(p), true
 }

@@ -4,8 +4,10 @@
 
 #include "../hardware.h"
 
-// A TABLE is in global memory. Constant memory would serve the lanes' different indices one at a time.
-#define TABLE __attribute__((device)) const
+// A TABLE is in global memory. If it were const it would be in constant memory, which serves one index at a time.
+#define TABLE __attribute__((device))
+
+namespace h264 {
 
 // sad4 adds the absolute differences of a's and b's unsigned bytes to sum.
 DEVICE u32 sad4(u32 a, u32 b, u32 sum) {
@@ -25,5 +27,7 @@ DEVICE u32 await(const u64* box, u32 tag) {
     if (v >> 32 == tag) return v;
   }
 }
+
+}  // namespace h264
 
 #endif

@@ -42,6 +42,9 @@ DEVICE void finish(const H264Args& args, Site site, Block b, const Samples& sour
   if (lane == 0) mb.motion = motion, mb.raw = raw, mb.pattern = pattern;
 }
 
+// least_coded_bits is a skip run, a type, a vector, a pattern and a change of quantiser, at their shortest.
+constexpr int least_coded_bits = 6;
+
 KERNEL(h264_inter, H264Args, 32) {
   Site site = own_site();
   Motion motion = args.motion[site.index(args)];
@@ -50,7 +53,7 @@ KERNEL(h264_inter, H264Args, 32) {
   Samples source = Samples::load(args.source + b.offset(args, site), args.width()), prediction = compensate(args, site, b, motion.vector());
   Residual r = code_residual<false>(args.macroblocks[site.index(args)], b, Quantizer(args.quantizer, b.plane), source, prediction);
   bool could_skip = motion.vector() == expect(args, site, [&](int index) { return args.motion[index]; }).skipped;
-  prune(r, source, prediction, Price(args.quantizer), could_skip ? 6 : 1);
+  prune(r, source, prediction, Price(args.quantizer), could_skip ? least_coded_bits : 1);
   finish(args, site, b, source, r, motion);
 }
 

@@ -23,7 +23,7 @@ DEVICE int levels_in(int lane, bool intra) {
 
 // code_residual leaves the lanes' bits in the macroblock.
 template <bool intra> DEVICE Residual code_residual(Macroblock& mb, Block b, const Quantizer& q, const Samples& source, const Samples& prediction) {
-  constexpr int rounding = intra ? 3 : 6;
+  constexpr int rounding = intra ? 3 : 4;
   SHARED int levels[16][32];
   int lane = thread_index(), v[16], largest = 0;
   bool luma = b.plane == 0, has_samples = lane < luma_dc_lane, dc_apart = intra || !luma;

@@ -11,8 +11,10 @@
 
 namespace h264 {
 
-// In bits: roughly what a macroblock costs for being intra, and for not being skipped; and a cost too small to improve on.
-constexpr int intra_bits = 16, coded_bits = 4, negligible_bits = 8;
+// Roughly what a macroblock costs for being intra and for not being skipped, and what a neighbour's unlike vector does.
+constexpr int intra_bits = 32, coded_bits = 4, unlike_bits = 3;
+// A cost below this is not worth searching on from.
+constexpr int negligible_bits = 32;
 
 // A Search tries eight vectors at once. Each has four lanes, and each of those a strip of the macroblock.
 struct Search {
@@ -109,7 +111,7 @@ KERNEL(h264_settle, H264Args, 32) {
   search.consider(v, [&](Vector v) {
     // The macroblocks that come next will be predicted from this one.
     int later = !(v == right) + !(v == below);
-    return price.of((v == expected.skipped ? 0 : coded_bits + vector_length(v - expected.predicted)) + later);
+    return price.of((v == expected.skipped ? 0 : coded_bits + vector_length(v - expected.predicted)) + unlike_bits * later);
   });
   search.store(own.intra_cost);
 }

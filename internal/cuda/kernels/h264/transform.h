@@ -23,9 +23,11 @@ struct Quantizer {
 
   DEVICE static int kind(int i) { return (i & 1) + (i >> 2 & 1); }
 
-  // level quantises coefficient i, which has been multiplied by 2^gain. It rounds up from the last 1/n of a step.
+  // level quantises coefficient i, which has been multiplied by 2^gain. The first unit costs the most bits, so it must
+  // come within 1/n of a step of that. Larger ones are rounded almost to the nearest.
   template <int n> DEVICE int level(int coefficient, int i, int gain = 0) const {
-    int size = (abs(coefficient) * reciprocal[kind(i)] + ((1 << 15) / n << (shift + gain - 15))) >> (shift + gain);
+    int scaled = abs(coefficient) * reciprocal[kind(i)], unit = 1 << (shift + gain);
+    int size = scaled < unit - unit / n ? 0 : (scaled + unit / 16 * 7) >> (shift + gain);
     return coefficient < 0 ? -size : size;
   }
 };
@@ -36,7 +38,7 @@ struct Price {
 
   DEVICE explicit Price(int q) {
     int step = scales[q % 6][0] << q / 6;
-    absolute = step * 3 / 8, squared = step * step / 160;
+    absolute = step * 3 / 8, squared = step * step / 100;
   }
 
   DEVICE int of(int bits) const { return absolute * bits >> 4; }

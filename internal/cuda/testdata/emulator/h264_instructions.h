@@ -7,6 +7,8 @@
 
 #define TABLE const
 
+namespace h264 {
+
 inline u32 sad4(u32 a, u32 b, u32 sum) {
 #ifdef __SSE2__ // the search spends most of its time here
   return sum + _mm_cvtsi128_si32(_mm_sad_epu8(_mm_cvtsi32_si128(a), _mm_cvtsi32_si128(b)));
@@ -24,3 +26,5 @@ inline u32 await(const u64* box, u32 tag) {
   if (*box >> 32 != tag) __builtin_trap();
   return *box;
 }
+
+}  // namespace h264

@@ -1,0 +1,131 @@
+package cudaenc
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// digests holds those of the streams that the kernels make on the host, so that a GPU can be held to the same bytes.
+//
+//go:embed testdata/digests.txt
+var digests string
+
+// A reel is a keyframe and some predicted ones at each quantiser in turn.
+type reel struct {
+	name          string
+	film          film
+	width, height int
+	frames        int
+	quantizers    []int
+}
+
+func reels() []reel {
+	var every []int
+	for q := range worstQuantizer + 1 {
+		every = append(every, q)
+	}
+	some := []int{0, 13, 26, 39, 51}
+	return []reel{
+		{"still", still, 64, 48, 3, every},
+		{"text", text, 112, 64, 3, every},
+		{"camera", camera, 82, 66, 3, every},
+		{"noise", noise, 48, 32, 2, every},
+		{"harsh", harsh, 64, 48, 3, every},
+		{"overflowing", overflowing, 96, 96, 3, []int{49, 50, 51}},
+		{"patchwork", patchwork, 70, 62, 3, every},
+		{"spectra", spectra, 256, 128, 4, []int{20, 21, 22, 23, 24, 25}},
+		{"least", camera, 2, 2, 3, every},
+		{"one row", patchwork, 4096, 2, 2, some},
+		{"one column", patchwork, 14, 4096, 2, some},
+		{"up and left", lurching(37, 55), 144, 128, 3, some},
+		{"down and right", lurching(-50, -33), 144, 128, 3, some},
+		{"long", camera, 18, 18, 300, []int{30}}, // frame_num wraps round
+		{"many macroblocks", patchwork, 642, 482, 2, []int{8}},
+		{"long skips", text, 642, 482, 2, []int{40}},
+		{"1080p text", text, 1920, 1080, 14, []int{20}},
+		{"1080p camera", camera, 1920, 1080, 4, []int{12, 32}},
+		{"largest noise", noise, 4096, 2304, 2, []int{0}},
+		{"largest patchwork", patchwork, 2304, 4096, 2, []int{15}},
+	}
+}
+
+// record returns the stream, and the coder's own reconstruction of each frame.
+func (r reel) record(b *bench) (stream, pictures []byte) {
+	l := levelFor(b.settings)
+	for n := range len(r.quantizers) * r.frames {
+		p, q := position{n / r.frames, n % r.frames}, r.quantizers[n/r.frames]
+		slice := b.code(r.film, n, p, q)
+		if n%7 == 6 {
+			var err error
+			slice, err = b.coder.Recode(p.slice(max(q-1, 0), l))
+			must(b, err)
+		}
+		stream = append(p.appendStart(stream, parameterSets(b.settings, l)), slice...)
+		pictures = append(pictures, b.decoded()...)
+	}
+	return stream, pictures
+}
+
+// Where there is FFmpeg, it must decode each stream to the coder's own pictures. Everywhere, both must have the digest
+// that they had when it did.
+func TestExact(t *testing.T) {
+	d := OpenGPU(t)
+	for _, r := range reels() {
+		t.Run(r.name, func(t *testing.T) {
+			if r.width*r.height > 1e6 && (testing.Short() || emulated() && os.Getenv("PIXLANE_LONG") != "1") {
+				t.Skip("part of the long suite: set PIXLANE_LONG=1")
+			}
+			if testing.Short() && r.frames*len(r.quantizers) > 100 && r.name != "patchwork" {
+				t.Skip("too many launches for -short")
+			}
+			t.Parallel() // on a GPU the streams then disturb each other's scheduling
+			stream, pictures := r.record(newBench(t, d, r.width, r.height))
+			if _, err := exec.LookPath("ffmpeg"); err == nil {
+				r.compare(t, decode(t, stream, "yuv420p"), pictures)
+			}
+			digest := sha256.Sum256(slices.Concat(stream, pictures))
+			if line := fmt.Sprintf("%x %d %s", digest[:12], len(stream), r.name); !slices.Contains(strings.Split(digests, "\n"), line) {
+				t.Errorf("testdata/digests.txt lacks the line\n%s", line)
+			}
+		})
+	}
+}
+
+func (r reel) compare(t *testing.T, decoded, pictures []byte) {
+	if len(decoded) != len(pictures) {
+		t.Fatalf("the stream decodes to %d samples, want %d", len(decoded), len(pictures))
+	}
+	for i := range decoded {
+		if size := r.width * r.height * 3 / 2; decoded[i] != pictures[i] {
+			t.Fatalf("sample %d of frame %d, at quantiser %d, decodes to %d, but the coder has %d",
+				i%size, i/size, r.quantizers[i/size/r.frames], decoded[i], pictures[i])
+		}
+	}
+}
+
+// With one macroblock in the picture, the slice's length shows the macroblock's.
+func TestNoMacroblockPassesTheLimit(t *testing.T) {
+	b := newBench(t, OpenGPU(t), 16, 16)
+	longestCoded := 0
+	for n := range 600 {
+		p, q := position{sinceKey: n % 2}, n/20
+		payload := bytes.ReplaceAll(b.code([]film{noise, harsh}[n/2%2], n, p, q), []byte{0, 0, 3}, []byte{0, 0})
+		bits := 8*len(payload) - p.slice(q, levels[0]).HeaderBits
+		if bits > 3200+9 { // a skip run, and the trailing bits
+			t.Fatalf("at quantiser %d, a macroblock has about %d bits", q, bits)
+		}
+		if bits < 8*384 {
+			longestCoded = max(longestCoded, bits)
+		}
+	}
+	if longestCoded < 2700 {
+		t.Errorf("the longest macroblock that is not raw has only %d bits", longestCoded)
+	}
+}
