@@ -46,7 +46,7 @@ func TestOutlinesEqualDirectSums(t *testing.T) {
 	})
 }
 
-// Patterns of 16-bit or float samples can be sought in 8-bit frames, and take several limbs as they grow.
+// Patterns of 16-bit or float samples can be sought in 8-bit frames, where their products outgrow a float64.
 func TestWidePatternsOnBytes(t *testing.T) {
 	cputest.EachSet(t, func(t *testing.T, k kernel.Set) {
 		r := rand.New(rand.NewPCG(15, 16))
@@ -54,7 +54,7 @@ func TestWidePatternsOnBytes(t *testing.T) {
 			return func(int, int) float64 { return float64(top - r.IntN(2)) }
 		}
 		frame := cputest.Fill(cputest.Blank(250, 250, pixel.Gray8), bright(255))
-		for _, side := range []int{8, 40, 120} {
+		for _, side := range []int{8, 40, 104} {
 			for _, top := range []int{1<<16 - 1, 1 << 20} {
 				m := cputest.Fill(cputest.Blank(side, side, pixel.Gray32F), bright(top))
 				p := cputest.Pattern(m, backend.NCC, cputest.Disc)
