@@ -54,7 +54,7 @@ func TestWidePatternsOnBytes(t *testing.T) {
 			return func(int, int) float64 { return float64(top - r.IntN(2)) }
 		}
 		frame := cputest.Fill(cputest.Blank(250, 250, pixel.Gray8), bright(255))
-		for _, side := range []int{8, 40, 104} {
+		for _, side := range []int{9, 41, 103} { // odd counts, whose products need every bit
 			for _, top := range []int{1<<16 - 1, 1 << 20} {
 				m := cputest.Fill(cputest.Blank(side, side, pixel.Gray32F), bright(top))
 				p := cputest.Pattern(m, backend.NCC, cputest.Disc)
