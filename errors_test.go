@@ -163,6 +163,44 @@ func TestCorrectErrors(t *testing.T) {
 	wantError(t, "flipped in place", ff.CorrectImage(flipped, right), pixlane.ErrInvalid, "overlaps")
 }
 
+func TestPyramidErrors(t *testing.T) {
+	type options = pixlane.PatternOptions
+	d, img := openCPU(t), speckled(40, 12, pixel.Gray8)
+	span := func(low, high float64) pixlane.Range { return pixlane.Range{Min: low, Max: high} }
+	for name, c := range map[string]struct {
+		opts   options
+		phrase string
+	}{
+		"unknown search":     {options{Search: "quick"}, "quick"},
+		"exact and turned":   {options{Search: pixlane.Exact, Angle: span(0, 5)}, "pyramid"},
+		"ncc and scaled":     {options{Method: pixlane.NCC, Scale: span(1, 2)}, "zncc"},
+		"falling angles":     {options{Angle: span(170, -170)}, "170 to -170"},
+		"more than one turn": {options{Angle: span(-200, 200)}, "whole turn"},
+		"not a number":       {options{Angle: span(math.NaN(), 0)}, "NaN"},
+		"one end of a scale": {options{Scale: span(0, 2)}, "0.1 and 10"},
+		"percent":            {options{Scale: span(80, 120)}, "80 to 120"},
+	} {
+		wantError(t, name, errorOf(d.NewPattern(img, c.opts)), pixlane.ErrInvalid, c.phrase)
+	}
+	wantError(t, "vanishing", errorOf(d.NewPattern(speckled(3, 3, pixel.Gray8), options{Scale: span(0.1, 0.1)})), pixlane.ErrInvalid, "0.1")
+	wantError(t, "too many poses", errorOf(d.NewPattern(speckled(2000, 3, pixel.Gray8), options{Angle: span(0, 360), Scale: span(1, 2)})),
+		pixlane.ErrTooLarge, "narrow the ranges")
+
+	find := func(opts options, width, height int) error {
+		_, _, err := get(d.NewPattern(img, opts)).Find(get(d.Upload(speckled(width, height, pixel.Gray8))), pixlane.FindOptions{})
+		return err
+	}
+	wantError(t, "too wide", find(options{Search: pixlane.Pyramid}, 39, 50), pixlane.ErrMismatch, "40x12", "39x50")
+	wantError(t, "too long at any angle", find(options{Angle: span(0, 360)}, 20, 20), pixlane.ErrMismatch, "40x12", "20x20")
+	must(t, find(options{Angle: span(0, 360)}, 12, 40))
+	must(t, find(options{Scale: span(0.5, 1)}, 20, 6))
+
+	p, f := get(d.NewPattern(img, options{Search: pixlane.Pyramid})), get(d.Upload(img))
+	wantError(t, "a score map", p.Scores(get(d.NewFrame(1, 1, pixel.Gray32F)), f), pixlane.ErrInvalid, "no score map")
+	err := pixlane.Pipeline{Device: d, Pattern: p, Scores: true}.Run(t.Context(), pixlane.Images(img), func(*pixlane.Result) error { return nil })
+	wantError(t, "a pipeline's score map", err, pixlane.ErrInvalid, "no score map")
+}
+
 func TestPatternErrors(t *testing.T) {
 	d := openCPU(t)
 	img := speckled(5, 4, pixel.Gray8)

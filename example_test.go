@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math"
+	"math/cmplx"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/pixel"
@@ -84,6 +86,44 @@ func ExampleBalance() {
 	}
 	fmt.Printf("%g %d\n", gains, img.Pix)
 	// Output: [2 1 1.25] [100 100 100 50 50 50 255 255 255]
+}
+
+// A picture is photographed turned by 30° and a quarter larger, and its pose is read back.
+func ExamplePattern_Find_turned() {
+	device, err := pixlane.Open(pixlane.Options{})
+	if err != nil {
+		panic(err)
+	}
+	defer device.Close()
+
+	photograph := func(side int, degrees, scale float64) pixel.Image {
+		samples, middle := make([]float32, side*side), float64(side-1)/2
+		for i := range samples {
+			p := complex(float64(i%side)-middle, float64(i/side)-middle) * cmplx.Rect(1/scale, degrees*math.Pi/180)
+			u, v := real(p), imag(p)
+			samples[i] = float32(math.Exp(-(u*u+v*v)/1000) * math.Sin(u/4+v*v/90) * math.Cos(v/5+1))
+		}
+		return pixel.Wrap(samples, side, side, pixel.Gray)
+	}
+	pattern, err := device.NewPattern(photograph(64, 0, 1), pixlane.PatternOptions{
+		Angle: pixlane.Range{Min: -180, Max: 180},
+		Scale: pixlane.Range{Min: 0.8, Max: 1.4},
+	})
+	if err != nil {
+		panic(err)
+	}
+	frame, err := device.Upload(photograph(201, 30, 1.25))
+	if err != nil {
+		panic(err)
+	}
+	matches, _, err := pattern.Find(frame, pixlane.FindOptions{})
+	if err != nil {
+		panic(err)
+	}
+	for _, m := range matches {
+		fmt.Printf("at (%.1f, %.1f), turned by %.1f°, scaled by %.2f\n", m.CX, m.CY, m.Angle, m.Scale)
+	}
+	// Output: at (100.0, 100.0), turned by 30.0°, scaled by 1.25
 }
 
 // The mask leaves out the pattern's corners, so the cross is found on any background and at any brightness.

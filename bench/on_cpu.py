@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 import tifffile
 
+import turned
 from subject import BIN, Pixlane
 from table import Row
 from timing import median
@@ -63,7 +64,7 @@ def run(*command: str | Path) -> tuple[float, float]:
 class Comparison:
     def __init__(self, pixlane: Pixlane) -> None:
         self.pixlane = pixlane
-        self.groups = [self.correct, self.sums, self.match, self.files]
+        self.groups = [self.correct, self.sums, self.match, self.angles, self.files]
         a = frame(2048, 2048, "gray32f").astype(np.float64)
         self.flop_rate = 2 * len(a) ** 3 / median(lambda: a @ a)
         self.notes = [
@@ -105,6 +106,9 @@ class Comparison:
             peer = "OpenCV, " + ("with the mask" if masked else "no mask")
             work = f"masked zncc, 1920×1080 {name}, {side}²"
             yield Row(work, self.pixlane.match(s), peer, opencv_match(s, masked), target, self.transforms(s.frame))
+
+    def angles(self) -> Iterator[Row]:
+        return turned.rows(self.pixlane, self.notes, gpu=False)
 
     def transforms(self, image: Array) -> float:
         """The least time for one real Fourier transform of each channel, and one back."""

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 import torch_peer
+import turned
 from subject import Pixlane
 from table import Row, duration
 from timing import median
@@ -53,7 +54,7 @@ def address(a: Array | int | None) -> int:
 class Comparison:
     def __init__(self, pixlane: Pixlane) -> None:
         self.pixlane = pixlane
-        self.groups = [self.correct, self.transfer, self.sums, self.match, self.stream]
+        self.groups = [self.correct, self.transfer, self.sums, self.match, self.angles, self.stream]
         self.native = Native(pixlane.scratch)
         self.latency = self.native.time("launch_latency")
         src, dst = (cupy.random.random(1 << 27, cupy.float32) for _ in range(2))
@@ -106,6 +107,9 @@ class Comparison:
             floor = (1921 - side) * (1081 - side) * int(s.mask.sum()) / self.product_rate + self.latency
             work = f"masked zncc, 1920×1080 gray8, {side}²"
             yield Row(work, self.pixlane.match(s), "PyTorch FFT", torch_peer.match(s), target, floor)
+
+    def angles(self) -> Iterator[Row]:
+        return turned.rows(self.pixlane, self.notes, gpu=True)
 
     def stream(self) -> Iterator[Row]:
         c = Correction.of(1920, 1080, "gray16")

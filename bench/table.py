@@ -6,7 +6,10 @@ from dataclasses import dataclass
 
 @dataclass
 class Row:
-    """One comparison, in seconds. The target is the least that peer time over pixlane's time should be."""
+    """One comparison, in seconds. The target is the least that peer time over pixlane's time should be.
+
+    A row may instead have a limit, which pixlane's time should be under.
+    """
 
     work: str
     pixlane: float
@@ -14,10 +17,13 @@ class Row:
     peer_time: float
     target: float | None
     floor: float | None = None
+    limit: float | None = None
 
     def cells(self) -> list[str]:
         ratio = self.peer_time / self.pixlane
         target = "" if self.target is None else f"{self.target:.3g}×" + ("" if ratio >= self.target else " **missed**")
+        if self.limit is not None:
+            target = f"under {duration(self.limit)}" + ("" if self.pixlane < self.limit else " **missed**")
         share = "" if self.floor is None else f"{self.floor / self.pixlane:.0%}"
         return [self.work, duration(self.pixlane), self.peer, duration(self.peer_time), f"{ratio:.2f}×", target, share]
 

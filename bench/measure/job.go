@@ -6,6 +6,7 @@ import (
 	"image"
 	"io"
 	"os"
+	"time"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
@@ -65,9 +66,9 @@ func (j *job) flatField() *pixlane.FlatField {
 	})
 }
 
-func (j *job) pattern() *pixlane.Pattern {
-	img, mask := j.read(j.Pattern), j.read(j.Mask)
-	return own(j, func() (*pixlane.Pattern, error) { return j.device.NewPattern(img, pixlane.PatternOptions{Mask: mask}) })
+func (j *job) pattern(angles pixlane.Range) *pixlane.Pattern {
+	img, opts := j.read(j.Pattern), pixlane.PatternOptions{Mask: j.read(j.Mask), Angle: angles}
+	return own(j, func() (*pixlane.Pattern, error) { return j.device.NewPattern(img, opts) })
 }
 
 // time measures call, unless something has failed already.
@@ -105,11 +106,20 @@ func (j *job) run() (a answer, err error) {
 	case "histogram":
 		a = inspect(j, img, func(f *pixlane.Frame) (pixlane.Histogram, error) { return f.Histogram(pixlane.HistogramOptions{}) })
 	case "match":
-		pattern := j.pattern()
+		pattern := j.pattern(pixlane.Range{})
 		a = inspect(j, img, func(f *pixlane.Frame) ([]pixlane.Match, error) {
 			matches, _, err := pattern.Find(f, pixlane.FindOptions{MaxMatches: 1})
 			return matches, err
 		})
+	case "turned":
+		start := time.Now()
+		pattern := j.pattern(pixlane.Range{Min: -180, Max: 180})
+		learning := time.Since(start).Seconds()
+		a = inspect(j, img, func(f *pixlane.Frame) ([]pixlane.Match, error) {
+			matches, _, err := pattern.Find(f, pixlane.FindOptions{})
+			return matches, err
+		})
+		a.Extra = map[string]float64{"learning": learning}
 	case "stream":
 		a = j.stream(img)
 	default:

@@ -21,7 +21,7 @@ func (j *job) stream(img pixel.Image) answer {
 		ring[i].Pix = slices.Clone(img.Pix)
 		j.pin(ring[i])
 	}
-	pipeline := pixlane.Pipeline{Device: j.device, FlatField: j.flatField(), Stats: true, Pattern: j.pattern(), Find: pixlane.FindOptions{MaxMatches: 1}}
+	pipeline := pixlane.Pipeline{Device: j.device, FlatField: j.flatField(), Stats: true, Pattern: j.pattern(pixlane.Range{}), Find: pixlane.FindOptions{MaxMatches: 1}}
 	if j.err != nil {
 		return answer{}
 	}

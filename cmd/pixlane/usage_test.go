@@ -44,6 +44,17 @@ func TestWrongUsage(t *testing.T) {
 		"completion":                        "name a shell",
 		"demo a b":                          "at most 1",
 
+		match + "--angle 10:-10":             "lower first",
+		match + "--angle 0:400":              "-360 to 360",
+		match + "--angle -200:200":           "at most 360 apart",
+		match + "--angle 0,90":               "A:B",
+		match + "--scale 80:120":             "0.1 to 10",
+		match + "--search quick":             "exact or pyramid",
+		match + "--angle 0:9 --search exact": "--angle needs the pyramid",
+		match + "--scale 1:2 --scores s.tif": "--scale makes no score map",
+		match + "--angle 5 --method sqdiff":  "--angle scores by zncc",
+		"run a.png --stats --angle 0:9":      "--pattern",
+
 		"correct a.png --flat a.png":           "needs -o",
 		correct:                                "needs --flat, --dark",
 		correct + "--flat=":                    "empty",

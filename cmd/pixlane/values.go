@@ -92,7 +92,7 @@ func span(end parser[float64], widest float64, example string) parser[pixlane.Ra
 		case high < low:
 			return pixlane.Range{}, fmt.Errorf("write A:B with the lower first, as in %s", example)
 		case high-low > widest:
-			return pixlane.Range{}, fmt.Errorf("A and B can be at most %v apart, as in %s", widest, example)
+			return pixlane.Range{}, fmt.Errorf("the ends can be at most %v apart, as in %s", widest, example)
 		}
 		return pixlane.Range{Min: low, Max: high}, nil
 	}

@@ -33,20 +33,12 @@ type Reading struct {
 	Error [4]float32
 }
 
-// The rules of a climb.
-const (
-	// MaxReadings is the most that a climb takes.
-	MaxReadings = 10
-	// firstHope is how much a score may yet rise after the first reading. It halves with each.
-	firstHope = 0.3
-	// slack is how far below an earlier score a climb may end. Interpolation smooths noise, which favours the poses
-	// between pixels, so the best score lies a little off the true pose.
-	slack = 0.02
-)
+// firstHope is how much a score may yet rise after a climb's first reading. It halves with each.
+const firstHope = 0.3
 
 // Climb moves a pose until read finds no error in it, and gives it its score.
-// It gives up early if that will not reach floor.
-func (s *Stage) Climb(p Pose, limits Limits, floor float32, read func(Pose) Reading) Pose {
+// It gives up early if that will not reach the leg's floor.
+func (s *Stage) Climb(p Pose, limits Limits, leg *Leg, read func(Pose) Reading) Pose {
 	var best Pose
 	var last [4]float32
 	hope, damping := float32(firstHope), float32(1)
@@ -55,7 +47,7 @@ func (s *Stage) Climb(p Pose, limits Limits, floor float32, read func(Pose) Read
 		if p.Score = r.Score; i == 1 || p.Score > best.Score {
 			best = p
 		}
-		if i == MaxReadings || p.Score <= 0 || best.Score+hope < floor {
+		if i == leg.Readings || p.Score <= 0 || best.Score+hope < leg.Floor {
 			break
 		}
 		// The move, in the pattern's pixels at a typical distance from its centre.
@@ -76,7 +68,7 @@ func (s *Stage) Climb(p Pose, limits Limits, floor float32, read func(Pose) Read
 		next.Y -= cos*float64(last[1]) - sin*float64(last[0])
 		p, hope = next, hope/2
 	}
-	if p.Score < floor || p.Score < best.Score-slack {
+	if p.Score < leg.Floor || p.Score < best.Score-leg.Slack {
 		return best
 	}
 	return p

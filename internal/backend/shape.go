@@ -28,7 +28,7 @@ type Shape struct {
 }
 
 // MaxSpots is the most that a probe has.
-const MaxSpots = 256
+const MaxSpots = 128
 
 // A Probe is a few of the pattern's values at one angle and scale, on the pixels of a level.
 type Probe struct {
@@ -72,11 +72,15 @@ type Cluster struct {
 // Even is the share of the sum of a window's squares that rounding may leave as its spread when it has none.
 const Even = 0x1p-17
 
-// A Leg is a climb on one stage. Poses that end it below Floor are dropped.
+// A Leg is a climb on one stage, which poses last through if they end at Floor or above.
 type Leg struct {
 	Stage int
 	Level Level
 	Floor float32
+	// Readings is the most that a climb takes. With one, it only scores its pose.
+	Readings int
+	// A climb goes back to its best score if it would end below Floor, or more than Slack below that score.
+	Slack float32
 }
 
 // A Sweep scores some probes at every position where they fit in a level that is a copy.
@@ -95,11 +99,11 @@ var ErrCrowded = errors.New("too many seeds")
 
 // A Locator is a shape kept on a device. Its scores are ZNCC, worked out in float32, and 0 for a window that is even or
 // not finite. A climb samples its level bilinearly, and beyond the edge it finds the edge's values.
-// Poses are returned in any order, but are the same on every run.
+// The same call gives the same poses every time.
 type Locator interface {
-	// Sweep returns the seeds that last through the legs, as the last leaves them.
+	// Sweep returns the seeds that last through the legs, as the last leaves them, in any order.
 	Sweep(sweep Sweep, legs []Leg) ([]Pose, error)
-	// Climb returns the poses that last through the leg. It may overwrite those that it is given.
-	Climb(poses []Pose, leg Leg) ([]Pose, error)
+	// Climb replaces each pose with the end of its climb.
+	Climb(poses []Pose, leg Leg) error
 	Close() error
 }

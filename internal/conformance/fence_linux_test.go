@@ -52,6 +52,7 @@ func TestFencedImages(t *testing.T) {
 			add("correct", func(r *rand.Rand, p picture) trial {
 				return correctTrial(calibrationFor(r, "flat+dark+dead+repair", p), p, i == 2, hostRoute{src: st, dst: st}.correct)
 			})
+			add("poses", func(r *rand.Rand, _ picture) trial { return pastedBelt(r, image.Pt(9, 8), "full", f).trial(at, 0.2) })
 			add("scores", func(r *rand.Rand, p picture) trial {
 				sc := cutFrom(r, p, image.Pt(3+r.IntN(7), 3), "full", pixlane.ZNCC)
 				sc.gray = i%2 == 1

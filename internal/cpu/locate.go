@@ -79,14 +79,14 @@ func (l locator) eachSeed(sweep *backend.Sweep, probe *backend.Probe, top int, y
 	}
 }
 
-func (l locator) Climb(poses []backend.Pose, leg backend.Leg) ([]backend.Pose, error) {
+func (l locator) Climb(poses []backend.Pose, leg backend.Leg) error {
 	l.crew.Run(len(poses), func(_, i int) { poses[i] = l.climb(poses[i], &leg) })
-	return slices.DeleteFunc(poses, func(p backend.Pose) bool { return p.Score < leg.Floor }), nil
+	return nil
 }
 
 func (l locator) climb(from backend.Pose, leg *backend.Leg) backend.Pose {
 	stage := &l.shape.Stages[leg.Stage]
-	return stage.Climb(from, l.shape.Limits, leg.Floor, func(p backend.Pose) backend.Reading { return l.read(stage, &leg.Level, p) })
+	return stage.Climb(from, l.shape.Limits, leg, func(p backend.Pose) backend.Reading { return l.read(stage, &leg.Level, p) })
 }
 
 func (l locator) read(stage *backend.Stage, level *backend.Level, p backend.Pose) (r backend.Reading) {

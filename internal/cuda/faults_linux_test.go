@@ -44,6 +44,20 @@ func exercise(shared bool) (results []any, err error) {
 	if err != nil {
 		return nil, err
 	}
+	// This pattern is large enough for its last climb to be a call of its own.
+	part := noise(36, 30, pixel.Gray8)
+	turned, err := d.NewPattern(part, pixlane.PatternOptions{Search: pixlane.Pyramid})
+	if err != nil {
+		return nil, err
+	}
+	frame, err := d.Upload(part)
+	if err != nil {
+		return nil, err
+	}
+	matches, _, err := turned.Find(frame, pixlane.FindOptions{})
+	if results = append(results, matches); err != nil {
+		return nil, err
+	}
 	for _, float := range []bool{false, true} {
 		p := pixlane.Pipeline{Device: d, Float: float, Depth: 1, Pattern: pattern, Find: pixlane.FindOptions{Threshold: new(0.0)}}
 		if !float {

@@ -151,33 +151,33 @@ func (l *locator) perLaunch(cycles int) int {
 }
 
 // Climb has the kernel work on the poses in host memory.
-func (l *locator) Climb(poses []backend.Pose, leg backend.Leg) ([]backend.Pose, error) {
-	err := l.device.compute(func(q *queue) {
+func (l *locator) Climb(poses []backend.Pose, leg backend.Leg) error {
+	return l.device.compute(func(q *queue) {
 		if q.needHost(len(poses) * poseSize); q.err == nil {
 			copy(hostAs[backend.Pose](q, len(poses)), poses)
 			l.queueClimb(q, leg, list{poses: q.hostAddress, room: uint32(len(poses))}, list{})
 		}
 	}, func(q *queue) { copy(poses, hostAs[backend.Pose](q, len(poses))) })
-	return slices.DeleteFunc(poses, func(p backend.Pose) bool { return p.Score < leg.Floor }), err
 }
 
 type climbArgs struct {
-	level       level
-	stage       stage
-	limits      backend.Limits
-	from, to    list
-	first, last uint32
-	floor       float32
+	level        level
+	stage        stage
+	limits       backend.Limits
+	from, to     list
+	first, last  uint32
+	floor, slack float32
+	readings     int32
 }
 
 func (l *locator) queueClimb(q *queue, leg backend.Leg, from, to list) {
-	args := climbArgs{level: levelOf(leg.Level), stage: l.stages[leg.Stage], limits: l.shape.Limits, from: from, to: to, floor: leg.Floor}
+	args := climbArgs{levelOf(leg.Level), l.stages[leg.Stage], l.shape.Limits, from, to, 0, 0, leg.Floor, leg.Slack, int32(leg.Readings)}
 	k, threads := kernel{source: "climb", stem: "climb_narrow", sample: leg.Level.Format.Type()}, 32
 	if args.stage.count > 1024 {
 		k.stem, threads = "climb_wide", 512
 	}
 	// A point costs about a cycle a reading. There are no more blocks than can run at once, since most of a list may be empty.
-	each, resident := l.perLaunch(int(args.stage.count)*backend.MaxReadings), 1024/threads*l.device.gpu.multiprocessors
+	each, resident := l.perLaunch(int(args.stage.count)*leg.Readings), 1024/threads*l.device.gpu.multiprocessors
 	for first := 0; first < int(from.room); first += each {
 		args.first, args.last = uint32(first), uint32(min(first+each, int(from.room)))
 		launch(q, k, cudriver.Grid{X: min(int(args.last-args.first), resident), Y: 1, Z: 1, Threads: threads}, args)

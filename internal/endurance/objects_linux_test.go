@@ -144,6 +144,7 @@ func TestLongThousandCycles(t *testing.T) {
 		run("frames", frames)
 		run("pins", pins)
 		run("calibrations,patterns,pipelines", pipelines)
+		run("pyramids", pyramids)
 		run("files", files)
 		run("captures", captures)
 		for _, codec := range video.Encoders() {
@@ -242,6 +243,19 @@ func pipelines(b bench) {
 			b.must(err)
 		}
 		b.close(p.FlatField, p.Pattern)
+	})
+}
+
+func pyramids(b bench) {
+	frame, err := b.device.Upload(noise(64, 32))
+	b.must(err)
+	b.Thousand(func(int) {
+		pattern, err := b.device.NewPattern(noise(64, 32).Region(image.Rect(9, 5, 21, 17)), pixlane.PatternOptions{Angle: pixlane.Range{Min: -5, Max: 5}})
+		b.must(err)
+		matches, _, err := pattern.Find(frame, pixlane.FindOptions{})
+		b.must(err)
+		b.must(wantMatch(&pixlane.Result{Matches: matches}))
+		b.close(pattern)
 	})
 }
 

@@ -2,6 +2,7 @@ package pose
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
 )
@@ -17,8 +18,8 @@ type grid struct {
 
 // Shares of a cell's cover.
 const (
-	// A pure cell owes next to nothing to whatever surrounds the part in a frame.
-	pure = 0.97
+	// A pure cell owes next to nothing to whatever surrounds the part in a frame, which may have ten times its contrast.
+	pure = 0.99
 	// A known cell's value is good enough for its neighbour's slope.
 	known = 0.5
 )
@@ -58,12 +59,30 @@ func (g *grid) cells() (cells []int) {
 	return cells
 }
 
+func (g *grid) knows(x, y int) bool {
+	return x >= 0 && y >= 0 && x < g.width && y < g.height && g.cover[y*g.width+x] >= known
+}
+
+// inner returns the cells that are further than margin from any that is not known, along the axes and the diagonals.
+func (g *grid) inner(cells []int, margin int) []int {
+	return slices.DeleteFunc(slices.Clone(cells), func(cell int) bool {
+		x, y := cell%g.width, cell/g.width
+		for d := 1; d <= margin; d++ {
+			if !g.knows(x-d, y) || !g.knows(x+d, y) || !g.knows(x, y-d) || !g.knows(x, y+d) ||
+				d < margin && (!g.knows(x-d, y-d) || !g.knows(x+d, y-d) || !g.knows(x-d, y+d) || !g.knows(x+d, y+d)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // reduce returns the pattern's own grid at a wider spacing, moved by shift cells each way.
 func (g *grid) reduce(spacing, shift float64) *grid {
 	r := &grid{width: g.width, height: g.height, spacing: spacing}
 	if spacing > 1 {
-		// The second cell from each edge is then at least a cell inside it, which makes it pure.
-		r.width, r.height = int(float64(g.width)/spacing)+1, int(float64(g.height)/spacing)+1
+		// The second cell from each edge then lies 1.3 to 1.8 cells inside it, which is just enough to be pure.
+		r.width, r.height = max(1, int(float64(g.width)/spacing+0.4)), max(1, int(float64(g.height)/spacing+0.4))
 	}
 	blur := func(plane []float32) []float32 {
 		return blurRows(blurRows(plane, g.width, r.width, spacing, shift), g.height, r.height, spacing, shift)

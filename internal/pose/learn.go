@@ -41,12 +41,11 @@ type rung struct {
 	energy float64
 }
 
-// What a level must keep of a pattern for a sweep to start there.
-var (
-	minCells  = 48
-	minEnergy = 0.2
-	// minSteadiness is for the likeness of the pattern to itself half a pixel away.
-	minSteadiness = 0.6
+// What it takes for a sweep to start on a level. With less, chance would pass for the pattern nearly everywhere.
+const (
+	minCells = 64
+	// minFloor is for the floor that the usual threshold comes to there, for a part that lies midway between pixels.
+	usualThreshold, minFloor = 0.8, 0.3
 )
 
 // How near its goal a climb ends, in the cells of its grid.
@@ -67,7 +66,7 @@ func Learn(p *backend.Pattern, angles, scales Range) (*Model, error) {
 		m.Shape.Limits.MinAngle, m.Shape.Limits.MaxAngle = float32(math.Inf(-1)), float32(math.Inf(1))
 	}
 	full := gridOf(p)
-	m.Shape.Stages = []backend.Stage{newStage(full, m.Shape.Limits, finalTolerance)}
+	m.Shape.Stages = []backend.Stage{newStage(full, m.Shape.Limits, int(math.Ceil(1.5/scales.Min)), finalTolerance)}
 
 	octaves := max(1, math.Ceil(math.Log2(scales.Max/scales.Min)))
 	border := func(i float64) float64 { return scales.Min * math.Pow(scales.Max/scales.Min, i/octaves) }
@@ -92,7 +91,7 @@ type view struct {
 func (m *Model) addRoute(full *grid, scales Range) error {
 	views := viewsOf(full, math.Sqrt(scales.Min*scales.Max))
 	top := len(views) - 1
-	for top > 0 && (views[top].energy < minEnergy || views[top].steadiness(full) < minSteadiness) {
+	for top > 0 && views[top].floor(usualThreshold, views[top].steadiness(full)) < minFloor {
 		top--
 	}
 	probes, blur, err := m.sweep(views[top], scales)
@@ -103,7 +102,7 @@ func (m *Model) addRoute(full *grid, scales Range) error {
 	for ; top >= 0 && views[top].grid != full; top-- {
 		if v := views[top]; v.energy > 0 {
 			v.stage = len(m.Shape.Stages)
-			m.Shape.Stages = append(m.Shape.Stages, newStage(v.grid, m.Shape.Limits, roughTolerance))
+			m.Shape.Stages = append(m.Shape.Stages, newStage(v.grid, m.Shape.Limits, 0, roughTolerance))
 			r.rungs = append(r.rungs, v.rung)
 		}
 	}
@@ -172,20 +171,19 @@ func (m *Model) sweep(v view, scales Range) (probes []backend.Probe, likeness fl
 	return probes, turned * sized, nil
 }
 
-var stepCells, stepLike = 1.0, 0.93
-
 // steps cuts a span of turning or growing into as few steps as leave the pattern much like itself over half of one.
 // It returns their number and that likeness.
 func (v view) steps(span float64, moved func(by float64) backend.Pose) (n int, likeness float64) {
-	radius, _ := v.radii(v.pure)
-	// A climb starts well only from within about half a cell, however alike the pattern stays.
-	for n = max(1, int(math.Ceil(span*radius/v.spacing/stepCells))); ; n += (n + 7) / 8 {
+	_, reach := v.radii(v.pure)
+	// However alike the pattern stays, a climb starts well only from within little more than half a cell.
+	const stepCells, alike = 1.3, 0.9
+	for n = max(1, int(math.Ceil(span*reach/v.spacing/stepCells))); ; n += (n + 7) / 8 {
 		cos, sin := moved(span / float64(2*n)).Axes()
 		likeness = v.likeness(v.pure, func(cell int) ([3]float32, float32) {
 			x, y := v.at(cell)
 			return v.sample(cos*x+sin*y, cos*y-sin*x)
 		})
-		if likeness >= stepLike || n > MaxProbes {
+		if likeness >= alike || n > MaxProbes {
 			return n, likeness
 		}
 	}

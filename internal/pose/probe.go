@@ -53,7 +53,9 @@ func (p prober) probe(angle, scale float64) (backend.Probe, bool) {
 	u, v := p.at(0)
 	x0, y0 := -(cos*u + sin*v), -(cos*v - sin*u)
 
-	spots := p.spots(x0, y0, cos, sin, 0.9)
+	// A thin mask has to make do with spots that the background gets into.
+	const nearlyPure = 0.97
+	spots := p.spots(x0, y0, cos, sin, nearlyPure)
 	if 2*len(spots) < min(len(p.chosen), backend.MaxSpots) {
 		spots = p.spots(x0, y0, cos, sin, known/2)
 	}

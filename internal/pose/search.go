@@ -22,15 +22,20 @@ type Search struct {
 	MaxMatches int
 
 	pyramid pyramid
+	matches []backend.Pose
 	taken   crowd
 }
 
 // Fits reports whether the pattern fits in a frame of some size at any of its angles, at its least scale.
 func (m *Model) Fits(size image.Point) bool {
+	limits, leeway := m.Shape.Limits, 0.0
+	if limits.MinAngle < limits.MaxAngle {
+		// The angle that fits best may lie between two probes.
+		leeway = math.Ldexp(3, m.routes[0].top.halvings)
+	}
 	return slices.ContainsFunc(m.Shape.Sweeps[0], func(probe backend.Probe) bool {
-		// A probe is a little smaller than the pattern, which makes up for the angles between probes.
-		pixel := float64(int(1)<<m.routes[0].top.halvings) * float64(m.Shape.Limits.MinScale/probe.Pose.Scale)
-		return float64(probe.Width-1)*pixel < float64(size.X) && float64(probe.Height-1)*pixel < float64(size.Y)
+		least, most := m.outline.extent(backend.Pose{Angle: probe.Pose.Angle, Scale: limits.MinScale})
+		return most.x-least.x-leeway < float64(size.X) && most.y-least.y-leeway < float64(size.Y)
 	})
 }
 
@@ -52,77 +57,93 @@ func (s *Search) Run(device *core.Device, frame backend.Surface) (matches []back
 		if bar < s.Threshold+0.1 {
 			bar = s.Threshold
 		}
-		found, err := s.above(bar)
-		if err != nil {
+		if err := s.takeAbove(bar); err != nil {
 			return nil, false, err
 		}
-		for _, p := range found {
-			if !outline.inside(p, frame.Bounds().Size(), 0) || s.covered(p, 0) {
-				continue
-			}
-			if len(matches) == s.MaxMatches {
-				return matches, true, nil
-			}
-			s.taken.add(p)
-			matches = append(matches, s.Model.wrap(p))
-		}
-		if bar == s.Threshold {
+		if bar == s.Threshold || len(s.matches) > s.MaxMatches {
 			break
 		}
 	}
-	// A later round may turn up a part that an earlier one missed.
-	slices.SortFunc(matches, bestFirst)
-	return matches, false, nil
+	slices.SortFunc(s.matches, bestFirst)
+	return s.matches[:min(len(s.matches), s.MaxMatches)], len(s.matches) > s.MaxMatches, nil
+}
+
+// take adds the poses that qualify to the matches, until there is one too many.
+func (s *Search) take(poses []backend.Pose, bar float32) {
+	slices.SortFunc(poses, bestFirst)
+	for _, p := range poses {
+		if p.Score >= bar && len(s.matches) <= s.MaxMatches && s.Model.outline.inside(p, s.size(), 0) && !s.covered(p, 0) {
+			s.taken.add(p)
+			s.matches = append(s.matches, s.Model.wrap(p))
+		}
+	}
+}
+
+func (s *Search) size() image.Point { return s.pyramid.frame.Bounds().Size() }
+
+func (s *Search) takeAbove(bar float32) error {
+	var found []backend.Pose
+	for i := range s.Model.routes {
+		poses, err := s.descend(i, bar)
+		if errors.Is(err, backend.ErrCrowded) {
+			return fmt.Errorf("%w: more than %d places in the frame look like the pattern; raise the threshold, or narrow the ranges or the region",
+				pixel.ErrTooLarge, backend.MaxSeeds)
+		} else if err != nil {
+			return err
+		}
+		found = append(found, poses...)
+	}
+	if s.take(found, bar); bar != s.Threshold || len(s.matches) > s.MaxMatches {
+		return nil
+	}
+	return s.takeNearMisses(found)
 }
 
 // quickPoints is how many points a stage may have for a climb on it to cost less than weeding its poses first.
 const quickPoints = 1024
 
-// above returns the poses that score at least bar, best first.
-func (s *Search) above(bar float32) (found []backend.Pose, err error) {
-	for i, r := range s.Model.routes {
-		legs, quick := make([]backend.Leg, len(r.rungs)), 0
-		for j, rung := range r.rungs {
-			legs[j] = backend.Leg{Stage: rung.stage, Level: s.pyramid.level(rung.halvings), Floor: rung.floor(bar, 1)}
-			if s.Model.Shape.Stages[rung.stage].Count <= quickPoints {
-				quick = j + 1
-			}
-		}
-		legs[len(legs)-1].Floor = bar
-
-		sweep := backend.Sweep{Probes: i, Level: s.pyramid.copies[r.top.halvings], Floor: r.top.floor(bar, r.blur)}
-		poses, err := s.Locator.Sweep(sweep, legs[:quick])
-		for _, leg := range legs[quick:] {
-			if err == nil && len(poses) > 0 {
-				poses, err = s.Locator.Climb(s.weed(poses, leg), leg)
-			}
-		}
-		if errors.Is(err, backend.ErrCrowded) {
-			return nil, fmt.Errorf("%w: more than %d places in the frame look like the pattern; raise the threshold, or narrow the ranges or the region",
-				pixel.ErrTooLarge, backend.MaxSeeds)
-		} else if err != nil {
-			return nil, err
-		}
-		found = append(found, poses...)
+// leg returns the climb on a rung.
+func (s *Search) leg(r rung, bar float32) backend.Leg {
+	if r.stage == 0 {
+		// The true pose is wanted here, although the best score may lie a little off it.
+		return backend.Leg{Level: s.pyramid.frame, Floor: bar - narrowly, Readings: 10, Slack: narrowly}
 	}
-	slices.SortFunc(found, bestFirst)
-	return found, nil
+	return backend.Leg{Stage: r.stage, Level: s.pyramid.level(r.halvings), Floor: r.floor(bar, 1), Readings: 6, Slack: 0.01}
 }
 
-var safety = 0.92
+// descend follows a route, and returns the poses that score at least bar or miss it narrowly.
+func (s *Search) descend(index int, bar float32) ([]backend.Pose, error) {
+	r := s.Model.routes[index]
+	legs, quick := make([]backend.Leg, len(r.rungs)), 0
+	for i, rung := range r.rungs {
+		if legs[i] = s.leg(rung, bar); s.Model.Shape.Stages[rung.stage].Count <= quickPoints {
+			quick = i + 1
+		}
+	}
+	sweep := backend.Sweep{Probes: index, Level: s.pyramid.copies[r.top.halvings], Floor: r.top.floor(bar, r.blur)}
+	poses, err := s.Locator.Sweep(sweep, legs[:quick])
+	for _, leg := range legs[quick:] {
+		if poses = s.weed(poses, leg.Stage); err == nil && len(poses) > 0 {
+			err = s.Locator.Climb(poses, leg)
+			poses = slices.DeleteFunc(poses, func(p backend.Pose) bool { return p.Score < leg.Floor })
+		}
+	}
+	return poses, err
+}
 
 // floor returns the least that a part which scores bar in the frame is expected to score on a rung. It supposes the
 // worst: that all that spoils the part, such as a shadow or something lying on it, is coarse enough to be seen there.
 func (r rung) floor(bar float32, blur float64) float32 {
-	const least = 0.1
+	// The safety is for the background that gets in at the edge, and for a blur that is not quite the frame's.
+	const safety, least = 0.85, 0.1
 	signal := float64(max(bar, least) * max(bar, least))
 	return float32(max(least, safety*blur*math.Sqrt(signal*r.energy/(signal*r.energy+max(0, 1-signal)))))
 }
 
 // weed drops the poses that would climb to the same place as a better one, or to where no match can be.
-func (s *Search) weed(poses []backend.Pose, leg backend.Leg) []backend.Pose {
+func (s *Search) weed(poses []backend.Pose, index int) []backend.Pose {
 	slices.SortFunc(poses, bestFirst)
-	stage := &s.Model.Shape.Stages[leg.Stage]
+	stage := &s.Model.Shape.Stages[index]
 	near := float64(stage.Stride * s.Model.Shape.Limits.MaxScale)
 	kept := newCrowd(near)
 	return slices.DeleteFunc(poses, func(p backend.Pose) bool {
@@ -130,7 +151,7 @@ func (s *Search) weed(poses []backend.Pose, leg backend.Leg) []backend.Pose {
 			return true
 		}
 		kept.add(p)
-		return !s.Model.outline.inside(p, s.pyramid.frame.Bounds().Size(), 4*near) || s.covered(p, 0.1)
+		return !s.Model.outline.inside(p, s.size(), 4*near) || s.covered(p, 0.1)
 	})
 }
 

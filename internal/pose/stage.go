@@ -32,31 +32,34 @@ const (
 )
 
 // newStage makes a stage of the grid's pure cells. An angle or a scale that the limits fix is given no error.
-func newStage(g *grid, limits backend.Limits, tolerance float64) backend.Stage {
+// Cells within margin of the mask's edge count towards the score alone, since a frame mixes the background in there.
+func newStage(g *grid, limits backend.Limits, margin int, tolerance float64) backend.Stage {
 	cells := g.cells()
+	level := g.moments(cells)
 	radius, reach := g.radii(cells)
-	fit := newFit(g, cells, radius, limits)
-	weights := fit.weights()
+	f := newFit(g, cells, margin, radius, limits)
+	weights, norm := f.weights(), math.Sqrt(level.energy())
 
 	clusters := (len(cells) + backend.ClusterSize - 1) / backend.ClusterSize
 	s := backend.Stage{
 		Clusters: make([]backend.Cluster, clusters*len(g.planes)), Count: len(cells),
 		Radius: float32(radius), Reach: float32(reach), Stride: float32(min(g.spacing, radius/2)), Tolerance: float32(tolerance * g.spacing),
 	}
-	norm := math.Sqrt(fit.products[contrast][contrast])
-	for c := range g.planes {
+	for c, plane := range g.planes {
 		for i := range clusters * backend.ClusterSize {
 			cluster, lane, cell := &s.Clusters[c*clusters+i/backend.ClusterSize], i%backend.ClusterSize, cells[min(i, len(cells)-1)]
 			u, v := g.at(cell)
 			if cluster.X[lane], cluster.Y[lane] = float32(u), float32(v); i >= len(cells) {
 				continue
 			}
-			t := fit.termsAt(c, cell)
-			cluster.Counts[lane], cluster.Values[lane] = 1, float32(t[contrast]/norm)
+			if cluster.Counts[lane], cluster.Values[lane] = 1, float32((float64(plane[cell])-level.mean(c))/norm); !f.takes[cell] {
+				continue
+			}
+			t := f.termsAt(c, cell)
 			for kind, unit := range [4]float64{1, 1, radius, radius} {
 				var sum float64
-				for k, weight := range weights[kind] {
-					sum += weight * t[k]
+				for k := range terms {
+					sum += weights[kind][k] * (t[k] - f.means[c][k])
 				}
 				cluster.Errors[kind][lane] = float32(sum * norm / unit)
 			}
@@ -65,44 +68,43 @@ func newStage(g *grid, limits backend.Limits, tolerance float64) backend.Stage {
 	return s
 }
 
-// A fit holds the sums of the products of the terms, each taken about its mean in each colour.
+// A fit holds the sums of the products of the terms over some cells, each taken about its mean in each colour.
 type fit struct {
 	*grid
+	takes         []bool
 	radius        float64
 	turns, scales float64 // 1, or 0 if fixed
-	// thin is set for a mask with so little inside that slopes have to be taken at its edge too.
-	thin     bool
-	level    moments
-	means    [3][terms]float64
-	products [terms][terms]float64
+	level         moments
+	means         [3][terms]float64
+	products      [terms][terms]float64
 }
 
-func newFit(g *grid, cells []int, radius float64, limits backend.Limits) *fit {
-	f := &fit{grid: g, radius: radius, level: g.moments(cells)}
+func newFit(g *grid, cells []int, margin int, radius float64, limits backend.Limits) *fit {
+	f := &fit{grid: g, radius: radius, takes: make([]bool, len(g.cover))}
 	if limits.MinAngle < limits.MaxAngle {
 		f.turns = 1
 	}
 	if limits.MinScale < limits.MaxScale {
 		f.scales = 1
 	}
-	inner := 0
-	for _, cell := range cells {
-		if x, y := cell%g.width, cell/g.width; g.knows(x-1, y) && g.knows(x+1, y) && g.knows(x, y-1) && g.knows(x, y+1) {
-			inner++
-		}
+	// A pattern that is mostly edge has to be fitted on that.
+	inner := g.inner(cells, margin)
+	if whole, kept := g.moments(cells), g.moments(inner); 2*kept.energy() >= whole.energy() {
+		cells = inner
 	}
-	f.thin = 2*inner < len(cells)
+	f.level = g.moments(cells)
 
 	for c := range g.planes {
 		var sums [terms]float64
 		for _, cell := range cells {
 			t := f.termsAt(c, cell)
-			for i := range terms {
-				sums[i] += t[i]
-				for j := range i + 1 {
-					f.products[i][j] += t[i] * t[j]
+			for i, a := range &t {
+				sums[i] += a
+				for j, b := range t[:i+1] {
+					f.products[i][j] += a * b
 				}
 			}
+			f.takes[cell] = true
 		}
 		for i := range terms {
 			f.means[c][i] = sums[i] / float64(len(cells))
@@ -115,39 +117,27 @@ func newFit(g *grid, cells []int, radius float64, limits backend.Limits) *fit {
 	return f
 }
 
-func (g *grid) knows(x, y int) bool {
-	return x >= 0 && y >= 0 && x < g.width && y < g.height && g.cover[y*g.width+x] >= known
-}
-
-// slope returns the change of a colour for each of the pattern's pixels in one direction. At the mask's edge it is 0,
-// since a frame mixes the background in there.
-func (f *fit) slope(plane []float32, cell, dx, dy int) float64 {
-	x, y, before, after, span := cell%f.width, cell/f.width, cell, cell, 0.0
-	if f.knows(x-dx, y-dy) {
-		before, span = cell-dx-dy*f.width, span+1
+// slope returns the change of a colour for each of the pattern's pixels in one direction, as far as that is known.
+func (g *grid) slope(plane []float32, x, y, dx, dy int) float64 {
+	before, after, span := y*g.width+x, y*g.width+x, 0.0
+	if g.knows(x-dx, y-dy) {
+		before, span = before-dx-dy*g.width, span+1
 	}
-	if f.knows(x+dx, y+dy) {
-		after, span = cell+dx+dy*f.width, span+1
+	if g.knows(x+dx, y+dy) {
+		after, span = after+dx+dy*g.width, span+1
 	}
-	if span == 0 || span == 1 && !f.thin {
-		return 0
-	}
-	return float64(plane[after]-plane[before]) / (span * f.spacing)
+	return float64(plane[after]-plane[before]) / (max(span, 1) * g.spacing)
 }
 
 func (f *fit) termsAt(color, cell int) [terms]float64 {
-	plane := f.planes[color]
+	plane, x, y := f.planes[color], cell%f.width, cell/f.width
 	u, v := f.at(cell)
 	u, v = u/f.radius, v/f.radius
-	value, dx, dy := float64(plane[cell])-f.level.mean(color), f.slope(plane, cell, 1, 0), f.slope(plane, cell, 0, 1)
-	t := [terms]float64{
+	value, dx, dy := float64(plane[cell])-f.level.mean(color), f.slope(plane, x, y, 1, 0), f.slope(plane, x, y, 0, 1)
+	return [terms]float64{
 		shiftX: dx, shiftY: dy, turn: f.turns * (v*dx - u*dy), growth: f.scales * (u*dx + v*dy),
 		contrast: value, glareX: u, glareY: v, shadeX: u * value, shadeY: v * value,
 	}
-	for i := range t {
-		t[i] -= f.means[color][i]
-	}
-	return t
 }
 
 // weights returns the inverse of the restrained products. Row k turns a window's products with the terms into the

@@ -24,11 +24,11 @@ struct ClimbArgs {
   // Poses that end at the floor or above are added to a list. If from has no count, all are put back where they were.
   List from, to;
   u32 first, last;  // this launch takes those from first to last − 1
-  float floor;
+  float floor, slack;
+  int readings;
 };
 
-constexpr int max_readings = 10;
-constexpr float first_hope = 0.3f, slack = 0.02f, even = 0x1p-17f, degree = 0.017453292519943295f;
+constexpr float first_hope = 0.3f, even = 0x1p-17f, degree = 0.017453292519943295f;
 
 struct Axes {
   float cos, sin;
@@ -137,7 +137,7 @@ template <class T, int threads> DEVICE Pose climb(const ClimbArgs& args, Pose p)
     float error[4];
     p.score = read<T, threads>(args, p, error);
     if (i == 1 || p.score > best.score) best = p;
-    if (i == max_readings || p.score <= 0 || best.score + hope < args.floor) break;
+    if (i == args.readings || p.score <= 0 || best.score + hope < args.floor) break;
     float move[4] = {error[0], error[1], error[2] * s.radius, error[3] * s.radius};
     if (dot(move, last) < 0) damping *= 0.7f;
     float share = min(damping, s.stride / __builtin_sqrtf(dot(move, move)));
@@ -151,7 +151,7 @@ template <class T, int threads> DEVICE Pose climb(const ClimbArgs& args, Pose p)
     next.x -= a.cos * last[0] + a.sin * last[1], next.y -= a.cos * last[1] - a.sin * last[0];
     p = next, hope /= 2;
   }
-  return p.score < args.floor || p.score < best.score - slack ? best : p;
+  return p.score < args.floor || p.score < best.score - args.slack ? best : p;
 }
 
 template <class T, int threads> DEVICE void climb_all(const ClimbArgs& args) {

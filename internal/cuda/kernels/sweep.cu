@@ -44,6 +44,8 @@ struct alignas(16) Spot {
   float values[3];
 };
 
+constexpr int max_spots = 128;
+
 struct Probe {
   Pose pose;
   int width, height, first_spot, spots;
@@ -59,8 +61,7 @@ struct SweepArgs {
   float floor;
 };
 
-// A block scores a square of positions, and finds the seeds among all but its rim. It has a thread for each of the most
-// spots that a probe has.
+// A block scores a square of positions, and finds the seeds among all but its rim.
 constexpr int sweep_threads = 256, tile = 32, rows_each = tile * tile / sweep_threads;
 
 KERNEL(sweep, SweepArgs, sweep_threads) {
@@ -68,7 +69,7 @@ KERNEL(sweep, SweepArgs, sweep_threads) {
     int offset;
     float value;
   };
-  SHARED Tap taps[3][sweep_threads];
+  SHARED Tap taps[3][max_spots];
   SHARED float scores[tile][tile];
 
   const Level& level = args.level;

@@ -101,7 +101,7 @@ func tableColumns(f Frame, parts Parts) []column {
 		match("cy", digits+3, func(m pixlane.Match) string { return fixed(2)(m.CY) })
 		match("score", 6, func(m pixlane.Match) string { return Score(m.Score, 4) })
 		if parts.Poses {
-			match("angle", 7, func(m pixlane.Match) string { return fixed(2)(float64(m.Angle)) })
+			match("angle", 7, func(m pixlane.Match) string { return fixed(2)(math.Round(100*float64(m.Angle))/100 + 0) }) // never -0.00
 			match("scale", 6, func(m pixlane.Match) string { return fixed(4)(float64(m.Scale)) })
 		}
 	}

@@ -1,0 +1,162 @@
+package conformance
+
+import (
+	"errors"
+	"image"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/pixlane/pixlane"
+)
+
+func plainBelt(name string, f format) belt {
+	plan := beltPlan{look: "blots", silhouette: "disc", size: image.Pt(64, 64), places: image.Pt(3, 1), angles: anyAngle, noise: 0.2, format: f}
+	return plan.draw(seeded(name))
+}
+
+func TestALowThresholdKeepsTheBestFirst(t *testing.T) {
+	b := plainBelt(t.Name(), gray8)
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		parts, more := b.find(t, d, placement{}, pixlane.FindOptions{MaxMatches: 3})
+		if wantPoses(t, parts, b.parts, 0.3); more {
+			t.Error("three matches of three were said to cut the list")
+		}
+		best, more := b.find(t, d, placement{}, pixlane.FindOptions{Threshold: new(-1.0), MaxMatches: 2})
+		if wantPoses(t, best, []pose{poseOf(parts[0]), poseOf(parts[1])}, 0.05); !more {
+			t.Error("two matches of three were not said to cut the list")
+		}
+		if testing.Short() {
+			return
+		}
+		many, _ := b.find(t, d, placement{}, pixlane.FindOptions{Threshold: new(0.2), MaxOverlap: new(0.7)})
+		if len(many) <= 3 || many[len(many)-1].Score < 0.2 {
+			t.Fatalf("got %+v, want the parts and some clutter", many)
+		}
+		wantPoses(t, many[:3], b.parts, 0.3)
+	})
+}
+
+// Side by side at 45°, two bars share most of their upright bounds, but nothing of their own boxes.
+func TestOverlapIsThatOfTheTurnedBoxes(t *testing.T) {
+	r := seeded(t.Name())
+	bar := newPart(r, "waves", "box", image.Pt(90, 24), 1)
+	pattern, frame := blank(bar.size, gray32f), even(image.Pt(150, 150), gray32f, 0.5)
+	bar.lay(pattern, pose{44.5, 11.5, 0, 1})
+	beside, across := []pose{{60, 60, 45, 1}, {78, 78, 45, 1}}, pose{75, 75, 135, 1}
+	for _, at := range beside {
+		bar.lay(frame, at)
+	}
+	apart := belt{frame: frame, pattern: pattern, angles: anyAngle}
+
+	// A crossing hides 24 of a bar's 90 pixels, so that one bar is best and the other still passes a lower threshold.
+	crossed := belt{frame: even(frame.size, gray32f, 0.5), pattern: pattern, angles: anyAngle}
+	bar.lay(crossed.frame, pose{75, 75, 45, 1})
+	bar.lay(crossed.frame, across)
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		got, _ := apart.find(t, d, placement{}, pixlane.FindOptions{MaxOverlap: new(0.0)})
+		wantPoses(t, got, beside, 0.2)
+		for overlap, want := range map[float64]int{0.25: 1, 0.28: 2} {
+			if got, _ = crossed.find(t, d, placement{}, pixlane.FindOptions{Threshold: new(0.65), MaxOverlap: &overlap}); len(got) != want {
+				t.Errorf("with an overlap of %v got %+v, want %d", overlap, got, want)
+			}
+		}
+	})
+}
+
+func TestPartsAtTheEdge(t *testing.T) {
+	whole := plainBelt(t.Name(), gray8)
+	// The discs are 64 pixels wide. This frame just holds the first, and cuts 4 pixels off the last.
+	first, last := whole.parts[0], whole.parts[2]
+	left := int(first.x - 32)
+	b := whole
+	b.frame = whole.frame.cut(image.Pt(left, 0), image.Pt(int(last.x+28)-left, whole.frame.size.Y))
+	b.parts = slices.Clone(whole.parts[:2])
+	for i := range b.parts {
+		b.parts[i].x -= float64(left)
+	}
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		got, _ := b.find(t, d, placement{}, pixlane.FindOptions{})
+		wantPoses(t, got, b.parts, 0.3)
+	})
+}
+
+func TestPosesAmongSamplesThatAreNotFinite(t *testing.T) {
+	b := plainBelt(t.Name(), gray32f)
+	// The first part has them all round it, and the second has one in it.
+	for i := range 12 {
+		sin, cos := math.Sincos(float64(i) * math.Pi / 6)
+		b.frame.pixel(int(b.parts[0].x+36*cos), int(b.parts[0].y+36*sin))[0] = []float32{float32(math.NaN()), float32(math.Inf(1))}[i%2]
+	}
+	b.frame.pixel(int(b.parts[1].x), int(b.parts[1].y))[0] = float32(math.NaN())
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		got, _ := b.find(t, d, placement{}, pixlane.FindOptions{})
+		wantPoses(t, got, []pose{b.parts[0], b.parts[2]}, 0.3)
+	})
+}
+
+func TestNoPoseInAnEvenFrame(t *testing.T) {
+	b := plainBelt(t.Name(), gray16)
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		for _, level := range []float64{0, 65535} {
+			b.frame = even(image.Pt(90, 70), gray16, level)
+			if got, _ := b.find(t, d, placement{}, pixlane.FindOptions{Threshold: new(0.0)}); len(got) > 0 {
+				t.Errorf("got %+v in a frame of %v", got, level)
+			}
+		}
+	})
+}
+
+// More seeds than a GPU first makes room for.
+func TestPosesInAFrameOfTiles(t *testing.T) {
+	skipIfShort(t)
+	tile := func(x, y, _ int) float64 { return float64((y%4*4 + x%4) * 37 % 251) }
+	b := belt{frame: painted(image.Pt(1920, 1080), gray8, tile), pattern: painted(image.Pt(8, 8), gray8, tile)}
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		got, more := b.find(t, d, placement{}, pixlane.FindOptions{})
+		var want []pose
+		for i := range 100 {
+			want = append(want, pose{float64(8*i) + 3.5, 3.5, 0, 1})
+		}
+		if wantPoses(t, got, want, 0.01); !more {
+			t.Error("the list was not said to be cut")
+		}
+	})
+}
+
+// Whatever is asked for, the answer is a refusal or matches that keep to the options and have their true scores.
+func TestAnyPoseSearchIsSound(t *testing.T) {
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		r, found := seeded("any search"), 0
+		for range scaled(150, 6) {
+			size, f := image.Pt(1+r.IntN(4)*r.IntN(9), 1+r.IntN(4)*r.IntN(9)), pick(r, gray8, gray16, rgb8, bgra8, rgb32f)
+			b := belt{frame: noise(r, size.Add(image.Pt(r.IntN(3)*r.IntN(12), r.IntN(3)*r.IntN(12))), f).opaque()}
+			b.pattern, b.mask = b.frame.cut(image.Point{}, size), maskOf(r, pick(r, "full", "full", "disc", "ring", "random", "sparse", "rows", "corners", "wedge"), size)
+			angle, scale := pick(r, 0, -1, between(r, -360, 0)), pick(r, 1, 0.9, between(r, 0.1, 3))
+			b.angles, b.scales = pixlane.Range{Min: angle, Max: angle + pick(r, 0, 2, 45.0)}, pixlane.Range{Min: scale, Max: scale * pick(r, 1, 1, 1.2, 2.5)}
+			p, err := d.NewPattern(b.pattern.image(), pixlane.PatternOptions{Mask: b.mask.image(), Angle: b.angles, Scale: b.scales})
+			if errors.Is(err, pixlane.ErrInvalid) {
+				continue
+			}
+			must(t, err)
+			threshold := pick(r, 0.8, 0.5, 0)
+			matches, _, err := p.Find(placement{}.place(t, d, b.frame).Frame, pixlane.FindOptions{Threshold: &threshold})
+			if must(t, p.Close()); !errors.Is(err, pixlane.ErrMismatch) {
+				must(t, err)
+			}
+			for _, m := range matches {
+				found++
+				if float64(m.Score) < threshold || m.Angle < float32(b.angles.Min) || m.Angle > float32(b.angles.Max) ||
+					m.Scale < float32(b.scales.Min) || m.Scale > float32(b.scales.Max) {
+					t.Errorf("%+v is outside %v, %v or %v", m, threshold, b.angles, b.scales)
+				}
+				if want := b.scoreAt(poseOf(m)); !(math.Abs(float64(m.Score)-want) < 1e-4) {
+					t.Errorf("%v in %v: %+v has the score %v there", b.pattern, b.frame, m, want)
+				}
+			}
+		}
+		if found == 0 {
+			t.Error("nothing was ever found")
+		}
+	})
+}
