@@ -11,5 +11,6 @@
 //   - Close may be called at any moment, and more than once. Later calls fail with [ErrClosed]; those in flight go on,
 //     and the last of them frees the memory. Closing a device closes all that was made on it.
 //
-// For integer frames every device gives identical pixels, sums, scores and matches.
+// For integer frames every device gives identical pixels, sums, scores and matches, except that the poses of a [Pyramid]
+// search agree only to a small fraction of a pixel.
 package pixlane

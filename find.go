@@ -27,9 +27,9 @@ type Match struct {
 	// CX and CY are its centre, X + (width−1)/2 and Y + (height−1)/2, refined to a fraction of a pixel.
 	// The Exact search does not refine a match that is perfect or touches the frame's edge.
 	CX, CY float64
+	Score  float32
 	// Angle is in degrees, counter-clockwise as seen on screen. The Exact search gives an Angle of 0 and a Scale of 1.
 	Angle, Scale float32
-	Score        float32
 }
 
 // Find returns the places in src that score no worse than those around them, pass the threshold and do not

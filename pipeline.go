@@ -75,6 +75,7 @@ type FrameError struct {
 	Err   error
 }
 
+// Error names the frame, and then the cause.
 func (e *FrameError) Error() string {
 	if e.Name == "" {
 		return fmt.Sprintf("frame %d: %v", e.Index, e.Err)

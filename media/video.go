@@ -76,7 +76,7 @@ func (m *movie) start(size image.Point) error {
 	if _, err := m.place.guard.check(m.path); err != nil {
 		return err
 	}
-	m.writer, err = video.Create(m.path, device, size.X, size.Y, m.opts)
+	m.writer, err = video.Create(device, m.path, size.X, size.Y, m.opts)
 	return about(m.path, err)
 }
 

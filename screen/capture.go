@@ -50,10 +50,10 @@ type Capture struct {
 
 // Open starts to capture a monitor, for a pipeline on d. Where there is no such screen to capture, the error wraps
 // [pixlane.ErrUnavailable].
-func Open(d *pixlane.Device, o Options) (*Capture, error) { return open(d, o, newGrabber) }
+func Open(d *pixlane.Device, opts Options) (*Capture, error) { return open(d, opts, newGrabber) }
 
 func open(d *pixlane.Device, o Options, newGrabber func(*pixlane.Device, Options) (grabber, error)) (*Capture, error) {
-	o.FPS = cmp.Or(o.FPS, 60)
+	o.FPS = cmp.Or(o.FPS, 30)
 	switch r := o.Region; {
 	case d == nil:
 		return nil, fmt.Errorf("%w: capturing the screen needs a device", pixlane.ErrInvalid)

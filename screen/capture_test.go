@@ -64,7 +64,7 @@ func TestPacing(t *testing.T) {
 		start := time.Now()
 		for i := range 601 {
 			in := take(t, c)
-			if want := time.Duration(i) * time.Second / 60; (in.Time-want).Abs() > 1 || time.Since(start) != in.Time || in.Name != "screen:2" {
+			if want := time.Duration(i) * time.Second / 30; (in.Time-want).Abs() > 1 || time.Since(start) != in.Time || in.Name != "screen:2" {
 				t.Fatalf("frame %d is %q at %v, and came at %v; want %v", i, in.Name, in.Time, time.Since(start), want)
 			}
 			time.Sleep(10 * time.Millisecond)

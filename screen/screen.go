@@ -16,13 +16,13 @@ type Options struct {
 	Monitor int
 	// Region, unless it is zero, is the part to capture, in pixels from the monitor's top-left corner.
 	Region image.Rectangle
-	// FPS is the number of frames a second, from 0.001 to 1000. The default is 60.
+	// FPS is the number of frames a second, from 0.001 to 1000. The default is 30.
 	FPS float64
 	// HideCursor leaves the mouse cursor out.
 	HideCursor bool
 	// Note, if set, is told in a sentence when capture takes a slower route, pauses or resumes.
 	// It is called from [Open] and [Capture.Next], and must not call [Capture.Close].
-	Note func(string)
+	Note func(text string)
 }
 
 // A Monitor is a part of the desktop that can be captured.

@@ -72,7 +72,7 @@ func TestTextureToMP4WithoutLeavingTheGPU(t *testing.T) {
 	checkError(t, err, errSealed, "")
 
 	path := filepath.Join(t.TempDir(), "texture.mp4")
-	w, err := video.Create(path, h.device, size.X, size.Y, video.Options{Encoder: "cuda", KeyInterval: 20})
+	w, err := video.Create(h.device, path, size.X, size.Y, video.Options{Encoder: "cuda", KeyInterval: 20})
 	must(t, err)
 	defer w.Close()
 	tex := h.open(h.create(rgba8, rgba8.noise(size.X, size.Y), true))

@@ -26,7 +26,7 @@ func Example() {
 		}
 		defer in.Close()
 		info := in.Info()
-		out, err := video.Create(to, device, info.Width, info.Height, video.Options{FPS: info.FPS})
+		out, err := video.Create(device, to, info.Width, info.Height, video.Options{FPS: info.FPS})
 		if err != nil {
 			return err
 		}

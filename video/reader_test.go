@@ -80,7 +80,7 @@ func TestColorsFollowTheTags(t *testing.T) {
 
 func TestUnevenTimesAreKept(t *testing.T) {
 	d := studio(t)
-	w, err := Create("in.mp4", d, 16, 16, Options{Encoder: "x264"})
+	w, err := Create(d, "in.mp4", 16, 16, Options{Encoder: "x264"})
 	check(t, err)
 	for _, ms := range []time.Duration{0, 1, 100, 2000} {
 		check(t, w.Write(plain(t, d, 16, 16, 255), ms*time.Millisecond))

@@ -28,7 +28,7 @@ type Writer struct {
 
 // Create starts a video of frames of the given size, as [NewEncoder] does. A file that exists is replaced once the first
 // frame has been encoded. If none ever is, the file is left as it was, or not made.
-func Create(path string, d *pixlane.Device, width, height int, opts Options) (_ *Writer, err error) {
+func Create(d *pixlane.Device, path string, width, height int, opts Options) (_ *Writer, err error) {
 	w := &Writer{live: opts.Live}
 	if w.encoder, err = NewEncoder(d, width, height, opts, w.store); err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 func film(t *testing.T, d *pixlane.Device, opts Options, frames ...*pixlane.Frame) ffmpegtest.Video {
 	t.Helper()
 	opts.Encoder = "x264"
-	w, err := Create("out.mp4", d, frames[0].Bounds().Dx(), frames[0].Bounds().Dy(), opts)
+	w, err := Create(d, "out.mp4", frames[0].Bounds().Dx(), frames[0].Bounds().Dy(), opts)
 	check(t, err)
 	for i, f := range frames {
 		check(t, w.Write(f, time.Duration(i)*time.Second/30))
@@ -88,7 +88,7 @@ func TestRealTiming(t *testing.T) {
 		{[]time.Duration{0}, 1500 * ms, []float64{0}, 1.5},
 		{[]time.Duration{0, 0, 500 * ms}, 0, []float64{0, 1 / 90000.0, 0.5}, 0.6},
 	} {
-		w, err := Create("out.mp4", d, 16, 16, Options{Encoder: "x264", FPS: 10})
+		w, err := Create(d, "out.mp4", 16, 16, Options{Encoder: "x264", FPS: 10})
 		check(t, err)
 		for _, at := range c.times {
 			check(t, w.Write(plain(t, d, 16, 16, 0), start+at))
@@ -133,7 +133,7 @@ func TestNoFrameNoChange(t *testing.T) {
 	d := studio(t)
 	check(t, os.WriteFile("old.mp4", []byte("earlier"), 0o666))
 	for _, name := range []string{"old.mp4", "new.mp4"} {
-		w, err := Create(name, d, 16, 16, Options{})
+		w, err := Create(d, name, 16, 16, Options{})
 		check(t, err)
 		check(t, w.Close())
 		check(t, w.Close())
@@ -143,6 +143,6 @@ func TestNoFrameNoChange(t *testing.T) {
 	equal(t, string(old), "earlier")
 	_, err := os.Stat("new.mp4")
 	wantError(t, err, fs.ErrNotExist)
-	_, err = Create("missing/out.mp4", d, 16, 16, Options{})
+	_, err = Create(d, "missing/out.mp4", 16, 16, Options{})
 	wantError(t, err, fs.ErrNotExist, "missing/out.mp4")
 }

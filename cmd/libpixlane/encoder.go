@@ -76,7 +76,7 @@ func goEncoderCreate(h handle, width, height int, opts handle, out address) C.in
 func goEncoderCreateMP4(h handle, path address, width, height int, opts handle, out address) C.int {
 	return create("pxl_encoder_create_mp4", "encoder", out, func() (object, handle) {
 		d, e := get[*device]("device", h), &encoder{blame: C.PXL_FILE}
-		file, err := video.Create(getText("path", path), d.Device, width, height, e.options(opts))
+		file, err := video.Create(d.Device, getText("path", path), width, height, e.options(opts))
 		check(blame(e.blame, err))
 		e.name, e.encode, e.dropped, e.finish = file.Encoder(), file.Write, file.Dropped, sync.OnceValue(file.Close)
 		return e, h

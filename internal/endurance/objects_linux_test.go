@@ -331,7 +331,7 @@ func (b bench) recorder(codec string) (path string, record func(int)) {
 	}
 	frame, path := b.upload(), filepath.Join(b.TempDir(), "a.mp4")
 	return path, func(int) {
-		writer, err := video.Create(path, b.device, b.img.Width, b.img.Height, video.Options{Encoder: codec})
+		writer, err := video.Create(b.device, path, b.img.Width, b.img.Height, video.Options{Encoder: codec})
 		b.must(err)
 		b.must(writer.Write(frame, 0))
 		b.close(writer)

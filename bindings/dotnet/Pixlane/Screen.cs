@@ -15,7 +15,7 @@ public sealed record ScreenOptions
     /// <summary>The part to capture, from the monitor's top-left corner. The default is all of it.</summary>
     public (int X, int Y, int Width, int Height)? Region { get; init; }
 
-    /// <summary>The number of frames a second. The default is 60.</summary>
+    /// <summary>The number of frames a second. The default is 30.</summary>
     public double? Fps { get; init; }
 
     /// <summary>Leaves the mouse cursor out.</summary>

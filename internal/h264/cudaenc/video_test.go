@@ -33,7 +33,7 @@ func TestAnMP4OfAnOddSize(t *testing.T) {
 	d := cudaenc.OpenGPU(t)
 	ffmpegtest.Require(t)
 	path := filepath.Join(t.TempDir(), "a.mp4")
-	w, err := video.Create(path, d, 101, 51, video.Options{Encoder: "cuda", KeyInterval: 3})
+	w, err := video.Create(d, path, 101, 51, video.Options{Encoder: "cuda", KeyInterval: 3})
 	must(t, err)
 	for n := range 5 {
 		must(t, w.Write(stripes(t, d, 101, 51, n), time.Duration(n)*time.Second))
