@@ -106,7 +106,7 @@ func TestCalibrationErrors(t *testing.T) {
 	}{
 		"black flat":         {pixlane.Calibration{Flat: gray(4, 0)}, pixlane.ErrInvalid, []string{"no good sample"}},
 		"flat as its dark":   {pixlane.Calibration{Flat: gray(4, 9), Dark: gray(4, 9)}, pixlane.ErrInvalid, []string{"no good sample"}},
-		"swapped":            {pixlane.Calibration{Flat: gray(4, 9), Dark: gray(4, 900)}, pixlane.ErrInvalid, []string{"swapped"}},
+		"swapped":            {pixlane.Calibration{Flat: gray(4, 9), Dark: gray(4, 900)}, pixlane.ErrInvalid, []string{"darker than the dark; are the two swapped"}},
 		"all marked":         {pixlane.Calibration{Flat: gray(4, 9), BadPixels: filled(4, 4, pixel.Gray8, 1)}, pixlane.ErrInvalid, nil},
 		"no blue":            {pixlane.Calibration{Flat: pixlane.Mean(noBlue)}, pixlane.ErrInvalid, []string{"blue"}},
 		"no frames":          {pixlane.Calibration{Dark: new(pixlane.Reference)}, pixlane.ErrInvalid, []string{"dark"}},
@@ -116,7 +116,7 @@ func TestCalibrationErrors(t *testing.T) {
 		"NaN offset":         {pixlane.Calibration{Offset: math.NaN()}, pixlane.ErrInvalid, []string{"offset"}},
 		"huge offset":        {pixlane.Calibration{Offset: 1e39}, pixlane.ErrInvalid, []string{"offset"}},
 		"unknown mosaic":     {pixlane.Calibration{Bayer: "rggb"}, pixlane.ErrInvalid, []string{"RGGB"}},
-		"two sizes":          {pixlane.Calibration{Flat: gray(4, 9), Dark: gray(5, 1)}, pixlane.ErrMismatch, []string{"4x4", "5x4"}},
+		"two sizes":          {pixlane.Calibration{Flat: gray(4, 9), Dark: gray(5, 1)}, pixlane.ErrMismatch, []string{"4x4", "5x4", "same camera settings"}},
 		"grey and colour":    {pixlane.Calibration{Flat: pixlane.Mean(noBlue), Dark: gray(4, 1)}, pixlane.ErrMismatch, []string{"rgb", "gray"}},
 		"colour mosaic":      {pixlane.Calibration{Flat: pixlane.Mean(noBlue), Bayer: pixlane.RGGB}, pixlane.ErrMismatch, []string{"Bayer"}},
 		"marks of another size": {
@@ -215,7 +215,7 @@ func TestPatternErrors(t *testing.T) {
 	wantError(t, "transparent", newPattern(filled(5, 4, pixel.RGBA8, 127), pixlane.PatternOptions{}), pixlane.ErrInvalid, "transparent")
 	wantError(t, "NaN", newPattern(holed, pixlane.PatternOptions{}), pixlane.ErrInvalid, "(3,2)", "mask")
 	wantError(t, "black mask", masked(filled(5, 4, pixel.Gray8, 0)), pixlane.ErrInvalid, "mask is empty")
-	wantError(t, "mask of another size", masked(filled(4, 5, pixel.Gray8, 1)), pixlane.ErrMismatch, "4x5", "5x4")
+	wantError(t, "mask of another size", masked(filled(4, 5, pixel.Gray8, 1)), pixlane.ErrMismatch, "4x5,", "5x4;", "same size")
 	wantError(t, "mask without pixels", masked(pixel.Image{Width: 5, Height: 4, Stride: 5, Format: pixel.Gray8}), pixlane.ErrInvalid, "mask")
 
 	p, f := get(d.NewPattern(img, pixlane.PatternOptions{})), get(d.Upload(speckled(9, 9, pixel.Gray8)))
@@ -234,7 +234,7 @@ func TestPatternErrors(t *testing.T) {
 	wantError(t, "low frame", find(p, get(d.NewFrame(9, 3, pixel.Gray8)), defaults), pixlane.ErrMismatch, "5x4", "9x3")
 	wantError(t, "another device", find(p, get(openCPU(t).Upload(img)), defaults), pixlane.ErrMismatch, "device")
 	sqdiff := get(d.NewPattern(speckled(5, 4, pixel.Gray16), pixlane.PatternOptions{Method: pixlane.SqDiff}))
-	wantError(t, "sqdiff across types", find(sqdiff, f, defaults), pixlane.ErrMismatch, "zncc")
+	wantError(t, "sqdiff across types", find(sqdiff, f, defaults), pixlane.ErrMismatch, "are 16-bit and the frame's 8-bit", "zncc")
 	sameLuma := get(d.NewPattern(pixel.Wrap([]uint8{100, 100, 100, 101, 100, 99}, 2, 1, pixel.RGB), pixlane.PatternOptions{}))
 	wantError(t, "even as grey", find(sameLuma, f, defaults), pixlane.ErrInvalid, "grey", "sqdiff")
 

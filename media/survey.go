@@ -76,9 +76,9 @@ func (s *survey) addScreen(name string) error {
 	monitors, err := screen.Monitors()
 	if err != nil {
 		if _, absent := os.Stat(name); absent == nil {
-			return fmt.Errorf("%s: %w; for the file or folder of that name, write ./%[1]s", name, err)
+			return fmt.Errorf("%w; for the file or folder named %s, write ./%[2]s", err, name)
 		}
-		return about(name, err)
+		return err
 	}
 	if number >= len(monitors) {
 		return refusal.New(fs.ErrNotExist, "%s: there is no such monitor; the last is screen:%d", name, len(monitors)-1)

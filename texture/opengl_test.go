@@ -206,7 +206,7 @@ func TestOpenGLClose(t *testing.T) {
 		h.check(tex, p, texture.Copied)
 
 		frame := frameOf(h.T, tex)
-		checkError(h.T, elsewhere(tex.Close), pixlane.ErrInvalid, "not current on this thread")
+		checkError(h.T, elsewhere(tex.Close), pixlane.ErrInvalid, "call from the thread that draws")
 		must(h.T, tex.Close())
 		_, err := tex.Frame()
 		checkError(h.T, err, pixlane.ErrClosed, "the texture")

@@ -203,8 +203,8 @@ func TestChoiceOfEncoder(t *testing.T) {
 	check(t, err)
 	check(t, e.Close())
 	equal(t, e.Name(), "x264")
-	told.want(t, "encoding with x264; nvenc cannot be used")
-	wantError(t, Check(d, "cuda"), pixlane.ErrUnavailable, "cuda cannot be used: it needs an NVIDIA GPU")
+	told.want(t, "encoding with x264; nvenc and cuda cannot be used: an NVIDIA GPU is needed")
+	wantError(t, Check(d, "cuda"), pixlane.ErrUnavailable, "cuda cannot be used: an NVIDIA GPU is needed")
 	check(t, Check(d, "x264"))
 	wantError(t, Check(d, "nvenc"), pixlane.ErrUnavailable, "NVIDIA GPU")
 

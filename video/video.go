@@ -116,6 +116,7 @@ func Encoders() []string {
 func openCodec(d *core.Device, s h264.Settings, opts Options, emit h264.Emit) (h264.Keyer, string, error) {
 	auto := cmp.Or(opts.Encoder, "auto") == "auto"
 	var reasons []string
+	var previous string
 	for _, c := range codecs {
 		if !auto && c.name != opts.Encoder {
 			continue
@@ -130,7 +131,12 @@ func openCodec(d *core.Device, s h264.Settings, opts Options, emit h264.Emit) (h
 		if !auto && !errors.Is(err, pixlane.ErrUnavailable) || errors.Is(err, pixlane.ErrDeviceLost) {
 			return nil, "", err
 		}
-		reasons = append(reasons, c.refusal(err))
+		reason := c.refusal(err)
+		if last := len(reasons) - 1; last >= 0 && strings.HasSuffix(reasons[last], strings.TrimPrefix(reason, c.name)) {
+			// A reason that two share is given once.
+			reason, reasons = previous+" and "+reason, reasons[:last]
+		}
+		reasons, previous = append(reasons, reason), c.name
 	}
 	return nil, "", refusal.New(pixlane.ErrUnavailable, "%s", strings.Join(reasons, "; "))
 }

@@ -145,7 +145,7 @@ func TestRecordARegionForADuration(t *testing.T) {
 	s.fails(1, "record screen:1 -o other.mp4", "screen:1", "the last is screen:0")
 	s.fails(1, "record -o other.mp4 --region 300,0,64,64", "320x200")
 	t.Setenv("DISPLAY", "")
-	s.fails(1, "record -o other.mp4", "DISPLAY")
+	s.fails(1, "record -o other.mp4", "pixlane: cannot capture the screen: DISPLAY")
 }
 
 func TestScreenIsAnInputLikeAnyOther(t *testing.T) {

@@ -12,7 +12,7 @@ const deadBelow = 1e-3
 // setGain marks the dead samples and works out the gains. A group is a colour channel or a Bayer phase.
 func (m *Model) setGain(response []float64, transmission bool) error {
 	if swapped(response) {
-		return fmt.Errorf("%w: the flat is darker than the dark, so it has no good samples to speak of; are the two swapped?", pixel.ErrInvalid)
+		return fmt.Errorf("%w: the flat is darker than the dark; are the two swapped?", pixel.ErrInvalid)
 	}
 	positive := m.groupMeans(response, func(i int) bool { return response[i] > 0 && finite(response[i]) })
 	m.eachSample(func(i, group int) {

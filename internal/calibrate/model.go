@@ -83,7 +83,8 @@ func (in Inputs) shape() (Shape, error) {
 		case first == "":
 			shape, first = stack.shape, name
 		case stack.shape != shape:
-			return Shape{}, fmt.Errorf("%w: the %s is %v, but the %s is %v", backend.ErrMismatch, name, stack.shape, first, shape)
+			return Shape{}, fmt.Errorf("%w: the %s is %v, but the %s is %v; take both with the same camera settings",
+				backend.ErrMismatch, name, stack.shape, first, shape)
 		}
 	}
 	if in.Bayer != "" && shape.Colors == 3 {

@@ -51,7 +51,7 @@ type context struct {
 	getTextureImage, pixelStorei, bindBuffer                                 Function
 }
 
-const threadAdvice = "make it current, and keep the goroutine on that thread with runtime.LockOSThread"
+const threadAdvice = "make it current, or call from the thread that draws (in Go, after runtime.LockOSThread)"
 
 // currentContext returns the context of the calling thread, to which the goroutine is locked.
 func currentContext() (*context, error) {

@@ -13,8 +13,8 @@ import (
 // For makes the pattern ready for frames of one sample type, compared in Colors channels.
 func (t *Template) For(frames pixel.Type, colors int) (*backend.Pattern, error) {
 	if t.Method == backend.SqDiff && frames != t.sample {
-		return nil, fmt.Errorf("%w: sqdiff compares values as they are, but the pattern's samples are of type %v and the frame's of type %v; "+
-			"cut the pattern from such a frame, or use zncc", backend.ErrMismatch, t.sample, frames)
+		return nil, fmt.Errorf("%w: sqdiff compares values as they are, but the pattern's samples are %d-bit and the frame's %d-bit; "+
+			"cut the pattern from such a frame, or use zncc", backend.ErrMismatch, 8*t.sample.Size(), 8*frames.Size())
 	}
 	p := &backend.Pattern{Width: t.Width, Height: t.Height, Method: t.Method, Frames: frames, Mask: t.mask, Count: t.count, Planes: t.planes}
 	if colors < len(t.planes) {

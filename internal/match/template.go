@@ -58,7 +58,8 @@ func (t *Template) readMask(img, mask pixel.Image) error {
 			return fmt.Errorf("the mask: %w", err)
 		}
 		if mask.Bounds() != img.Bounds() {
-			return fmt.Errorf("%w: the mask is %v, but the pattern is %v", backend.ErrMismatch, mask, img)
+			return fmt.Errorf("%w: the mask is %dx%d, but the pattern is %dx%d; make them the same size",
+				backend.ErrMismatch, mask.Width, mask.Height, img.Width, img.Height)
 		}
 		counts = func(x, y int) bool { return lit(mask, x, y) && halfOpaque(mask, x, y) }
 		advice = "make it white and opaque where the pattern counts"

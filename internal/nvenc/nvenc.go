@@ -46,7 +46,7 @@ func New(d *core.Device, s h264.Settings, emit h264.Emit) (h264.Encoder, error) 
 	return e, nil
 }
 
-var errCPU = fmt.Errorf("%w: NVENC needs an NVIDIA GPU, and the device is the CPU", backend.ErrUnavailable)
+var errCPU = fmt.Errorf("%w: an NVIDIA GPU is needed, and the device is the CPU", backend.ErrUnavailable)
 
 // refusal words a failure to start. Another encoder may still serve, unless the device is gone.
 func (e *encoder) refusal(err error) error {

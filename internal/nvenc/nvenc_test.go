@@ -79,7 +79,7 @@ func TestCPUIsRefused(t *testing.T) {
 	d := core.NewDevice(openCPU(t))
 	defer d.Close()
 	_, err := New(d, ordinary, nil)
-	checkRefusal(t, err, "needs an NVIDIA GPU")
+	checkRefusal(t, err, "an NVIDIA GPU is needed")
 }
 
 func TestMissingLibraryIsRefused(t *testing.T) {

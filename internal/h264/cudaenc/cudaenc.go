@@ -32,7 +32,7 @@ type encoder struct {
 func New(d *core.Device, s h264.Settings, emit h264.Emit) (_ h264.Encoder, err error) {
 	gpu, ok := d.Backend.(backend.SliceDevice)
 	if !ok {
-		return nil, fmt.Errorf("%w: it needs an NVIDIA GPU, and the device is the CPU", backend.ErrUnavailable)
+		return nil, fmt.Errorf("%w: an NVIDIA GPU is needed, and the device is the CPU", backend.ErrUnavailable)
 	}
 	if columns, rows := macroblocks(s); max(s.Width, s.Height) > backend.MaxSliceSide || columns*rows > backend.MaxSliceMacroblocks {
 		return nil, fmt.Errorf("%w: the video is %dx%d, and it takes at most 4096 pixels a side and the area of 4096x2304",
