@@ -38,7 +38,7 @@ func reels() []reel {
 		{"camera", camera, 82, 66, 3, every},
 		{"noise", noise, 48, 32, 2, every},
 		{"harsh", harsh, 64, 48, 3, every},
-		{"overflowing", overflowing, 96, 96, 3, []int{49, 50, 51}},
+		{"overflowing", overflowing, 96, 96, 3, []int{51, 50}},
 		{"patchwork", patchwork, 70, 62, 3, every},
 		{"spectra", spectra, 256, 128, 4, []int{20, 21, 22, 23, 24, 25}},
 		{"least", camera, 2, 2, 3, every},

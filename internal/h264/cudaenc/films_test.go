@@ -49,7 +49,7 @@ var harsh = tiles(func(r *rand.Rand) func(x, y int) int {
 
 // overflowing has, among black, the patterns whose rounding takes the inverse transform past 16 bits at a quantiser of 51.
 var overflowing = tiles(func(r *rand.Rand) func(x, y int) int {
-	pattern := [...]int{0, 0, 0, 0x0756, 0x0756, 0x1EEE}[r.IntN(6)]
+	pattern := [...]int{0, 0, 0, 0x36FB, 0x36FB, 0x0756}[r.IntN(6)]
 	return func(x, y int) int { return 255 * (pattern >> (y%4*4 + x%4) & 1) }
 })
 

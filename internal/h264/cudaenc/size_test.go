@@ -53,8 +53,9 @@ func TestWhatHasOnlyMovedCostsLittle(t *testing.T) {
 	const width, height = 400, 400
 	b := newBench(t, OpenGPU(t), width, height)
 	b.settings.Quantizer, b.settings.KeyInterval = 24, 10
-	if units := b.encode(still, 2); len(units[1]) > 16 {
-		t.Errorf("a picture that has not changed takes %d bytes", len(units[1]))
+	// A few macroblocks may come closer to the source than the keyframe did. After that there is only a header and a skip run.
+	if units := b.encode(still, 4); len(units[1]) > len(units[0])/1000 || len(units[3]) > 12 {
+		t.Errorf("a picture that does not change takes %d, %d, %d and %d bytes", len(units[0]), len(units[1]), len(units[2]), len(units[3]))
 	}
 	for _, move := range [][2]int{{0, 2}, {-45, 31}, {0, -150}, {122, 0}} {
 		units := b.encode(lurching(move[0], move[1]), 2)

@@ -11,8 +11,8 @@
 
 namespace h264 {
 
-// Roughly what a macroblock costs for being intra and for not being skipped, and what a neighbour's unlike vector does.
-constexpr int intra_bits = 32, coded_bits = 4, unlike_bits = 3;
+// What a macroblock is charged for being intra, and for each neighbour with another vector. These were found by trial.
+constexpr int intra_bits = 32, unlike_bits = 5;
 // A cost below this is not worth searching on from.
 constexpr int negligible_bits = 32;
 
@@ -79,9 +79,9 @@ KERNEL(h264_search, H264Args, 32) {
   Price price(args.quantizer);
   int intra_cost = estimate_intra(args, site, price);
 
-  // The region's vector stands in for the predicted one.
+  // The region's vector stands in for the predicted one. Straying from it costs the next macroblock as much again.
   Vector usual = region_near(args, site, 0, 0);
-  auto penalty = [&](Vector v) { return price.of(vector_length(v - usual)); };
+  auto penalty = [&](Vector v) { return price.of(2 * vector_length(v - usual)); };
   Search search(args, site);
   int i = Search::candidate();
   // The starts are the four nearest regions, no motion, and the last picture's here, above and below.
@@ -111,7 +111,7 @@ KERNEL(h264_settle, H264Args, 32) {
   search.consider(v, [&](Vector v) {
     // The macroblocks that come next will be predicted from this one.
     int later = !(v == right) + !(v == below);
-    return price.of((v == expected.skipped ? 0 : coded_bits + vector_length(v - expected.predicted)) + unlike_bits * later);
+    return price.of((v == expected.skipped ? 0 : vector_length(v - expected.predicted)) + unlike_bits * later);
   });
   search.store(own.intra_cost);
 }

@@ -38,7 +38,7 @@ struct Price {
 
   DEVICE explicit Price(int q) {
     int step = scales[q % 6][0] << q / 6;
-    absolute = step * 3 / 8, squared = step * step / 100;
+    absolute = step / 4, squared = step * step / 100;
   }
 
   DEVICE int of(int bits) const { return absolute * bits >> 4; }
