@@ -192,6 +192,7 @@ func TestPyramidErrors(t *testing.T) {
 	}
 	wantError(t, "too wide", find(options{Search: pixlane.Pyramid}, 39, 50), pixlane.ErrMismatch, "40x12", "39x50")
 	wantError(t, "too long at any angle", find(options{Angle: span(0, 360)}, 20, 20), pixlane.ErrMismatch, "40x12", "20x20")
+	wantError(t, "too large a scale", find(options{Scale: span(3, 4)}, 100, 100), pixlane.ErrMismatch, "least scale of 3")
 	must(t, find(options{Angle: span(0, 360)}, 12, 40))
 	must(t, find(options{Scale: span(0.5, 1)}, 20, 6))
 

@@ -2,6 +2,7 @@ package pixlane
 
 import (
 	"errors"
+	"fmt"
 	"image"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -116,7 +117,11 @@ func (p *Pattern) mapSize(src *Frame) (image.Point, error) {
 var errNoMap = invalid("the pyramid search, which angles and scales need, makes no score map")
 
 func (p *Pattern) tooLarge(src *Frame) error {
-	return mismatch("the pattern, %dx%d, is larger than the frame or the region that is searched, %v", p.template.Width, p.template.Height, src)
+	size := fmt.Sprintf("%dx%d", p.template.Width, p.template.Height)
+	if p.poses != nil && p.poses.scales.Min != 1 {
+		size += fmt.Sprintf(" times its least scale of %v", p.poses.scales.Min)
+	}
+	return mismatch("the pattern, %s, is larger than the frame or the region that is searched, %v", size, src)
 }
 
 // see checks src, and holds it and the pattern while work runs on the colours that are compared.

@@ -128,7 +128,7 @@ func (o *options) matchingFlags() group {
 	g.file(&o.mask, "mask", "", "an `IMAGE` that is not black where the pattern counts (default: the pattern's alpha)")
 	choice(g, &o.compare.Method, "method", "score with this `METHOD`: zncc (default), ncc or sqdiff", "zncc", "ncc", "sqdiff")
 	g.BoolVar(&o.compare.Gray, "gray", false, "compare brightness only, which is faster")
-	checked(g, &o.compare.Angle, parseAngles, "angle", "find parts turned by `A:B` degrees counter-clockwise, such as -180:180")
+	checked(g, &o.compare.Angle, parseAngles, "angle", "find parts turned by `A:B` degrees counter-clockwise, such as -10:10 or -180:180")
 	checked(g, &o.compare.Scale, parseScales, "scale", "find parts `A:B` times the pattern's size, such as 0.8:1.25")
 	choice(g, &o.compare.Search, "search", "`HOW` to search: exact (default), or pyramid, which --angle and --scale imply", "exact", "pyramid")
 	checked(g, &o.find.Threshold, optional(parseNumber), "threshold", "the worst `SCORE` that counts (default 0.8; sqdiff: only the best)")

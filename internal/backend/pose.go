@@ -4,14 +4,14 @@ import "math"
 
 // A Pose is where a pattern lies in a frame. The CUDA kernels read and write this struct as it is.
 type Pose struct {
-	X, Y  float64 // of the pattern's centre, in the frame's pixels
+	X, Y  float64 // of the point that the pattern turns about, in the frame's pixels
 	Angle float32 // in degrees, counter-clockwise as seen on screen
 	Scale float32
 	Score float32
 	_     float32
 }
 
-// Axes returns the scaled cosine and sine of the pose: the point (u, v) from the pattern's centre lies at
+// Axes returns the scaled cosine and sine of the pose: the pattern's point (u, v) from there lies at
 // (X + cos×u + sin×v, Y − sin×u + cos×v). They are exact at right angles.
 func (p Pose) Axes() (cos, sin float64) {
 	quarters := math.Round(float64(p.Angle) / 90)
@@ -33,15 +33,12 @@ type Reading struct {
 	Error [4]float32
 }
 
-// firstHope is how much a score may yet rise after a climb's first reading. It halves with each.
-const firstHope = 0.3
-
 // Climb moves a pose until read finds no error in it, and gives it its score.
 // It gives up early if that will not reach the leg's floor.
 func (s *Stage) Climb(p Pose, limits Limits, leg *Leg, read func(Pose) Reading) Pose {
 	var best Pose
 	var last [4]float32
-	hope, damping := float32(firstHope), float32(1)
+	hope, share := leg.Hope, float32(1)
 	for i := 1; ; i++ {
 		r := read(p)
 		if p.Score = r.Score; i == 1 || p.Score > best.Score {
@@ -52,10 +49,11 @@ func (s *Stage) Climb(p Pose, limits Limits, leg *Leg, read func(Pose) Reading) 
 		}
 		// The move, in the pattern's pixels at a typical distance from its centre.
 		move := [4]float32{r.Error[0], r.Error[1], r.Error[2] * s.Radius, r.Error[3] * s.Radius}
-		if dot(move, last) < 0 {
-			damping *= 0.7
+		if i > 1 {
+			// What the last move left along its own line shows by how much moves fall short, or overshoot.
+			share = max(0.3, min(share/max(1-share*dot(move, last)/dot(last, last), 0.1), 1.7))
 		}
-		share := min(damping, s.Stride/length(move))
+		share = min(share, s.Stride/length(move))
 		next := p
 		next.Angle = max(limits.MinAngle, min(p.Angle-share*r.Error[2]*(180/math.Pi), limits.MaxAngle))
 		next.Scale = max(limits.MinScale, min(p.Scale/(1+share*r.Error[3]), limits.MaxScale))

@@ -60,7 +60,7 @@ const ClusterSize = 32
 
 // A Cluster is some points that lie close together.
 type Cluster struct {
-	X, Y [ClusterSize]float32 // from the pattern's centre, in its pixels
+	X, Y [ClusterSize]float32 // from the point that the pattern turns about, in its pixels
 	// Counts is 1, or 0 for a point that only fills the cluster.
 	Counts [ClusterSize]float32
 	// Values are as a Spot's, so the frame's samples × Values make the numerator of the score.
@@ -77,6 +77,8 @@ type Leg struct {
 	Stage int
 	Level Level
 	Floor float32
+	// Hope is how much a score may yet rise after the first reading. It halves with each.
+	Hope float32
 	// Readings is the most that a climb takes. With one, it only scores its pose.
 	Readings int
 	// A climb goes back to its best score if it would end below Floor, or more than Slack below that score.

@@ -160,3 +160,57 @@ func TestAnyPoseSearchIsSound(t *testing.T) {
 		}
 	})
 }
+
+func TestAnExactCopyHasItsExactPose(t *testing.T) {
+	r := seeded(t.Name())
+	b := plainBelt(t.Name(), gray8)
+	b.pattern, b.mask, b.scales = b.frame.cut(image.Pt(20, 17), image.Pt(61, 70)), picture{}, pixlane.Range{Min: 0.95, Max: 1.1}
+	b.frame = noise(r, image.Pt(170, 80), gray8)
+	b.frame.paste(image.Pt(3, 4), b.pattern)
+	b.frame.paste(image.Pt(90, 11), b.pattern.quarterTurn())
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		want := []pixlane.Match{{X: 3, Y: 4, CX: 33, CY: 38.5, Score: 1, Scale: 1}, {X: 95, Y: 7, CX: 124.5, CY: 41, Score: 1, Angle: 90, Scale: 1}}
+		if got, _ := b.find(t, d, placement{}, pixlane.FindOptions{Threshold: new(1.0)}); !slices.Equal(got, want) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	})
+}
+
+// A user paints a mask over one corner of a larger picture. A match's centre is still the picture's.
+func TestAMaskFarFromTheCenter(t *testing.T) {
+	b := plainBelt(t.Name(), gray8)
+	pattern, mask := blank(image.Pt(300, 200), gray8), blank(image.Pt(300, 200), gray8)
+	pattern.paste(image.Pt(230, 3), b.pattern)
+	mask.paste(image.Pt(230, 3), b.mask)
+	b.pattern, b.mask = pattern, mask
+	for i, p := range b.parts {
+		sin, cos := math.Sincos(p.angle * math.Pi / 180)
+		u, v := 149.5-261.5, 99.5-34.5
+		b.parts[i].x, b.parts[i].y = p.x+u*cos+v*sin, p.y-u*sin+v*cos
+	}
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		got, _ := b.find(t, d, placement{}, pixlane.FindOptions{MaxOverlap: new(1.0)})
+		wantPoses(t, got, b.parts, 0.3)
+	})
+}
+
+// On a slope of light, a pattern that is darker on one side fits fairly well everywhere.
+func TestAPartOnASlope(t *testing.T) {
+	skipIfShort(t)
+	r := seeded(t.Name())
+	sloped := newPart(r, "blots", "disc", image.Pt(64, 64), 1)
+	for i := range sloped.raster.size.X * sloped.raster.size.Y {
+		sloped.raster.values[4*i] = 0.4*sloped.raster.values[4*i] + 0.6*float32(i%sloped.raster.size.X)/float32(sloped.raster.size.X)
+	}
+	b := belt{pattern: blank(sloped.size, gray32f), angles: anyAngle, parts: []pose{{200.3, 110.6, 77, 1}}}
+	cover := sloped.lay(b.pattern, pose{31.5, 31.5, 0, 1})
+	b.mask = painted(cover.size, gray8, func(x, y, _ int) float64 { return math.Floor(cover.at(x, y, 0) + 1e-3) })
+	b.frame = painted(image.Pt(320, 240), gray32f, func(x, y, _ int) float64 { return float64(x+y)/560 + 0.002*r.NormFloat64() })
+	sloped.lay(b.frame, b.parts[0])
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		got, more := b.find(t, d, placement{}, pixlane.FindOptions{MaxMatches: 1})
+		if wantPoses(t, got, b.parts, 0.2); !more {
+			t.Error("the slope did not pass for the pattern, so this shows nothing")
+		}
+	})
+}

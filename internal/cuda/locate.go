@@ -161,17 +161,22 @@ func (l *locator) Climb(poses []backend.Pose, leg backend.Leg) error {
 }
 
 type climbArgs struct {
-	level        level
-	stage        stage
-	limits       backend.Limits
-	from, to     list
-	first, last  uint32
-	floor, slack float32
-	readings     int32
+	level              level
+	right, below       int64
+	stage              stage
+	limits             backend.Limits
+	from, to           list
+	first, last        uint32
+	floor, hope, slack float32
+	readings           int32
 }
 
 func (l *locator) queueClimb(q *queue, leg backend.Leg, from, to list) {
-	args := climbArgs{levelOf(leg.Level), l.stages[leg.Stage], l.shape.Limits, from, to, 0, 0, leg.Floor, leg.Slack, int32(leg.Readings)}
+	args := climbArgs{
+		level: levelOf(leg.Level), right: int64(min(leg.Level.Width-1, 1) * leg.Level.Format.Size()), below: int64(min(leg.Level.Height-1, 1) * leg.Level.Stride),
+		stage: l.stages[leg.Stage], limits: l.shape.Limits, from: from, to: to,
+		floor: leg.Floor, hope: leg.Hope, slack: leg.Slack, readings: int32(leg.Readings),
+	}
 	k, threads := kernel{source: "climb", stem: "climb_narrow", sample: leg.Level.Format.Type()}, 32
 	if args.stage.count > 1024 {
 		k.stem, threads = "climb_wide", 512

@@ -1,6 +1,7 @@
 package pose
 
 import (
+	"image"
 	"math"
 	"slices"
 
@@ -24,23 +25,27 @@ const (
 	known = 0.5
 )
 
-func gridOf(p *backend.Pattern) *grid {
-	g := &grid{width: p.Width, height: p.Height, spacing: 1, cover: make([]float32, len(p.Mask))}
-	for i, counts := range p.Mask {
-		g.cover[i] = float32(counts)
-	}
+// gridOf returns a part of the pattern as it is.
+func gridOf(p *backend.Pattern, part image.Rectangle) *grid {
+	g := &grid{width: part.Dx(), height: part.Dy(), spacing: 1, cover: cut(p.Mask, p.Width, part, 1)}
 	for _, plane := range p.Planes {
 		// Any range of values then fits float32.
-		scale, values := 1/math.Sqrt(p.Energy/float64(p.Count)), make([]float32, len(plane))
-		for i, v := range plane {
-			values[i] = float32(v * scale)
-		}
-		g.planes = append(g.planes, values)
+		g.planes = append(g.planes, cut(plane, p.Width, part, 1/math.Sqrt(p.Energy/float64(p.Count))))
 	}
 	return g
 }
 
-// at returns where a cell lies from the pattern's centre, in the pattern's pixels.
+func cut[T uint8 | float64](plane []T, width int, part image.Rectangle, scale float64) []float32 {
+	values := make([]float32, 0, part.Dx()*part.Dy())
+	for y := part.Min.Y; y < part.Max.Y; y++ {
+		for _, v := range plane[y*width:][part.Min.X:part.Max.X] {
+			values = append(values, float32(float64(v)*scale))
+		}
+	}
+	return values
+}
+
+// at returns where a cell lies from the grid's middle, in the pattern's pixels.
 func (g *grid) at(cell int) (u, v float64) {
 	return (float64(cell%g.width) - float64(g.width-1)/2) * g.spacing, (float64(cell/g.width) - float64(g.height-1)/2) * g.spacing
 }
@@ -126,7 +131,7 @@ func blurRows(plane []float32, width, n int, spacing, shift float64) []float32 {
 	return out
 }
 
-// sample interpolates the grid at a point from the pattern's centre.
+// sample interpolates the grid at a point from the grid's middle.
 func (g *grid) sample(u, v float64) (values [3]float32, cover float32) {
 	x, y := u/g.spacing+float64(g.width-1)/2, v/g.spacing+float64(g.height-1)/2
 	left, top := int(math.Floor(x)), int(math.Floor(y))

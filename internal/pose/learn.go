@@ -59,13 +59,14 @@ const MaxProbes = 1 << 16
 
 // Learn prepares a search for a pattern that was made ready for float frames under ZNCC.
 func Learn(p *backend.Pattern, angles, scales Range) (*Model, error) {
-	m := &Model{angles: angles, outline: outlineOf(p)}
+	part := counted(p)
+	m := &Model{angles: angles, outline: outlineOf(p, part)}
 	m.Shape.Colors = len(p.Planes)
 	m.Shape.Limits = backend.Limits{MinAngle: float32(angles.Min), MaxAngle: float32(angles.Max), MinScale: float32(scales.Min), MaxScale: float32(scales.Max)}
 	if m.turnsRound() {
 		m.Shape.Limits.MinAngle, m.Shape.Limits.MaxAngle = float32(math.Inf(-1)), float32(math.Inf(1))
 	}
-	full := gridOf(p)
+	full := gridOf(p, part)
 	m.Shape.Stages = []backend.Stage{newStage(full, m.Shape.Limits, int(math.Ceil(1.5/scales.Min)), finalTolerance)}
 
 	octaves := max(1, math.Ceil(math.Log2(scales.Max/scales.Min)))

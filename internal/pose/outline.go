@@ -13,19 +13,34 @@ type point struct{ x, y float64 }
 // side is positive if p lies to the right of the line from a to b, as seen on screen. It is twice their triangle's area.
 func side(a, b, p point) float64 { return (b.x-a.x)*(p.y-a.y) - (b.y-a.y)*(p.x-a.x) }
 
-// An outline is the extent of a pattern, from its centre.
+// An outline is the extent of a pattern. Within the search a pose places the middle of the pixels that count, which may
+// be far from the pattern's centre: turning about that instead would take many more steps, and look like a shift.
 type outline struct {
+	// The pattern's rectangle has this size and centre.
 	width, height float64
+	center        point
 	// hull holds the pixels that count and that can be the furthest in some direction.
 	hull []point
 }
 
-func outlineOf(p *backend.Pattern) outline {
+// counted returns the bounds of the pixels that count.
+func counted(p *backend.Pattern) (bounds image.Rectangle) {
+	for i, counts := range p.Mask {
+		if counts != 0 {
+			bounds = bounds.Union(image.Rect(0, 0, 1, 1).Add(image.Pt(i%p.Width, i/p.Width)))
+		}
+	}
+	return bounds
+}
+
+func outlineOf(p *backend.Pattern, counted image.Rectangle) outline {
+	middle := point{float64(counted.Min.X+counted.Max.X-1) / 2, float64(counted.Min.Y+counted.Max.Y-1) / 2}
 	o := outline{width: float64(p.Width), height: float64(p.Height)}
+	o.center = point{(o.width-1)/2 - middle.x, (o.height-1)/2 - middle.y}
 	var left, right []point
 	// bend keeps a chain down one side convex.
 	bend := func(chain []point, x, y int, sign float64) []point {
-		next := point{float64(x) - (o.width-1)/2, float64(y) - (o.height-1)/2}
+		next := point{float64(x) - middle.x, float64(y) - middle.y}
 		for n := len(chain); n >= 2 && sign*side(chain[n-2], chain[n-1], next) <= 0; n-- {
 			chain = chain[:n-1]
 		}
@@ -45,13 +60,24 @@ func outlineOf(p *backend.Pattern) outline {
 	return o
 }
 
+// layer returns what lays a point of the pattern on the frame.
+func layer(p backend.Pose) func(point) point {
+	cos, sin := p.Axes()
+	return func(q point) point { return point{p.X + cos*q.x + sin*q.y, p.Y - sin*q.x + cos*q.y} }
+}
+
+// reach returns the distance to the rectangle's furthest corner.
+func (o outline) reach() float64 {
+	return math.Hypot(math.Abs(o.center.x)+o.width/2, math.Abs(o.center.y)+o.height/2)
+}
+
 // extent returns the least and the most coordinates of the pixels that count.
 func (o outline) extent(p backend.Pose) (least, most point) {
-	cos, sin := p.Axes()
+	lay := layer(p)
 	least, most = point{math.Inf(1), math.Inf(1)}, point{math.Inf(-1), math.Inf(-1)}
 	for _, h := range o.hull {
-		x, y := p.X+cos*h.x+sin*h.y, p.Y-sin*h.x+cos*h.y
-		least, most = point{min(least.x, x), min(least.y, y)}, point{max(most.x, x), max(most.y, y)}
+		at := lay(h)
+		least, most = point{min(least.x, at.x), min(least.y, at.y)}, point{max(most.x, at.x), max(most.y, at.y)}
 	}
 	return least, most
 }
@@ -64,17 +90,16 @@ func (o outline) inside(p backend.Pose, size image.Point, margin float64) bool {
 
 // box returns the corners of the pattern's rectangle, clockwise as seen on screen.
 func (o outline) box(p backend.Pose) (corners [4]point) {
-	cos, sin := p.Axes()
+	lay := layer(p)
 	for i, c := range [4]point{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
-		u, v := c.x*o.width/2, c.y*o.height/2
-		corners[i] = point{p.X + cos*u + sin*v, p.Y - sin*u + cos*v}
+		corners[i] = lay(point{o.center.x + c.x*o.width/2, o.center.y + c.y*o.height/2})
 	}
 	return corners
 }
 
 // overlap returns the share of taken's rectangle that p's covers.
 func (o outline) overlap(p, taken backend.Pose) float64 {
-	if math.Hypot(p.X-taken.X, p.Y-taken.Y) >= math.Hypot(o.width, o.height)*float64(p.Scale+taken.Scale)/2 {
+	if math.Hypot(p.X-taken.X, p.Y-taken.Y) >= o.reach()*float64(p.Scale+taken.Scale) {
 		return 0
 	}
 	corners, edges := o.box(p), o.box(taken)
@@ -99,28 +124,4 @@ func (o outline) overlap(p, taken backend.Pose) float64 {
 		area += side(polygon[0], polygon[i-1], polygon[i]) / 2
 	}
 	return min(1, area/(o.width*o.height*float64(taken.Scale)*float64(taken.Scale)))
-}
-
-// A crowd holds poses in square cells, so that a pose is compared only with those within a cell's side of it.
-type crowd struct {
-	side  float64
-	cells map[image.Point][]backend.Pose
-}
-
-func newCrowd(side float64) crowd { return crowd{side, map[image.Point][]backend.Pose{}} }
-
-func (c crowd) cell(p backend.Pose) image.Point {
-	return image.Pt(int(math.Floor(p.X/c.side)), int(math.Floor(p.Y/c.side)))
-}
-
-func (c crowd) add(p backend.Pose) { c.cells[c.cell(p)] = append(c.cells[c.cell(p)], p) }
-
-// has reports whether a pose near p clashes with it.
-func (c crowd) has(p backend.Pose, clashes func(other backend.Pose) bool) bool {
-	for _, step := range [...]image.Point{{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}} {
-		if slices.ContainsFunc(c.cells[c.cell(p).Add(step)], clashes) {
-			return true
-		}
-	}
-	return false
 }

@@ -20,14 +20,15 @@ func turnOf(p backend.Pose) complex128 {
 }
 
 func TestOverlapIsTheShareOfPointsInBoth(t *testing.T) {
-	r, o := rand.New(rand.NewPCG(1, 2)), outline{width: 50, height: 20}
+	r, o := rand.New(rand.NewPCG(1, 2)), outline{width: 50, height: 20, center: point{9, -14}}
+	center := complex(o.center.x, o.center.y)
 	for range 200 {
 		p, taken := anyPose(r), anyPose(r)
 		const n = 150
 		var both float64
 		for i := range n * n {
 			inTaken := complex(((float64(i%n)+0.5)/n-0.5)*o.width, ((float64(i/n)+0.5)/n-0.5)*o.height)
-			inP := (complex(taken.X-p.X, taken.Y-p.Y) + inTaken*turnOf(taken)) / turnOf(p)
+			inP := (complex(taken.X-p.X, taken.Y-p.Y)+(center+inTaken)*turnOf(taken))/turnOf(p) - center
 			if math.Abs(real(inP)) < o.width/2 && math.Abs(imag(inP)) < o.height/2 {
 				both++
 			}
@@ -50,7 +51,7 @@ func TestInsideLooksAtEveryPixelThatCounts(t *testing.T) {
 			at := complex(p.X, p.Y) + complex(float64(x)-float64(pattern.Width-1)/2, float64(y)-float64(pattern.Height-1)/2)*turnOf(p)
 			want = want && image.Pt(int(math.Floor(real(at)+0.5)), int(math.Floor(imag(at)+0.5))).In(image.Rectangle{Max: size})
 		}
-		if got := outlineOf(pattern).inside(p, size, 0); got != want {
+		if got := outlineOf(pattern, image.Rect(0, 0, pattern.Width, pattern.Height)).inside(p, size, 0); got != want {
 			t.Fatalf("got %v for %+v of %+v", got, p, pattern)
 		}
 	}

@@ -48,8 +48,7 @@ func (s *Search) Run(device *core.Device, frame backend.Surface) (matches []back
 	if err := s.pyramid.build(frame, slices.MinFunc(routes, byDepth).top.halvings, slices.MaxFunc(routes, byDepth).top.halvings); err != nil {
 		return nil, false, err
 	}
-	outline := s.Model.outline
-	s.taken = newCrowd(math.Hypot(outline.width, outline.height) * float64(s.Model.Shape.Limits.MaxScale))
+	s.taken = newCrowd(2 * s.Model.outline.reach() * float64(s.Model.Shape.Limits.MaxScale))
 
 	// Nearly everything passes a low threshold, so good matches are sought first: they may be enough, and they save
 	// following whatever lies under them.
@@ -74,7 +73,7 @@ func (s *Search) take(poses []backend.Pose, bar float32) {
 	for _, p := range poses {
 		if p.Score >= bar && len(s.matches) <= s.MaxMatches && s.Model.outline.inside(p, s.size(), 0) && !s.covered(p, 0) {
 			s.taken.add(p)
-			s.matches = append(s.matches, s.Model.wrap(p))
+			s.matches = append(s.matches, s.Model.report(p))
 		}
 	}
 }
@@ -93,6 +92,9 @@ func (s *Search) takeAbove(bar float32) error {
 		}
 		found = append(found, poses...)
 	}
+	if err := s.snap(found); err != nil {
+		return err
+	}
 	if s.take(found, bar); bar != s.Threshold || len(s.matches) > s.MaxMatches {
 		return nil
 	}
@@ -102,13 +104,16 @@ func (s *Search) takeAbove(bar float32) error {
 // quickPoints is how many points a stage may have for a climb on it to cost less than weeding its poses first.
 const quickPoints = 1024
 
+// How much a climb may gain from a seed, and from the end of another climb.
+const firstHope, laterHope = 0.3, 0.1
+
 // leg returns the climb on a rung.
 func (s *Search) leg(r rung, bar float32) backend.Leg {
 	if r.stage == 0 {
 		// The true pose is wanted here, although the best score may lie a little off it.
-		return backend.Leg{Level: s.pyramid.frame, Floor: bar - narrowly, Readings: 10, Slack: narrowly}
+		return backend.Leg{Level: s.pyramid.frame, Floor: bar - narrowly, Hope: laterHope, Readings: 10, Slack: narrowly}
 	}
-	return backend.Leg{Stage: r.stage, Level: s.pyramid.level(r.halvings), Floor: r.floor(bar, 1), Readings: 6, Slack: 0.01}
+	return backend.Leg{Stage: r.stage, Level: s.pyramid.level(r.halvings), Floor: r.floor(bar, 1), Hope: laterHope, Readings: 6, Slack: 0.01}
 }
 
 // descend follows a route, and returns the poses that score at least bar or miss it narrowly.
@@ -120,10 +125,11 @@ func (s *Search) descend(index int, bar float32) ([]backend.Pose, error) {
 			quick = i + 1
 		}
 	}
+	legs[0].Hope = firstHope
 	sweep := backend.Sweep{Probes: index, Level: s.pyramid.copies[r.top.halvings], Floor: r.top.floor(bar, r.blur)}
 	poses, err := s.Locator.Sweep(sweep, legs[:quick])
 	for _, leg := range legs[quick:] {
-		if poses = s.weed(poses, leg.Stage); err == nil && len(poses) > 0 {
+		if poses = s.weed(poses, leg); err == nil && len(poses) > 0 {
 			err = s.Locator.Climb(poses, leg)
 			poses = slices.DeleteFunc(poses, func(p backend.Pose) bool { return p.Score < leg.Floor })
 		}
@@ -140,37 +146,6 @@ func (r rung) floor(bar float32, blur float64) float32 {
 	return float32(max(least, safety*blur*math.Sqrt(signal*r.energy/(signal*r.energy+max(0, 1-signal)))))
 }
 
-// weed drops the poses that would climb to the same place as a better one, or to where no match can be.
-func (s *Search) weed(poses []backend.Pose, index int) []backend.Pose {
-	slices.SortFunc(poses, bestFirst)
-	stage := &s.Model.Shape.Stages[index]
-	near := float64(stage.Stride * s.Model.Shape.Limits.MaxScale)
-	kept := newCrowd(near)
-	return slices.DeleteFunc(poses, func(p backend.Pose) bool {
-		if kept.has(p, func(other backend.Pose) bool { return apart(p, other, stage) < 0.5*stage.Stride }) {
-			return true
-		}
-		kept.add(p)
-		return !s.Model.outline.inside(p, s.size(), 4*near) || s.covered(p, 0.1)
-	})
-}
-
-// covered reports whether p is a match already taken, or overlaps one by more than is allowed and a margin.
-func (s *Search) covered(p backend.Pose, margin float64) bool {
-	return s.taken.has(p, func(taken backend.Pose) bool {
-		// Rounding must not make boxes that only touch, or overlap by just the limit, overlap by more.
-		return apart(p, taken, &s.Model.Shape.Stages[0]) < 1 || s.Model.outline.overlap(p, taken) > s.MaxOverlap+margin+1e-3
-	})
-}
-
-// apart returns how far a typical point of a stage moves from one pose to the other, in the pattern's pixels.
-func apart(a, b backend.Pose, stage *backend.Stage) float32 {
-	x, y := (a.X-b.X)/float64(a.Scale), (a.Y-b.Y)/float64(a.Scale)
-	turns, growth := float64(a.Angle-b.Angle)/360, float64(b.Scale/a.Scale-1)
-	turn := (turns - math.Round(turns)) * 2 * math.Pi
-	return float32(math.Sqrt(x*x + y*y + float64(stage.Radius*stage.Radius)*(turn*turn+growth*growth)))
-}
-
 func bestFirst(a, b backend.Pose) int {
 	if a.Score != b.Score {
 		return cmp.Compare(b.Score, a.Score)
@@ -178,9 +153,10 @@ func bestFirst(a, b backend.Pose) int {
 	return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X), cmp.Compare(a.Angle, b.Angle), cmp.Compare(a.Scale, b.Scale))
 }
 
-// wrap brings an angle that was free to go right round into the range that was asked for.
-func (m *Model) wrap(p backend.Pose) backend.Pose {
-	if m.turnsRound() {
+// report returns a pose as users know it: by the pattern's centre, and with an angle in the range that they asked for.
+func (m *Model) report(p backend.Pose) backend.Pose {
+	center := layer(p)(m.outline.center)
+	if p.X, p.Y = center.x, center.y; m.turnsRound() {
 		p.Angle -= float32(360 * math.Floor((float64(p.Angle)-m.angles.Min)/360))
 	}
 	return p

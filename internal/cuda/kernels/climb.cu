@@ -19,16 +19,17 @@ struct Limits {
 
 struct ClimbArgs {
   Level level;
+  i64 right, below;  // bytes to the next pixel each way, or 0 in a level that has none
   Stage stage;
   Limits limits;
   // Poses that end at the floor or above are added to a list. If from has no count, all are put back where they were.
   List from, to;
   u32 first, last;  // this launch takes those from first to last − 1
-  float floor, slack;
+  float floor, hope, slack;
   int readings;
 };
 
-constexpr float first_hope = 0.3f, even = 0x1p-17f, degree = 0.017453292519943295f;
+constexpr float even = 0x1p-17f, degree = 0.017453292519943295f;
 
 struct Axes {
   float cos, sin;
@@ -49,12 +50,12 @@ DEVICE Axes axes_of(const Pose& p) {
 // A Window is a level as a pattern at some pose sees it.
 // Positions count from a pixel near the pose, so that float32 holds them well in any size of frame.
 template <class T> struct Window {
-  const Level& level;
+  const ClimbArgs& args;
   int column, row;
   float x, y, cos, sin;
 
-  DEVICE Window(const Level& level, const Pose& p) : level(level) {
-    float zoom = 1.0f / (1 << level.halvings);
+  DEVICE Window(const ClimbArgs& args, const Pose& p) : args(args) {
+    float zoom = 1.0f / (1 << args.level.halvings);
     double across = (p.x + 0.5) * zoom - 0.5, down = (p.y + 0.5) * zoom - 0.5;
     column = across, row = down, x = across - column, y = down - row;
     Axes a = axes_of(p);
@@ -70,15 +71,15 @@ template <class T> struct Window {
   }
 
   DEVICE float at(float u, float v, int color) const {
-    const Surface& s = level.surface;
+    const Surface& s = args.level.surface;
     float across = fused(sin, v, fused(cos, u, x)), down = fused(-sin, u, fused(cos, v, y));
-    const u8* corner = level.at<u8>(between(across, column, s.width), between(down, row, s.height), color);
+    const u8* corner = args.level.at<u8>(between(across, column, s.width), between(down, row, s.height), color);
     auto pair = [&](const u8* left) {
-      float a = *(const T*)left, b = *(const T*)(left + (s.width > 1 ? level.step : 0));
+      float a = *(const T*)left, b = *(const T*)(left + args.right);
       return fused(across, b - a, a);
     };
     float upper = pair(corner);
-    return fused(down, pair(corner + (s.height > 1 ? s.stride : 0)) - upper, upper);
+    return fused(down, pair(corner + args.below) - upper, upper);
   }
 };
 
@@ -100,7 +101,7 @@ template <int threads, int n> DEVICE void block_sums(float (&values)[n]) {
 // read returns the score, and fills in the error, of a backend.Reading.
 template <class T, int threads> DEVICE float read(const ClimbArgs& args, const Pose& p, float (&error)[4]) {
   const Stage& stage = args.stage;
-  Window<T> window(args.level, p);
+  Window<T> window(args, p);
   float spread = 0, squares = 0, products[5] = {};
   NO_UNROLL for (int c = 0; c < args.level.colors; c++) {
     const Cluster* clusters = stage.clusters + c * stage.per_color;
@@ -114,9 +115,12 @@ template <class T, int threads> DEVICE float read(const ClimbArgs& args, const P
     float base = max(min(some[0], some[1]), min(max(some[0], some[1]), some[2])), sums[7] = {};
     int lane = thread_index() % 32;
     _Pragma("unroll 2") for (int k = thread_index() / 32; k < stage.per_color; k += threads / 32) {
-      float v = (at(k, lane) - base) * clusters[k].counts[lane];
+      // The weights are on their way while the samples are fetched.
+      float counts = clusters[k].counts[lane], weights[5];
+      UNROLL for (int i = 0; i < 5; i++) weights[i] = clusters[k].weights[i][lane];
+      float v = (at(k, lane) - base) * counts;
       sums[5] += v, sums[6] = fused(v, v, sums[6]);
-      UNROLL for (int i = 0; i < 5; i++) sums[i] = fused(v, clusters[k].weights[i][lane], sums[i]);
+      UNROLL for (int i = 0; i < 5; i++) sums[i] = fused(v, weights[i], sums[i]);
     }
     block_sums<threads>(sums);
     spread += sums[6] - sums[5] * (sums[5] / stage.count), squares += sums[6];
@@ -132,15 +136,15 @@ template <class T, int threads> DEVICE Pose climb(const ClimbArgs& args, Pose p)
   const Stage& s = args.stage;
   const Limits& limits = args.limits;
   Pose best = p;
-  float last[4] = {}, hope = first_hope, damping = 1;
+  float last[4] = {}, hope = args.hope, share = 1;
   NO_UNROLL for (int i = 1;; i++) {
     float error[4];
     p.score = read<T, threads>(args, p, error);
     if (i == 1 || p.score > best.score) best = p;
     if (i == args.readings || p.score <= 0 || best.score + hope < args.floor) break;
     float move[4] = {error[0], error[1], error[2] * s.radius, error[3] * s.radius};
-    if (dot(move, last) < 0) damping *= 0.7f;
-    float share = min(damping, s.stride / __builtin_sqrtf(dot(move, move)));
+    if (i > 1) share = max(0.3f, min(share / max(1 - share * dot(move, last) / dot(last, last), 0.1f), 1.7f));
+    share = min(share, s.stride / __builtin_sqrtf(dot(move, move)));
     Pose next = p;
     next.angle = max(limits.min_angle, min(p.angle - share * error[2] * (1 / degree), limits.max_angle));
     next.scale = max(limits.min_scale, min(p.scale / (1 + share * error[3]), limits.max_scale));
