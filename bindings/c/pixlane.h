@@ -93,7 +93,7 @@ int pxl_live_count(long long *count);
  *   texture     text "route" (how the last frame came: "mapped", "copied" on the GPU, or "read back") and "notes" (why)
  *   screen      number "dropped" (ticks that had no frame), text "notes"
  *   video       numbers "width", "height", "format", "frames", "fps" and "duration", as the file lists them, or 0
- *   encoder     text "name" ("nvenc" or "x264") and "notes", number "dropped" (live frames that it had no time for)
+ *   encoder     text "name" ("nvenc", "cuda" or "x264") and "notes", number "dropped" (live frames that it had no time for)
  * "notes" are the latest few things that a user might not expect, such as a slower route, with a line for each.
  */
 int pxl_get_number(pxl_handle handle, const char *name, double *value);
@@ -341,7 +341,7 @@ int pxl_monitor_info(int index, int *x, int *y, int *width, int *height, char *t
 /* Captures a monitor as PXL_BGRX8 at a steady rate, repeating the picture while it is still or cannot be seen.
  *   "monitor"                    number: its index; 0 by default
  *   "x", "y", "width", "height"  numbers: the part to capture, from the monitor's top-left corner; all by default
- *   "fps"                        number: frames a second; 60 by default
+ *   "fps"                        number: frames a second; 30 by default
  *   "hide_cursor"                switch: leave the mouse cursor out
  */
 int pxl_screen_open(pxl_handle device, pxl_handle options, pxl_handle *source);
@@ -361,7 +361,8 @@ int pxl_source_next(pxl_handle source, double *time, pxl_handle *frame);
  */
 
 /* Starts a stream, whose packets the caller fetches.
- *   "encoder"       text: "nvenc", "x264" (which needs ffmpeg on the PATH), or "auto", the default, for the first that works
+ *   "encoder"       text: "nvenc" (a GPU's video chip), "cuda" (its cores), "x264" (which needs ffmpeg on the PATH),
+ *                   or "auto", the default, for the first that works
  *   "fps"           number: the usual rate, over which the bit rate is spread; 30 by default
  *   "quality"       number: from 1, the best, to 51; 20 by default
  *   "bit_rate"      number: bits a second, in the place of "quality"
@@ -386,6 +387,9 @@ int pxl_encode(pxl_handle encoder, pxl_handle frame, double time);
  * If the packet does not fit, it stays, and the call fails with PXL_SHORT_BUFFER but stores `size`. */
 int pxl_encoder_fetch(pxl_handle encoder, double wait, void *data, long long length, long long *size, double *time,
                       int *key);
+
+/* Makes a keyframe of the next frame that a stream encodes, for a viewer that has just joined or has lost packets. */
+int pxl_encoder_request_key(pxl_handle encoder);
 
 /* Encodes the remaining frames, completes any file, and returns the first failure. The last packets can then be fetched,
  * and no more frames can be added. Closing an encoder, or its device, also finishes it. */

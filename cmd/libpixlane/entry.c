@@ -219,4 +219,6 @@ EXPORT int pxl_encoder_fetch(pxl_handle encoder, double wait, void *data, long l
 	RETURN(goEncoderFetch(encoder, wait, AT(data), length, AT(size), AT(time), AT(key)));
 }
 
+EXPORT int pxl_encoder_request_key(pxl_handle encoder) { RETURN(goEncoderRequestKey(encoder)); }
+
 EXPORT int pxl_encoder_finish(pxl_handle encoder) { RETURN(goEncoderFinish(encoder)); }

@@ -106,6 +106,7 @@ func TestVideoFailures(t *testing.T) {
 	s.fails(1, "run a.png -o a.mp4", "--force")
 	s.fails(1, "run a.mp4 -o a.mp4 --force", "also an input")
 	s.fails(1, "run a.png -o a.mp4 --force --encoder nvenc", "nvenc cannot be used")
+	s.fails(1, "run a.png -o a.mp4 --force --encoder cuda --device cpu", "cuda cannot be used", "NVIDIA GPU")
 	s.fails(1, "run a.png --dark b.png -o a.mp4 --force", "16x16", "32x16")
 
 	got := s.try("run a.png b.png -o a.mp4 --force")

@@ -53,7 +53,7 @@ static void stream(void) {
 	char text[1024] = "";
 	OK(pxl_encoder_create(device, WIDTH, HEIGHT, with_number("key_interval", 4), &encoder));
 	OK(pxl_get_text(encoder, "name", text, sizeof text));
-	CHECK(!strcmp(text, "x264") || !strcmp(text, "nvenc"));
+	CHECK(!strcmp(text, "x264") || !strcmp(text, "nvenc") || !strcmp(text, "cuda"));
 	OK(pxl_get_text(encoder, "notes", text, sizeof text));
 	CHECK(strstr(text, "encoding with"));
 	OK(FETCH(encoder, 0.01, sizeof data));
@@ -76,6 +76,18 @@ static void stream(void) {
 	CHECK(size == 0 && number(encoder, "dropped") == 0);
 }
 
+static void requested_key(void) {
+	pxl_handle encoder, frame = blank(device, WIDTH, HEIGHT, PXL_GRAY8);
+	OK(pxl_encoder_create(device, WIDTH, HEIGHT, 0, &encoder));
+	for (int i = 0; i < 4; i++) {
+		if (i == 2) OK(pxl_encoder_request_key(encoder));
+		OK(pxl_encode(encoder, frame, i));
+		OK(FETCH(encoder, 1e6, sizeof data));
+		CHECK(size > 0 && key == (i % 2 == 0));
+	}
+	OK(pxl_close(encoder));
+}
+
 // However an encoder is closed, its file is whole.
 static void files(void) {
 	const char *paths[] = {"finished.mp4", "closed.mp4", "device closed.mp4", "all closed.mp4"};
@@ -84,6 +96,7 @@ static void files(void) {
 		OK(pxl_encoder_create_mp4(other, paths[i], WIDTH, HEIGHT, with_number("fps", 25), &encoder));
 		feed(other, encoder);
 		FAILS(PXL_INVALID, "MP4 file", FETCH(encoder, 0, sizeof data));
+		FAILS(PXL_INVALID, "MP4 file", pxl_encoder_request_key(encoder));
 		FAILS(PXL_MISMATCH, "device", pxl_encode(encoder, blank(device, 1, 1, PXL_GRAY8), 1));
 		OK(i == 0 ? pxl_encoder_finish(encoder) : i == 1 ? pxl_close(encoder) : i == 2 ? pxl_close(other) : pxl_close_all());
 		if (i > 0) FAILS(PXL_CLOSED, "video encoder that has already been closed", pxl_encoder_finish(encoder));
@@ -145,6 +158,7 @@ static void bad_files(void) {
 int main(void) {
 	device = open_device(0);
 	RUN(stream);
+	RUN(requested_key);
 	RUN(files);
 	RUN(unfetched);
 	RUN(closing);

@@ -191,6 +191,9 @@ namespace Pixlane
             out double time, out int key);
 
         [DllImport(Library)]
+        public static extern int pxl_encoder_request_key(ulong encoder);
+
+        [DllImport(Library)]
         public static extern int pxl_encoder_finish(ulong encoder);
 
         /// <summary>Encodes text for a <c>const char *</c>.</summary>

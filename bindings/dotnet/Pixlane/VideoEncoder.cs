@@ -6,7 +6,10 @@ namespace Pixlane;
 /// <summary>Says how to encode. The defaults are good for frames from files.</summary>
 public sealed record EncoderOptions
 {
-    /// <summary>"nvenc", "x264" (which needs ffmpeg on the PATH), or "auto", the default, for the first that works.</summary>
+    /// <summary>
+    /// "nvenc" (a GPU's video chip), "cuda" (its cores), "x264" (which needs ffmpeg on the PATH), or "auto", the default,
+    /// for the first that works.
+    /// </summary>
     public string? Encoder { get; init; }
 
     /// <summary>The usual rate, over which the bit rate is spread. The default is 30.</summary>
@@ -36,7 +39,7 @@ public sealed unsafe class VideoEncoder : Resource
 {
     internal VideoEncoder(ulong value, Device device) : base(value, device) => Name = Property("name");
 
-    /// <summary>"nvenc" or "x264".</summary>
+    /// <summary>"nvenc", "cuda" or "x264".</summary>
     public string Name { get; }
 
     /// <summary>The number of live frames that there was no time for.</summary>
@@ -54,6 +57,13 @@ public sealed unsafe class VideoEncoder : Resource
         using var self = Use();
         using var from = Use(frame);
         Check(pxl_encode(self, from, time.TotalSeconds));
+    }
+
+    /// <summary>Makes a keyframe of a stream's next frame, for a viewer that has just joined or has lost packets.</summary>
+    public void RequestKey()
+    {
+        using var self = Use();
+        Check(pxl_encoder_request_key(self));
     }
 
     /// <summary>

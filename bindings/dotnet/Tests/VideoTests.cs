@@ -19,6 +19,18 @@ internal static class VideoTests
         Alike(Decode(path, "rgb24"), Enumerable.Range(0, Frames).SelectMany(Picture).ToArray());
     });
 
+    public static void AKeyframeComesOnRequest() => WithFile(_ =>
+    {
+        using var frame = Shared.Device.Upload<byte>(Noise.Bytes(Width * Height), new(Width, Height, Format.Gray8));
+        using var encoder = Shared.Device.NewEncoder(Width, Height);
+        encoder.Encode(frame, TimeOf(0));
+        encoder.Encode(frame, TimeOf(1));
+        encoder.RequestKey();
+        encoder.Encode(frame, TimeOf(2));
+        encoder.Finish();
+        Equal((encoder.Fetch()!.Key, encoder.Fetch()!.Key, encoder.Fetch()!.Key), (true, false, true));
+    });
+
     public static void ALargePacketComesWhole() => WithFile(path =>
     {
         byte[] picture = Noise.Bytes(256 * 256);

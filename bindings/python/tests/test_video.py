@@ -41,6 +41,19 @@ def test_stream(device, tmp_path):
     np.testing.assert_allclose(decode(tmp_path / "a.h264"), PICTURES.ravel(), atol=4)
 
 
+def test_a_keyframe_comes_on_request(device, noise):
+    if device.name == "cpu" and not shutil.which("ffmpeg"):
+        pytest.skip("needs ffmpeg or a GPU")
+    frame = device.upload(noise((256, 256)))
+    with device.new_encoder(256, 256, encoder="x264" if device.name == "cpu" else "cuda") as encoder:
+        for time in range(4):
+            if time == 2:
+                encoder.request_key()
+            encoder.encode(frame, time)
+        encoder.finish()
+        assert [p.key for p in iter(encoder.fetch, None)] == [True, False, True, False]
+
+
 @needs_ffmpeg
 def test_a_large_packet(device, noise, tmp_path):
     picture = noise((512, 512))

@@ -217,7 +217,7 @@ class Device(Resource):
         monitor: int = 0,
         *,
         region: tuple[int, int, int, int] | None = None,
-        fps: float = 60,
+        fps: float = 30,
         hide_cursor: bool = False,
     ) -> Screen:
         """Capture one of `monitors()`, or a `region` of it: x, y, width and height from its top-left corner."""
@@ -235,7 +235,7 @@ class Device(Resource):
         height: int,
         *,
         mp4: str | os.PathLike[str] | None = None,
-        encoder: Literal["auto", "nvenc", "x264"] = "auto",
+        encoder: Literal["auto", "nvenc", "cuda", "x264"] = "auto",
         fps: float = 30,
         quality: int | None = None,
         bit_rate: int | None = None,

@@ -26,7 +26,7 @@ class Encoder(Resource):
 
     @property
     def name(self) -> str:
-        """The encoder in use: "nvenc" or "x264"."""
+        """The encoder in use: "nvenc", "cuda" or "x264"."""
         return self._handle.text("name")
 
     @property
@@ -45,6 +45,10 @@ class Encoder(Resource):
         It never waits for a fetch: while 32 MiB of packets are unfetched, it refuses the frame with `TooLargeError`.
         """
         call("pxl_encode", self._handle, ready(frame), float(time))
+
+    def request_key(self) -> None:
+        """Make a keyframe of a stream's next frame, for a viewer that has just joined or has lost packets."""
+        call("pxl_encoder_request_key", self._handle)
 
     def fetch(self, wait: float = 0) -> Packet | None:
         """Take the oldest packet. There is None after `wait` seconds, or at once if a finished stream has no more."""

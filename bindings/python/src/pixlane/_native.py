@@ -72,6 +72,7 @@ PARAMETERS: dict[str, tuple[Any, ...]] = {
     "pxl_encoder_create_mp4": (_HANDLE, c_char_p, c_int, c_int, _HANDLE, _NEW),
     "pxl_encode": (_HANDLE, _HANDLE, c_double),
     "pxl_encoder_fetch": (_HANDLE, c_double, c_void_p, c_longlong, _LONG, _DOUBLE, _INT),
+    "pxl_encoder_request_key": (_HANDLE,),
     "pxl_encoder_finish": (_HANDLE,),
 }
 
