@@ -21,7 +21,7 @@ static image new_image(void) {
 	return m;
 }
 
-// The recipe of docs/labview.md.
+// An IMAQ image's arguments, as docs/labview.md wires them.
 #define STRIDE(m) (2 * m.line_width)
 #define LENGTH(m) (STRIDE(m) * (HEIGHT - 1) + 2 * WIDTH)
 #define PIXELS(m) m.pixels, LENGTH(m), WIDTH, HEIGHT, STRIDE(m), PXL_GRAY16
