@@ -9,13 +9,13 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// dxgiFormat is DXGI_FORMAT.
-type dxgiFormat uint32
+// Format is DXGI_FORMAT.
+type Format uint32
 
-var formats = map[dxgiFormat]struct {
+var formats = map[Format]struct {
 	name  string
 	frame pixel.Format // zero for those that are listed only to be refused by name
-	plain dxgiFormat   // has the same bits, and CUDA takes it
+	plain Format       // has the same bits, and CUDA takes it
 }{
 	1:   {"R32G32B32A32_TYPELESS", pixel.RGBA32F, 2},
 	2:   {"R32G32B32A32_FLOAT", pixel.RGBA32F, 2},
@@ -48,17 +48,17 @@ var formats = map[dxgiFormat]struct {
 	103: {name: "NV12"},
 }
 
-func (f dxgiFormat) String() string {
+func (f Format) String() string {
 	if known, ok := formats[f]; ok {
 		return "DXGI_FORMAT_" + known.name
 	}
 	return fmt.Sprintf("DXGI_FORMAT %d", uint32(f))
 }
 
-func (f dxgiFormat) is(kind string) bool { return strings.HasSuffix(formats[f].name, kind) }
+func (f Format) is(kind string) bool { return strings.HasSuffix(formats[f].name, kind) }
 
 // texels describes the whole of a texture's first level and slice.
-func (d texture2DDesc) texels() (backend.Texels, error) {
+func (d TextureDesc) texels() (backend.Texels, error) {
 	size := image.Pt(int(d.Width), int(d.Height))
 	t := backend.Texels{Size: size, Format: formats[d.Format].frame, Half: d.Format.is("16_FLOAT"), Region: image.Rectangle{Max: size}}
 	var cause string

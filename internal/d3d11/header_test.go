@@ -59,7 +59,7 @@ func TestDeclarationsAreTheSDKs(t *testing.T) {
 		}
 	}
 	for name, value := range map[string]any{
-		"GUID": GUID{}, "D3D11_TEXTURE2D_DESC": texture2DDesc{}, "DXGI_SAMPLE_DESC": texture2DDesc{}.SampleDesc,
+		"GUID": GUID{}, "D3D11_TEXTURE2D_DESC": TextureDesc{}, "DXGI_SAMPLE_DESC": TextureDesc{}.SampleDesc,
 		"D3D11_BOX": box{}, "D3D11_MAPPED_SUBRESOURCE": mappedSubresource{},
 	} {
 		expect("sizeof(%s) == %d", name, reflect.TypeOf(value).Size())

@@ -13,11 +13,12 @@ import (
 
 // Describe returns the size of an ID3D11Texture2D and the format of its frames, or why it cannot be read.
 func Describe(texture *Object) (image.Point, pixel.Format, error) {
-	t, err := descOf(texture).texels()
+	t, err := DescOf(texture).texels()
 	return t.Size, t.Format, err
 }
 
-func descOf(texture *Object) (d texture2DDesc) {
+// DescOf describes an ID3D11Texture2D.
+func DescOf(texture *Object) (d TextureDesc) {
 	getDesc.Do(texture, uintptr(unsafe.Pointer(&d)))
 	return d
 }
@@ -35,7 +36,7 @@ type Reader struct {
 // It uses the immediate context of the texture's device, under that device's lock if it is multithread-protected, and
 // has finished with the texture when it returns. If the texture has a keyed mutex, the caller holds it.
 func (r *Reader) Read(dst *core.Frame, texture *Object, origin image.Point) error {
-	desc := descOf(texture)
+	desc := DescOf(texture)
 	t, err := desc.texels()
 	if err != nil {
 		return err

@@ -45,15 +45,15 @@ const (
 	usageBackBuffer    = 0x40    // DXGI_USAGE_BACK_BUFFER
 )
 
-// texture2DDesc is D3D11_TEXTURE2D_DESC.
-type texture2DDesc struct {
+// TextureDesc is D3D11_TEXTURE2D_DESC.
+type TextureDesc struct {
 	Width, Height, MipLevels, ArraySize         uint32
-	Format                                      dxgiFormat
+	Format                                      Format
 	SampleDesc                                  struct{ Count, Quality uint32 }
 	Usage, BindFlags, CPUAccessFlags, MiscFlags uint32
 }
 
-func (d texture2DDesc) String() string {
+func (d TextureDesc) String() string {
 	return fmt.Sprintf("%dx%d %v, SampleDesc.Count=%d, Usage=%d, BindFlags=%#x, MiscFlags=%#x",
 		d.Width, d.Height, d.Format, d.SampleDesc.Count, d.Usage, d.BindFlags, d.MiscFlags)
 }

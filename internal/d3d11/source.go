@@ -12,7 +12,7 @@ import (
 // A source is the core.TextureSource for the textures of one device and description.
 type source struct {
 	device, context, multithread *Object
-	desc                         texture2DDesc
+	desc                         TextureDesc
 	first                        *Object // only ever compared
 	obstacle                     error
 
@@ -24,7 +24,7 @@ type source struct {
 	texels  backend.Texels
 }
 
-func newSource(texture *Object, desc texture2DDesc) *source {
+func newSource(texture *Object, desc TextureDesc) *source {
 	s := &source{desc: desc, first: texture}
 	getDevice.Do(texture, uintptr(unsafe.Pointer(&s.device)))
 	getImmediateContext.Do(s.device, uintptr(unsafe.Pointer(&s.context)))
@@ -35,7 +35,7 @@ func newSource(texture *Object, desc texture2DDesc) *source {
 	return s
 }
 
-func unregistrable(texture *Object, d texture2DDesc) string {
+func unregistrable(texture *Object, d TextureDesc) string {
 	switch {
 	case d.MiscFlags&(miscShared|miscKeyedMutex|miscNTHandle) != 0:
 		return "shared"
@@ -77,7 +77,7 @@ func (s *source) Texture() (backend.Texture, error) {
 }
 
 func (s *source) Copy() (backend.Texture, error) {
-	err := s.copyTo(&s.plain, texture2DDesc{Usage: usageDefault, BindFlags: bindShaderResource})
+	err := s.copyTo(&s.plain, TextureDesc{Usage: usageDefault, BindFlags: bindShaderResource})
 	return s.handle(s.plain), err
 }
 
@@ -86,7 +86,7 @@ func (s *source) handle(texture *Object) backend.Texture {
 }
 
 func (s *source) ReadBack(use func(pixel.Image) error) error {
-	if err := s.copyTo(&s.staging, texture2DDesc{Usage: usageStaging, CPUAccessFlags: cpuAccessRead}); err != nil {
+	if err := s.copyTo(&s.staging, TextureDesc{Usage: usageStaging, CPUAccessFlags: cpuAccessRead}); err != nil {
 		return err
 	}
 	var mapped mappedSubresource
@@ -100,7 +100,7 @@ func (s *source) ReadBack(use func(pixel.Image) error) error {
 }
 
 // copyTo copies the region to the same place in a texture of ours, with the usage and flags given.
-func (s *source) copyTo(own **Object, desc texture2DDesc) error {
+func (s *source) copyTo(own **Object, desc TextureDesc) error {
 	desc.Format = formats[s.desc.Format].plain
 	if err := s.create(own, desc); err != nil {
 		return err
@@ -112,7 +112,7 @@ func (s *source) copyTo(own **Object, desc texture2DDesc) error {
 		if typed.is("TYPELESS") {
 			typed = desc.Format
 		}
-		if err := s.create(&s.resolved, texture2DDesc{Format: typed, Usage: usageDefault, BindFlags: bindShaderResource}); err != nil {
+		if err := s.create(&s.resolved, TextureDesc{Format: typed, Usage: usageDefault, BindFlags: bindShaderResource}); err != nil {
 			return err
 		}
 		resolveSubresource.Do(s.context, s.resolved.Address(), 0, from.Address(), 0, uintptr(typed))
@@ -125,10 +125,16 @@ func (s *source) copyTo(own **Object, desc texture2DDesc) error {
 }
 
 // create makes a texture of the source's size, unless it is there.
-func (s *source) create(own **Object, desc texture2DDesc) error {
+func (s *source) create(own **Object, desc TextureDesc) error {
 	if *own != nil {
 		return nil
 	}
-	desc.Width, desc.Height, desc.MipLevels, desc.ArraySize, desc.SampleDesc.Count = s.desc.Width, s.desc.Height, 1, 1, 1
-	return within(createTexture2D.Call(s.device, uintptr(unsafe.Pointer(&desc)), 0, uintptr(unsafe.Pointer(own))), "%v", desc)
+	desc.Width, desc.Height = s.desc.Width, s.desc.Height
+	return CreateTexture(own, s.device, desc)
+}
+
+// CreateTexture makes a texture of one level, one slice and one sample.
+func CreateTexture(texture **Object, device *Object, desc TextureDesc) error {
+	desc.MipLevels, desc.ArraySize, desc.SampleDesc.Count = 1, 1, 1
+	return within(createTexture2D.Call(device, uintptr(unsafe.Pointer(&desc)), 0, uintptr(unsafe.Pointer(texture))), "%v", desc)
 }

@@ -34,8 +34,7 @@ func (p *painter) start() (err error) {
 
 // copyDesktop keeps a surface, so that the cursor can move over it after Windows has taken it back.
 func (p *painter) copyDesktop(surface *d3d11.Object) error {
-	var desc textureDesc
-	getTextureDesc.Do(surface, uintptr(unsafe.Pointer(&desc)))
+	desc := d3d11.DescOf(surface)
 	if err := p.desktop.fit(p.device, image.Pt(int(desc.Width), int(desc.Height)), desc.Format, bindShaderResource); err != nil {
 		return err
 	}
@@ -125,18 +124,17 @@ func (p *painter) close() {
 type texture struct {
 	resource, view *d3d11.Object
 	size           image.Point
-	format         uint32
+	format         d3d11.Format
 }
 
 // fit makes the texture anew, unless it has this size and format.
-func (t *texture) fit(device *d3d11.Object, size image.Point, format, bind uint32) error {
+func (t *texture) fit(device *d3d11.Object, size image.Point, format d3d11.Format, bind uint32) error {
 	if t.size == size && t.format == format {
 		return nil
 	}
 	t.free()
-	desc := textureDesc{Width: uint32(size.X), Height: uint32(size.Y), MipLevels: 1, ArraySize: 1, Format: format, BindFlags: bind}
-	desc.SampleDesc.Count = 1
-	if err := createTexture2D.Call(device, uintptr(unsafe.Pointer(&desc)), 0, uintptr(unsafe.Pointer(&t.resource))); err != nil {
+	desc := d3d11.TextureDesc{Width: uint32(size.X), Height: uint32(size.Y), Format: format, BindFlags: bind}
+	if err := d3d11.CreateTexture(&t.resource, device, desc); err != nil {
 		return err
 	}
 	createView := createShaderResourceView

@@ -67,13 +67,6 @@ type shapeInfo struct {
 	HotSpot                    [2]int32
 }
 
-// textureDesc is D3D11_TEXTURE2D_DESC.
-type textureDesc struct {
-	Width, Height, MipLevels, ArraySize, Format uint32
-	SampleDesc                                  struct{ Count, Quality uint32 }
-	Usage, BindFlags, CPUAccessFlags, MiscFlags uint32
-}
-
 // bufferDesc is D3D11_BUFFER_DESC.
 type bufferDesc struct{ ByteWidth, Usage, BindFlags, CPUAccessFlags, MiscFlags, StructureByteStride uint32 }
 

@@ -64,7 +64,7 @@ func TestDeclarations(t *testing.T) {
 	}
 
 	types := map[string]reflect.Type{}
-	for _, v := range []any{adapterDesc{}, outputDesc{}, duplicationDesc{}, frameInfo{}, shapeInfo{}, textureDesc{}, bufferDesc{}, viewport{}} {
+	for _, v := range []any{adapterDesc{}, outputDesc{}, duplicationDesc{}, frameInfo{}, shapeInfo{}, bufferDesc{}, viewport{}} {
 		types[reflect.TypeOf(v).Name()] = reflect.TypeOf(v)
 	}
 	// Where Go's style spells a name differently.

@@ -18,7 +18,6 @@ var (
 	releaseFrame         = method("IDXGIOutputDuplication", "ReleaseFrame", 14)
 
 	createBuffer             = method("ID3D11Device", "CreateBuffer", 3)
-	createTexture2D          = method("ID3D11Device", "CreateTexture2D", 5)
 	createShaderResourceView = method("ID3D11Device", "CreateShaderResourceView", 7)
 	createRenderTargetView   = method("ID3D11Device", "CreateRenderTargetView", 9)
 	createVertexShader       = method("ID3D11Device", "CreateVertexShader", 12)
@@ -35,7 +34,6 @@ var (
 	copyResource             = method("ID3D11DeviceContext", "CopyResource", 47)
 	updateSubresource        = method("ID3D11DeviceContext", "UpdateSubresource", 48)
 	clearState               = method("ID3D11DeviceContext", "ClearState", 110)
-	getTextureDesc           = method("ID3D11Texture2D", "GetDesc", 10)
 	getBufferPointer         = method("ID3D10Blob", "GetBufferPointer", 3)
 	getBufferSize            = method("ID3D10Blob", "GetBufferSize", 4)
 )
