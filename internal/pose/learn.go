@@ -67,7 +67,7 @@ func Learn(p *backend.Pattern, angles, scales Range) (*Model, error) {
 		m.Shape.Limits.MinAngle, m.Shape.Limits.MaxAngle = float32(math.Inf(-1)), float32(math.Inf(1))
 	}
 	full := gridOf(p, part)
-	m.Shape.Stages = []backend.Stage{newStage(full, m.Shape.Limits, int(math.Ceil(1.5/scales.Min)), finalTolerance)}
+	m.Shape.Stages = []backend.Stage{newStage(full, m.Shape.Limits, int(math.Ceil(1.5/min(scales.Min, 1))), finalTolerance)}
 
 	octaves := max(1, math.Ceil(math.Log2(scales.Max/scales.Min)))
 	border := func(i float64) float64 { return scales.Min * math.Pow(scales.Max/scales.Min, i/octaves) }
@@ -112,11 +112,14 @@ func (m *Model) addRoute(full *grid, scales Range) error {
 	return nil
 }
 
-// viewsOf returns the pattern as the levels show it at some scale. The first is the smallest level that loses nothing.
+// lossless returns the halvings of the smallest level that shows all of the pattern at some scale.
+func lossless(scale float64) int { return max(0, int(math.Log2(1.25*scale))) }
+
+// viewsOf returns the pattern as the levels show it at some scale, from the lossless one on.
 func viewsOf(full *grid, scale float64) []view {
 	all := full.cells()
 	whole := full.moments(all)
-	halvings := max(0, int(math.Log2(1.25*scale)))
+	halvings := lossless(scale)
 	views := []view{{full, rung{halvings: halvings, energy: 1}, all}}
 	if 1.25*scale >= 1 {
 		halvings++

@@ -45,7 +45,8 @@ func (s *Search) Run(device *core.Device, frame backend.Surface) (matches []back
 	byDepth := func(a, b route) int { return a.top.halvings - b.top.halvings }
 	s.pyramid = pyramid{device: device}
 	defer s.pyramid.release()
-	if err := s.pyramid.build(frame, slices.MinFunc(routes, byDepth).top.halvings, slices.MaxFunc(routes, byDepth).top.halvings); err != nil {
+	deepest := max(slices.MaxFunc(routes, byDepth).top.halvings, lossless(float64(s.Model.Shape.Limits.MaxScale)))
+	if err := s.pyramid.build(frame, slices.MinFunc(routes, byDepth).top.halvings, deepest); err != nil {
 		return nil, false, err
 	}
 	s.taken = newCrowd(2 * s.Model.outline.reach() * float64(s.Model.Shape.Limits.MaxScale))
@@ -91,6 +92,9 @@ func (s *Search) takeAbove(bar float32) error {
 			return err
 		}
 		found = append(found, poses...)
+	}
+	if err := s.refit(found); err != nil {
+		return err
 	}
 	if err := s.snap(found); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package pose
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -17,6 +18,26 @@ func (s *Search) rescore(poses []backend.Pose) error {
 		return nil
 	}
 	return s.Locator.Climb(poses, backend.Leg{Level: s.pyramid.frame, Readings: 1})
+}
+
+// refit fits the parts that are much larger than the pattern on their lossless level. In the frame the pattern's points
+// lie pixels apart, and a sharp edge can move between two of them unseen.
+func (s *Search) refit(found []backend.Pose) error {
+	slices.SortFunc(found, func(a, b backend.Pose) int { return cmp.Compare(a.Scale, b.Scale) })
+	for len(found) > 0 {
+		halvings, n := lossless(float64(found[0].Scale)), 1
+		for n < len(found) && lossless(float64(found[n].Scale)) == halvings {
+			n++
+		}
+		if halvings > 0 {
+			leg := backend.Leg{Level: s.pyramid.level(halvings), Readings: 6, Slack: narrowly}
+			if err := cmp.Or(s.Locator.Climb(found[:n], leg), s.rescore(found[:n])); err != nil {
+				return err
+			}
+		}
+		found = found[n:]
+	}
+	return nil
 }
 
 // snap gives an exact copy of the pattern its exact pose and a score of 1, which a climb only comes near.
