@@ -217,16 +217,21 @@ func TestAPartOnASlope(t *testing.T) {
 
 // A screen at 200% or 300% repeats each pixel, so the score is 1 over a range of poses. The true one is in its middle.
 func TestAPartOfRepeatedPixels(t *testing.T) {
+	skipIfShort(t)
 	r := seeded(t.Name())
 	tiles := noise(r, image.Pt(8, 8), gray8)
 	enlarged := func(by int) picture {
 		return painted(tiles.size.Mul(by), gray8, func(x, y, _ int) float64 { return tiles.at(x/by, y/by, 0) })
 	}
-	b := belt{frame: noise(r, image.Pt(230, 130), gray8), pattern: enlarged(5), angles: pixlane.Range{Min: -7, Max: 9}, scales: pixlane.Range{Min: 1.3, Max: 3.3}}
-	b.frame.paste(image.Pt(5, 20), enlarged(10))
-	b.frame.paste(image.Pt(100, 6), enlarged(15))
+	b := belt{frame: noise(r, image.Pt(700, 130), gray8), pattern: enlarged(5), angles: anyAngle, scales: pixlane.Range{Min: 1, Max: 3.3}}
+	for i, x := 0, 3; x+120 < b.frame.size.X; i++ {
+		part := enlarged(10 + i/5*5)
+		b.frame.paste(image.Pt(x, i), part)
+		middle := float64(part.size.X-1) / 2
+		b.parts, x = append(b.parts, pose{float64(x) + middle, float64(i) + middle, 0, float64(part.size.X) / 40}), x+part.size.X+3
+	}
 	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
 		got, _ := b.find(t, d, placement{}, pixlane.FindOptions{})
-		wantPoses(t, got, []pose{{44.5, 59.5, 0, 2}, {159.5, 65.5, 0, 3}}, 0.3)
+		wantPoses(t, got, b.parts, 0.3)
 	})
 }
