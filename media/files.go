@@ -3,6 +3,7 @@ package media
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -14,7 +15,7 @@ import (
 // files is the sink for image files.
 type files struct {
 	*staging
-	prompt bool // each file is published as soon as it is whole
+	live bool // the frames cannot be had again
 
 	open     *stagedFile // the one that may take more frames
 	previous Origin
@@ -84,10 +85,24 @@ func (f *files) encodeLater(name string, img pixel.Image) error {
 }
 
 func (f *files) finish(file *stagedFile) error {
-	if err := file.close(); err != nil || !f.prompt {
+	err := file.writer.Close()
+	if err != nil && f.live && f.scheme == oneFile {
+		return f.salvage(file, about(file.path, err))
+	}
+	// Numbered files of live frames appear as soon as they are whole.
+	if err = about(file.path, cmp.Or(err, file.file.Close())); err != nil || !f.live || f.scheme != numbered {
 		return err
 	}
 	return f.publish(file.name)
+}
+
+// salvage keeps what it can of a stack that could not be finished, and adds that to the failure.
+func (f *files) salvage(file *stagedFile, failure error) error {
+	frames, err := file.writer.Salvage()
+	if cmp.Or(err, file.file.Close()) != nil || frames == 0 || f.publish(file.name) != nil {
+		return failure
+	}
+	return fmt.Errorf("%w; the file keeps the frames up to number %d", failure, frames-1)
 }
 
 func (f *files) finishOpen() {

@@ -88,7 +88,7 @@ func Create(name string, opts OutputOptions) (*Output, error) {
 		}
 		return &Output{sink: m, movie: m, files: p.paths}, nil
 	}
-	return &Output{sink: &files{staging: s, prompt: n.scheme == numbered && p.live()}, files: p.paths}, nil
+	return &Output{sink: &files{staging: s, live: p.live()}, files: p.paths}, nil
 }
 
 // Files yields the paths that will be written, as far as [OutputOptions.Source] tells them in advance.
@@ -149,7 +149,7 @@ func (o *Output) add(tag any, write func(Origin) error) error {
 }
 
 // Commit finishes the frames written so far into valid files, puts them in place and closes the output.
-// If there were none, it writes no file.
+// If there were none, it writes no file. If a stack of live frames has filled the disk, it keeps those that fit, and fails.
 func (o *Output) Commit() error {
 	if o.closed {
 		return fs.ErrClosed

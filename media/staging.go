@@ -72,8 +72,6 @@ func (f *stagedFile) write(img pixel.Image, meta *imageio.Metadata) error {
 	return about(f.path, f.writer.Write(img, meta))
 }
 
-func (f *stagedFile) close() error { return about(f.path, cmp.Or(f.writer.Close(), f.file.Close())) }
-
 // publish moves a finished file to its place. One that it replaces hands on its permissions.
 func (s *staging) publish(name string) error {
 	staged, path := join(s.hidden, name), s.path(name)

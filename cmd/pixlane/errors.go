@@ -47,3 +47,10 @@ func asUsage(err error) error {
 	}
 	return err
 }
+
+func rootCause(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
+}

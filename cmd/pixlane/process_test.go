@@ -4,6 +4,8 @@ package main
 
 import (
 	"bufio"
+	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -140,6 +142,33 @@ func TestFullDiskLosesNothing(t *testing.T) {
 		s.equal(limited.ProcessState.ExitCode(), 1)
 		s.contains(string(message), filepath.Ext(output)+": file too large\n")
 		s.equal(s.snapshot(), before)
+	}
+}
+
+func TestFullDiskKeepsLiveFrames(t *testing.T) {
+	s := newShell(t)
+	const side, room = 40, 100 * 512
+	stream := make([]byte, 2*room)
+	for i := range stream {
+		stream[i] = byte(i * 37 % 251)
+	}
+	// A TIFF file has 128 bytes before its frames, and a directory of 210 for each.
+	// With 31 frames, a TIFF file has room for the pixels, and fails only on its directories.
+	for _, c := range []struct {
+		output      string
+		given, kept int
+	}{{"a.raw", 64, 32}, {"a.npy", 64, 31}, {"a.tif", 64, 28}, {"b.tif", 31, 28}} {
+		cmd := s.process("run - --raw 40x40:gray8 -o " + c.output)
+		limited := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `ulimit -f 100 && exec "$@"`, "sh"}, cmd.Args...)...)
+		limited.Env, limited.Stdin = cmd.Env, bytes.NewReader(stream[:c.given*side*side])
+		message, _ := limited.CombinedOutput()
+		s.equal(limited.ProcessState.ExitCode(), 1)
+		s.contains(string(message), fmt.Sprintf("%s: file too large; the file keeps the frames up to number %d\n", c.output, c.kept-1))
+		read := "run " + c.output + " -o -"
+		if c.output == "a.raw" {
+			read += " --raw 40x40:gray8"
+		}
+		s.equal(s.run(read).stdout == string(stream[:c.kept*side*side]), true)
 	}
 }
 

@@ -35,6 +35,13 @@ func (w *Writer) Write(img pixel.Image) error {
 	return raster.Write(w.w, img, w.format)
 }
 
+// Shrink forgets the frames that do not fit in a file of so many bytes. It returns those that are left, and their file's size.
+func (w *Writer) Shrink(room int64) (frames int, size int64) {
+	each := int64(w.width * w.height * w.format.Size())
+	w.frames = int(max(0, room-headerSize) / each)
+	return w.frames, headerSize + int64(w.frames)*each
+}
+
 // Close records the number of frames.
 func (w *Writer) Close() error { return raster.Rewrite(w.w, w.header()) }
 

@@ -76,16 +76,43 @@ func (w *Writer) Write(img pixel.Image, meta Meta) error {
 	return raster.Write(w.w, img, l.format)
 }
 
+// layout returns the variant that the finished file needs, and where its directories start and end.
+func (w *Writer) layout(description string) (v variant, start, end int64) {
+	start = w.end + w.end%2
+	if start <= w.classicLimit {
+		if end = w.writeDirectories(io.Discard, classic, start, description); end <= w.classicLimit {
+			return classic, start, end
+		}
+	}
+	return bigTIFF, start, w.writeDirectories(io.Discard, bigTIFF, start, description)
+}
+
+// Shrink forgets the last frames until the finished file fits in so many bytes. It returns the frames that are left,
+// the offset at which Close must go on writing, and the file's size after that.
+func (w *Writer) Shrink(room int64) (frames int, offset, size int64) {
+	for w.frames > 0 {
+		if _, _, size = w.layout(w.description()); size <= room {
+			break
+		}
+		directory := (size - w.end) / int64(w.frames)
+		for excess := size - room; excess > 0 && w.frames > 0; {
+			last := &w.runs[len(w.runs)-1]
+			w.frames, w.end, excess = w.frames-1, w.end-last.size(), excess-last.size()-directory
+			if last.frames--; last.frames == 0 {
+				w.runs = w.runs[:len(w.runs)-1]
+			}
+		}
+	}
+	return w.frames, w.end, size
+}
+
 // Close writes the directories of one or more frames.
 func (w *Writer) Close() error {
 	out := bufio.NewWriterSize(w.w, 256<<10) // it keeps its first error for Flush
-	start, description := w.end+w.end%2, w.description()
+	description := w.description()
+	v, start, _ := w.layout(description)
 	if start > w.end {
 		_ = out.WriteByte(0)
-	}
-	v := classic
-	if start > w.classicLimit || w.writeDirectories(io.Discard, classic, start, description) > w.classicLimit {
-		v = bigTIFF
 	}
 	w.writeDirectories(out, v, start, description)
 	if err := out.Flush(); err != nil {
