@@ -46,7 +46,8 @@ type stagedFile struct {
 
 func (s *staging) create(name string) (*stagedFile, error) {
 	path := s.path(name)
-	if _, err := s.guard.check(path); err != nil {
+	old, err := s.guard.check(path)
+	if err != nil {
 		return nil, err
 	}
 	file, err := os.OpenFile(join(s.hidden, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -56,7 +57,11 @@ func (s *staging) create(name string) (*stagedFile, error) {
 		return nil, about(path, err)
 	}
 	kind, _ := imageio.KindOf(name)
-	writer, err := imageio.NewWriter(file, kind)
+	var to io.Writer = file
+	if old == nil { // ext4 flushes a file before it replaces another, but not if its space was reserved
+		to = reserving(file)
+	}
+	writer, err := imageio.NewWriter(to, kind)
 	if err != nil {
 		file.Close()
 		return nil, about(path, err)
