@@ -70,7 +70,8 @@ func (t *timeline) stop() { t.until, t.began = t.end(), time.Time{} }
 func (t *timeline) end() time.Duration {
 	end := t.until
 	if !t.began.IsZero() {
-		end = t.start + time.Since(t.began)
+		// A screen's own clock is ahead of this one, by the time that its first picture took.
+		end = max(t.latest, t.start+time.Since(t.began))
 	}
 	return min(end, cmp.Or(t.limit, end))
 }

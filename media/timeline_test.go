@@ -9,6 +9,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/pixel"
+	"github.com/pixlane/pixlane/screen"
 )
 
 func TestAPipeKeepsRealTime(t *testing.T) {
@@ -49,4 +50,16 @@ func TestAPipeKeepsRealTime(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The frame that ends a recording comes at the limit by the screen's clock, which started a little earlier.
+func TestARecordingLastsUntilItsLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		line, p := timeline{fps: 20, limit: time.Second}, part{realTime: true, screen: new(screen.Options)}
+		line.place(p, 0, 0)
+		time.Sleep(995 * time.Millisecond)
+		if !line.past(line.place(p, 1, time.Second)) || line.end() != time.Second {
+			t.Errorf("the recording ends at %v", line.end())
+		}
+	})
 }

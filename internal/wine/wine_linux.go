@@ -4,6 +4,7 @@ package wine
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,7 +45,14 @@ func Start(t *testing.T, display string) Prefix {
 		System32: filepath.Join(dir, "drive_c/windows/system32"),
 	}
 	t.Cleanup(func() { run(t, p.Env, "wineserver", "--wait") })
-	run(t, p.Env, "wine", "wineboot")
+	// Now and then Wine leaves a new prefix empty, before anything of ours has run.
+	if _, err := try(p.Env, "wine", "wineboot"); err != nil {
+		run(t, p.Env, "wineserver", "--wait")
+		if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
+			t.Fatal(err)
+		}
+		run(t, p.Env, "wine", "wineboot")
+	}
 	shim := filepath.Join(p.System32, "bcryptprimitives")
 	if _, err := os.Stat(shim + ".dll"); err != nil {
 		if err := os.WriteFile(shim+".c", bcryptPrimitives, 0o644); err != nil {
@@ -67,12 +75,20 @@ func (p Prefix) Test(t *testing.T, pattern string, env ...string) string {
 
 func run(t *testing.T, env []string, program string, args ...string) string {
 	t.Helper()
+	output, err := try(env, program, args...)
+	if err != nil {
+		t.Fatalf("%s %q: %v\n%s", program, args, err, output)
+	}
+	return output
+}
+
+func try(env []string, program string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
 	defer cancel()
 	// A file, unlike a pipe, need not wait for the servers that Wine leaves running.
 	log, err := os.CreateTemp("", "wine")
 	if err != nil {
-		t.Fatal(err)
+		return "", err
 	}
 	defer os.Remove(log.Name())
 	defer log.Close()
@@ -80,8 +96,5 @@ func run(t *testing.T, env []string, program string, args ...string) string {
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), env...), log, log
 	failure := cmd.Run()
 	output, err := os.ReadFile(log.Name())
-	if failure != nil || err != nil {
-		t.Fatalf("%s: %v, %v\n%s", cmd, failure, err, output)
-	}
-	return string(output)
+	return string(output), errors.Join(failure, err)
 }
