@@ -43,7 +43,7 @@ func (m *Model) Fits(size image.Point) bool {
 func (s *Search) Run(device *core.Device, frame backend.Surface) (matches []backend.Pose, more bool, err error) {
 	routes := s.Model.routes
 	byDepth := func(a, b route) int { return a.top.halvings - b.top.halvings }
-	s.pyramid = pyramid{device: device}
+	s.pyramid, s.matches = pyramid{device: device}, nil
 	defer s.pyramid.release()
 	deepest := max(slices.MaxFunc(routes, byDepth).top.halvings, lossless(float64(s.Model.Shape.Limits.MaxScale)))
 	if err := s.pyramid.build(frame, slices.MinFunc(routes, byDepth).top.halvings, deepest); err != nil {
