@@ -31,12 +31,9 @@ func (l locator) Sweep(sweep backend.Sweep, legs []backend.Leg) ([]backend.Pose,
 	var seeds atomic.Int64
 	l.crew.Run((sweep.Level.Height+sweepRows-1)/sweepRows*len(probes), func(worker, task int) {
 		l.eachSeed(&sweep, &probes[task%len(probes)], task/len(probes)*sweepRows, func(p backend.Pose) bool {
-			for i := range legs {
-				if p = l.climb(p, &legs[i]); p.Score < legs[i].Floor {
-					return seeds.Add(1) <= backend.MaxSeeds
-				}
+			if end, lasts := l.climbAll(p, legs); lasts {
+				found[worker] = append(found[worker], end)
 			}
-			found[worker] = append(found[worker], p)
 			return seeds.Add(1) <= backend.MaxSeeds
 		})
 	})
@@ -82,6 +79,16 @@ func (l locator) eachSeed(sweep *backend.Sweep, probe *backend.Probe, top int, y
 func (l locator) Climb(poses []backend.Pose, leg backend.Leg) error {
 	l.crew.Run(len(poses), func(_, i int) { poses[i] = l.climb(poses[i], &leg) })
 	return nil
+}
+
+// climbAll reports whether a pose lasts through the legs, and where it ends.
+func (l locator) climbAll(p backend.Pose, legs []backend.Leg) (backend.Pose, bool) {
+	for i := range legs {
+		if p = l.climb(p, &legs[i]); p.Score < legs[i].Floor {
+			return p, false
+		}
+	}
+	return p, true
 }
 
 func (l locator) climb(from backend.Pose, leg *backend.Leg) backend.Pose {

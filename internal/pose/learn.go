@@ -92,14 +92,16 @@ type view struct {
 func (m *Model) addRoute(full *grid, scales Range) error {
 	views := viewsOf(full, math.Sqrt(scales.Min*scales.Max))
 	top := len(views) - 1
-	for top > 0 && views[top].floor(usualThreshold, views[top].steadiness(full)) < minFloor {
+	steadiness := views[top].steadiness(full)
+	for top > 0 && views[top].floor(usualThreshold, steadiness) < minFloor {
 		top--
+		steadiness = views[top].steadiness(full)
 	}
 	probes, blur, err := m.sweep(views[top], scales)
 	if err != nil {
 		return err
 	}
-	r := route{top: views[top].rung, blur: blur * views[top].steadiness(full)}
+	r := route{top: views[top].rung, blur: blur * steadiness}
 	for ; top >= 0 && views[top].grid != full; top-- {
 		if v := views[top]; v.energy > 0 {
 			v.stage = len(m.Shape.Stages)
