@@ -20,7 +20,7 @@ func monitors() ([]Monitor, error) {
 }
 
 func openDisplay() (*x11.Display, []Monitor, error) {
-	display, err := x11.Open(context.Background())
+	display, err := x11.Open()
 	if err != nil {
 		return nil, nil, unavailable(err)
 	}
@@ -84,9 +84,11 @@ func (g *x11Grabber) grab(ctx context.Context, p *picture) (bool, error) {
 		err = g.try(ctx, p)
 	}
 	switch {
+	case err == nil:
+		g.tellUnshared() // not sooner, since sharing also fails when the server has gone
 	case errors.Is(err, x11.ErrOutside):
 		err = pause{err}
-	case err != nil && ctx.Err() == nil && !errors.As(err, new(pause)):
+	case ctx.Err() == nil && !errors.As(err, new(pause)) && !errors.Is(err, pixlane.ErrClosed):
 		err = unavailable(err)
 	}
 	return err == nil, err
@@ -151,8 +153,10 @@ func (g *x11Grabber) fit(ctx context.Context, p *picture, size int) (*x11.Buffer
 	if err != nil {
 		return nil, err
 	}
-	g.tellUnshared()
 	pin, err := g.device.Pin(buffer.Bytes)
+	if errors.Is(err, pixlane.ErrClosed) {
+		return nil, errors.Join(err, buffer.Close())
+	}
 	if err != nil && !g.toldUnpinned {
 		g.Note(fmt.Sprintf("pictures are not pinned, so they reach the GPU more slowly: %v", err))
 		g.toldUnpinned = true

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -203,6 +204,39 @@ func TestX11ServerThatDoesNotAnswer(t *testing.T) {
 	told.want(t)
 }
 
+// Requests that piled up would write to pictures that are out by then, and in the end block Close.
+func TestX11AbandonedGrabsDoNotPileUp(t *testing.T) {
+	d := newDesktop(t, 64, 48, 24)
+	g, p := start(t, Options{}).grabber, new(picture)
+	must(g.grab(t.Context(), p))
+	check(xproto.GrabServerChecked(d.conn).Check())
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	before := runtime.NumGoroutine()
+	for range 100 {
+		if _, err := g.grab(ended, p); !errors.Is(err, context.Canceled) {
+			t.Fatalf("the grab gave %v, want the context's end", err)
+		}
+	}
+	if waiting := runtime.NumGoroutine() - before; waiting > 10 {
+		t.Errorf("%d grabs are waiting for the server", waiting)
+	}
+	check(p.free())
+}
+
+func TestX11ClosedDevice(t *testing.T) {
+	newDesktop(t, 64, 48, 24)
+	var told notes
+	d := device(t)
+	c := must(Open(d, Options{Note: told.add}))
+	defer c.Close()
+	check(d.Close())
+	if err := c.Next(t.Context(), new(pixlane.Input)); !errors.Is(err, pixlane.ErrClosed) || errors.Is(err, pixlane.ErrUnavailable) {
+		t.Errorf("Next gave %v, want ErrClosed alone", err)
+	}
+	told.want(t)
+}
+
 func wantUnavailable(t *testing.T, text string) {
 	t.Helper()
 	_, listing := Monitors()
@@ -216,7 +250,8 @@ func wantUnavailable(t *testing.T, text string) {
 
 func TestX11ServerThatGoesAway(t *testing.T) {
 	d := newDesktop(t, 64, 48, 24)
-	c := start(t, Options{})
+	var told notes
+	c := start(t, Options{Note: told.add})
 	next(t, c)
 	d.Stop()
 	for range 2 {
@@ -224,6 +259,7 @@ func TestX11ServerThatGoesAway(t *testing.T) {
 			t.Errorf("Next gave %v", err)
 		}
 	}
+	told.want(t)
 }
 
 func TestNoX11(t *testing.T) {

@@ -45,6 +45,7 @@ type Display struct {
 	HasCursor bool
 
 	conn        *xgb.Conn
+	turn        chan struct{} // holds a token during an exchange
 	screen      xproto.ScreenInfo
 	encoding    encoding
 	hasMonitors bool
@@ -52,8 +53,8 @@ type Display struct {
 }
 
 // Open connects to the display that the environment names.
-func Open(ctx context.Context) (*Display, error) {
-	d := &Display{Name: os.Getenv("DISPLAY")}
+func Open() (*Display, error) {
+	d := &Display{Name: os.Getenv("DISPLAY"), turn: make(chan struct{}, 1)}
 	if d.Name == "" {
 		if os.Getenv("WAYLAND_DISPLAY") != "" || os.Getenv("XDG_SESSION_TYPE") == "wayland" {
 			return nil, errWayland
@@ -65,14 +66,14 @@ func Open(ctx context.Context) (*Display, error) {
 		return nil, fmt.Errorf("the X server %s cannot be reached (%s); check DISPLAY and XAUTHORITY",
 			d.Name, strings.TrimSpace(err.Error()))
 	}
-	if err := d.start(ctx); err != nil {
+	if err := d.start(); err != nil {
 		d.Close()
 		return nil, err
 	}
 	return d, nil
 }
 
-func (d *Display) start(ctx context.Context) (err error) {
+func (d *Display) start() error {
 	setup := xproto.Setup(d.conn)
 	if d.conn.DefaultScreen < 0 || d.conn.DefaultScreen >= len(setup.Roots) {
 		return fmt.Errorf("the X server %s has no screen %d; check DISPLAY", d.Name, d.conn.DefaultScreen)
@@ -91,7 +92,7 @@ func (d *Display) start(ctx context.Context) (err error) {
 	xproto.ChangeWindowAttributes(d.conn, d.screen.Root, xproto.CwEventMask, []uint32{xproto.EventMaskStructureNotify})
 
 	// Xwayland's root window is empty. Before version 23.1 only its monitors' names gave it away.
-	monitors, err := d.Monitors(ctx)
+	monitors, err := d.Monitors(context.Background())
 	if err != nil {
 		return err
 	}
@@ -121,12 +122,19 @@ func (d *Display) enable(extension string) bool {
 func (d *Display) Close() { d.conn.Close() }
 
 // await returns what exchange does, unless ctx ends first: a server that another client has grabbed answers nobody.
+// An exchange that was abandoned still ends before the next begins, so that it cannot write over a later picture.
 func await[T any](ctx context.Context, d *Display, exchange func() (T, error)) (T, error) {
 	var result, none T
+	select {
+	case d.turn <- struct{}{}:
+	case <-ctx.Done():
+		return none, context.Cause(ctx)
+	}
 	done := make(chan error, 1)
 	go func() {
 		var err error
 		result, err = exchange()
+		<-d.turn
 		done <- err
 	}()
 	select {
