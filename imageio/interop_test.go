@@ -310,6 +310,7 @@ func TestNothingIsLeftOutInSilence(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"several.npy": "other arrays", "turned-le.jpg": "turned", "turned-be.jpg": "turned",
+		"one-channel.npy": "37 frames of 1x53", "one-channel-stack.npy": "",
 		"upright-le.jpg": "", "upright-be.jpg": "", "progressive-restarts-444.jpg": "", "progressive.jpg": "", "restarts.jpg": "",
 	} {
 		p := pagesOf(t, filepath.Join(dir, name))[0]

@@ -20,6 +20,8 @@ for name, first in [("truncated-twice.tif", stack), ("truncated-second.tif", sta
 with open("several.npy", "wb") as file:
     for frame in stack:
         np.save(file, frame)
+np.save("one-channel.npy", stack[0][..., None])
+np.save("one-channel-stack.npy", stack[..., None])
 
 photo = Image.fromarray(np.dstack(stack[:3]))
 for order, endian in [("le", "<"), ("be", ">")]:

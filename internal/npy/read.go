@@ -2,6 +2,7 @@
 package npy
 
 import (
+	"fmt"
 	"image/color"
 	"regexp"
 	"slices"
@@ -68,6 +69,10 @@ func Open(f raster.File) (raster.Stack, error) {
 	}
 	if f.Size() > start+int64(a.frames)*size {
 		frame.Notes = append(frame.Notes, "there is more after the array, such as other arrays saved to the same file, which is not read")
+	}
+	if a.frames > 1 && frame.Width <= 2 && frame.Height > 2 && encoding.Samples == 1 {
+		frame.Notes = append(frame.Notes, fmt.Sprintf("the array is read as %d frames of %dx%d; "+
+			"if it is one frame whose last axis counts channels, save a channel without that axis", a.frames, frame.Width, frame.Height))
 	}
 	return raster.Stack{Len: a.frames, Frame: func(i int) (raster.Frame, error) {
 		frame.Decode = func(dst pixel.Image) error {

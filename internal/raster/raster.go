@@ -17,7 +17,7 @@ import (
 
 // The kinds of error. Package imageio exports and documents them.
 var (
-	ErrFormat      = errors.New("not an image file")
+	ErrFormat      = errors.New("not a readable image")
 	ErrUnsupported = errors.New("unsupported")
 	ErrCorrupt     = errors.New("damaged or cut off")
 )
