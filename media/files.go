@@ -3,7 +3,9 @@ package media
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -46,10 +48,12 @@ func (f *files) write(img pixel.Image, from Origin) error {
 		}
 	}
 	f.previous = from
-	if err := f.open.write(img, from.Meta); err != nil {
-		return err
+	err := f.open.writer.Write(img, from.Meta)
+	// A frame that is refused leaves the file as it was. After the system's error, it can take no more.
+	if _, broken := errors.AsType[*fs.PathError](err); err != nil && !broken {
+		return about(f.open.path, err)
 	}
-	if f.scheme == numbered {
+	if err != nil || f.scheme == numbered {
 		f.finishOpen()
 	}
 	return f.err
@@ -75,9 +79,9 @@ func (f *files) encodeLater(name string, img pixel.Image) error {
 		return err
 	}
 	f.encoders.Go(func() error {
-		if err := file.write(own, nil); err != nil {
+		if err := file.writer.Write(own, nil); err != nil {
 			file.file.Close()
-			return err
+			return about(file.path, err)
 		}
 		return f.finish(file)
 	})
@@ -102,7 +106,7 @@ func (f *files) salvage(file *stagedFile, failure error) error {
 	if cmp.Or(err, file.file.Close()) != nil || frames == 0 || f.publish(file.name) != nil {
 		return failure
 	}
-	return fmt.Errorf("%w; the file keeps the frames up to number %d", failure, frames-1)
+	return fmt.Errorf("%w; the file keeps the first %d of its frames", failure, frames)
 }
 
 func (f *files) finishOpen() {

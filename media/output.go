@@ -114,6 +114,7 @@ func (o *Output) Dropped() int {
 // the frame its number, name, time and TIFF metadata. With any other tag, frames are numbered from 0 and evenly spaced.
 //
 // Files that hold one frame each are encoded in parallel, so a failure may be reported by a later Write or by Commit.
+// If a stack of live frames fills the disk, here or in Commit, those that fit are put in place, and the error says so.
 func (o *Output) Write(img pixel.Image, tag any) error {
 	return o.add(tag, func(from Origin) error { return o.sink.write(img, from) })
 }
@@ -149,7 +150,7 @@ func (o *Output) add(tag any, write func(Origin) error) error {
 }
 
 // Commit finishes the frames written so far into valid files, puts them in place and closes the output.
-// If there were none, it writes no file. If a stack of live frames has filled the disk, it keeps those that fit, and fails.
+// If there were none, it writes no file.
 func (o *Output) Commit() error {
 	if o.closed {
 		return fs.ErrClosed
@@ -169,7 +170,7 @@ func (o *Output) Close() error {
 	return o.sink.close()
 }
 
-// A stream is a sink for raw frames.
+// A stream is a sink for raw frames. Each is gone once it is written, so there is nothing to finish.
 type stream struct{ *imageio.Writer }
 
 func newStream(w io.Writer, g guard) (stream, error) {
@@ -186,5 +187,5 @@ func newStream(w io.Writer, g guard) (stream, error) {
 }
 
 func (s stream) write(img pixel.Image, _ Origin) error { return about("stdout", s.Write(img, nil)) }
-func (s stream) commit() error                         { return about("stdout", s.Close()) }
+func (s stream) commit() error                         { return nil }
 func (s stream) close() error                          { return nil }

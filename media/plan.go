@@ -1,6 +1,8 @@
 package media
 
 import (
+	"fmt"
+
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/internal/refusal"
 	"github.com/pixlane/pixlane/pixel"
@@ -52,9 +54,9 @@ func (p plan) check(g guard) error {
 			return err
 		}
 		switch kind, _ := imageio.KindOf(path); {
-		case p.scheme == oneFile && !p.video && !kind.Stack() && p.source != nil && p.source.info.Frames > 1:
-			return refusal.New(imageio.ErrUnsupported, "%s: a %v file holds one frame, but there are %d; use .tif, .mp4, or a numbered name such as out/%%04d.png",
-				path, kind, p.source.info.Frames)
+		case p.scheme == oneFile && !p.video && !kind.Stack() && p.several() != "":
+			return refusal.New(imageio.ErrUnsupported, "%s: a %v file holds one frame, but %s; use .tif, .mp4, or a numbered name such as out/%%04d.png",
+				path, kind, p.several())
 		case p.scheme == byInput && sources[path] != "":
 			return collision(path, sources[path]+" and "+from.Path)
 		case p.scheme == byInput:
@@ -62,6 +64,18 @@ func (p plan) check(g guard) error {
 		}
 	}
 	return nil
+}
+
+// several says how it is known that there is more than one frame, if it is. A stream may end after its first.
+func (p plan) several() string {
+	switch in := p.source; {
+	case in == nil:
+	case in.info.Frames > 1:
+		return fmt.Sprint("there are ", in.info.Frames)
+	case in.info.Frames < 0 && in.hasScreen():
+		return "the screen gives many"
+	}
+	return ""
 }
 
 func nameless(folder string) error {

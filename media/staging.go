@@ -11,7 +11,6 @@ import (
 
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/internal/refusal"
-	"github.com/pixlane/pixlane/pixel"
 )
 
 // A staging is a hidden folder in which files are written under their final names, to be moved up when they are whole.
@@ -71,10 +70,6 @@ func (s *staging) create(name string) (*stagedFile, error) {
 
 func collision(path, inputs string) error {
 	return refusal.New(fs.ErrInvalid, "%s would both be written to %s; use a numbered name such as out/%%04d.tif", inputs, path)
-}
-
-func (f *stagedFile) write(img pixel.Image, meta *imageio.Metadata) error {
-	return about(f.path, f.writer.Write(img, meta))
 }
 
 // publish moves a finished file to its place. One that it replaces hands on its permissions.

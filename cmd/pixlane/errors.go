@@ -47,10 +47,3 @@ func asUsage(err error) error {
 	}
 	return err
 }
-
-func rootCause(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err
-}

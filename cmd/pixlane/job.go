@@ -75,10 +75,7 @@ func (o *options) run(ctx context.Context, con *console) error {
 	case err == nil && out.written == 0:
 		con.note("stopped before the first frame")
 	case err == nil, info.Live && out.written > 0: // live frames cannot be had again, so they are kept whatever happened
-		// A write that failed fails again here, and then says what was kept.
-		if failed := out.commit(con); err == nil || errors.Is(failed, rootCause(err)) {
-			err = failed
-		}
+		err = cmp.Or(err, out.commit(con))
 		noteDrops(con, in.frames, out)
 	}
 	return err

@@ -64,7 +64,9 @@ func (o *options) createOutputs(con *console, in *inputs) (_ *outputs, err error
 			Source: want.source, Protect: in.all, Force: o.force, Video: encoding, Stdout: con.stdout,
 			Ending: want.ending, Float: o.float || o.calibration.Transmission,
 		})
-		if err != nil {
+		if errors.Is(err, imageio.ErrUnsupported) {
+			return nil, fmt.Errorf("%w; --frames :1 takes the first alone", err)
+		} else if err != nil {
 			return nil, asUsage(err)
 		}
 		out.all = append(out.all, output{*want.to, want.flag, want.name})

@@ -86,6 +86,19 @@ func TestInterruptAlsoStopsTheReader(t *testing.T) {
 	s.equal([]any{got.status, got.stderr}, []any{0, "pixlane: wrote " + count(len(s.load("out.tif")), "frame") + " to out.tif\n"})
 }
 
+func TestInterruptAlsoStopsTheReaderOfFrames(t *testing.T) {
+	s := newShell(t)
+	r := s.start("run - --raw 1024x1024:gray8 -o -")
+	_, err := r.stdin.Write(make([]byte, 2<<20)) // two frames, of which the second is left to overfill the pipe
+	s.must(err)
+	_, err = io.CopyN(io.Discard, r.lines, 1<<20+1)
+	s.must(err)
+	s.must(r.Process.Signal(os.Interrupt))
+	r.stdout.Close()
+	got := r.finish()
+	s.equal([]any{got.status, got.stderr}, []any{0, ""})
+}
+
 // Their results overfill a pipe many times, so the command cannot finish before the test has read them.
 const manyFrames = "many.raw --raw 1x1:gray8 --json"
 
@@ -163,7 +176,7 @@ func TestFullDiskKeepsLiveFrames(t *testing.T) {
 		limited.Env, limited.Stdin = cmd.Env, bytes.NewReader(stream[:c.given*side*side])
 		message, _ := limited.CombinedOutput()
 		s.equal(limited.ProcessState.ExitCode(), 1)
-		s.contains(string(message), fmt.Sprintf("%s: file too large; the file keeps the frames up to number %d\n", c.output, c.kept-1))
+		s.contains(string(message), fmt.Sprintf("%s: file too large; the file keeps the first %d of its frames\n", c.output, c.kept))
 		read := "run " + c.output + " -o -"
 		if c.output == "a.raw" {
 			read += " --raw 40x40:gray8"

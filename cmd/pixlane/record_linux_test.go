@@ -223,3 +223,10 @@ func TestVideoOnAFullDiskPlays(t *testing.T) {
 		t.Errorf("%d bytes, which is over a second, were lost", unused)
 	}
 }
+
+func TestOnePictureOfTheScreen(t *testing.T) {
+	s := newStage(t)
+	s.fails(statusFailed, "run screen -o shot.png", "the screen gives many", "--frames :1")
+	s.run("run screen --frames :1 -o shot.png")
+	s.equal(s.load("shot.png")[0].Row(0)[:3], []byte{255, 0, 0})
+}
