@@ -69,7 +69,10 @@ func TestAGlobThatTheShellExpandedAfterFlat(t *testing.T) {
 	}
 	s.fails(statusUsage, "correct --flat flat_10.tif flat_9.tif raw.tif -o out.tif", "flat_9.tif as an input", "quote")
 	s.fails(statusUsage, "correct raw.tif --dark flats/a.tif flats/b.tif -o out.tif", "--dark takes only flats/a.tif")
+	s.fails(statusUsage, "correct raw.tif --flat flat_9.tif flats/b.tif -o out.tif", "flats/b.tif as an input", "repeat --flat")
+	s.fails(statusUsage, "match raw.tif --pattern flat_9.tif flats/b.tif", "--pattern takes only flat_9.tif")
 	s.run("correct --flat flat_9.tif raw.tif -o out.tif")
+	s.run("-q correct --flat flats/a.tif flats/b.tif raw.tif -o two.tif")
 }
 
 func TestAFolderOutputLosesNothing(t *testing.T) {

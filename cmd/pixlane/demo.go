@@ -32,12 +32,11 @@ func demoVerb(con *console) *cobra.Command {
 		Long: `Write a made-up run of parts on a belt, seen by a faulty camera, into DIR (default
 pixlane-demo). Then correct it, find the gears, and leave before and after pictures.`,
 		Example:           "  pixlane demo\n  pixlane demo /tmp/belt --device cpu",
-		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			d := demo{o, con, append(args, "pixlane-demo")[0]}
-			if d.folder == "" {
-				return usagef("the folder's name is empty")
+			if len(args) > 1 || d.folder == "" {
+				return usagef("demo takes the name of one folder")
 			}
 			if _, err := o.deviceName(); err != nil {
 				return err
@@ -148,6 +147,9 @@ func (d demo) runPipeline(ctx context.Context, args []string) (matches [][]pixla
 		var frame struct{ Matches []pixlane.Match }
 		if err := json.Unmarshal(line, &frame); err != nil {
 			return nil, err
+		}
+		for i := range frame.Matches {
+			frame.Matches[i].Scale = 1 // which the exact search does not print
 		}
 		matches = append(matches, frame.Matches)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"image"
+	"slices"
 	"testing"
 
 	"github.com/pixlane/pixlane/pixel"
@@ -12,6 +13,10 @@ func TestDemo(t *testing.T) {
 		printed := s.run("demo").stdout
 		s.contains(printed, "found 51 of the\n51 gears", "with 0 false matches", "\npixlane run ")
 		s.load("pixlane-demo/before-after.png")
+		marks := colored(s.load("pixlane-demo/overlay.tif")[0])
+		if after := colored(s.load("pixlane-demo/after.png")[0]); len(marks) == 0 || !slices.Equal(after, marks) {
+			s.Errorf("after.png has marks on %d pixels, which are not the overlay's %d", len(after), len(marks))
+		}
 
 		// The bare belt is lit evenly afterwards, from the middle to the corner.
 		falloff := func(name string) float64 {
@@ -23,6 +28,18 @@ func TestDemo(t *testing.T) {
 		}
 		return printed
 	})
+}
+
+// colored returns the pixels that are far from grey.
+func colored(img pixel.Image) (points []image.Point) {
+	for y := range img.Height {
+		for x := range img.Width {
+			if img.At(x, y, 1) > img.At(x, y, 0)+50 {
+				points = append(points, image.Pt(x, y))
+			}
+		}
+	}
+	return points
 }
 
 func meanOf(img pixel.Image) (mean float64) {

@@ -40,6 +40,18 @@ func TestDoctor(t *testing.T) {
 	}
 }
 
+func TestDoctorKeepsItsJSONNames(t *testing.T) {
+	s := newShell(t)
+	const want = `{"version":"v","driver":"10.2","no_gpu":"why","devices":[{"name":"cuda:0","model":"m","kernels":"baseline",` +
+		`"compute_capability":"5.3","memory_bytes":4,"can_pin":true,"transfers":[{"memory":"pinned","upload":1,"download":2}],` +
+		`"checks":[{"name":"open","ok":true}],"encoders":[{"name":"x264","ok":false,"detail":"why"}]}],"capture":[]}`
+	var r doctor.Report
+	s.must(json.Unmarshal([]byte(want), &r))
+	got, err := json.Marshal(r)
+	s.must(err)
+	s.equal(string(got), want)
+}
+
 func TestDoctorTellsMachinesApart(t *testing.T) {
 	build, _ := filepath.Abs("../../internal/cuda/testdata/emulator/build.sh")
 	if _, err := exec.LookPath(cmp.Or(os.Getenv("CLANG"), "clang-19")); err != nil {

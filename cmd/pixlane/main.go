@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -41,11 +42,11 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}()
 	root := newRoot(con)
 	root.SetArgs(append([]string{}, args...))
-	root.PersistentPreRunE = func(verb *cobra.Command, _ []string) error {
+	root.PersistentPreRunE = func(verb *cobra.Command, inputs []string) error {
 		if verb.Hidden { // shell completion
 			return nil
 		}
-		return checkGlobs(args)
+		return checkStrays(args, inputs)
 	}
 	verb, err := root.ExecuteContextC(ctx)
 	failure, ranVerb := errors.AsType[failure](err)
@@ -53,7 +54,11 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	case err == nil:
 		return statusDone
 	case !ranVerb: // all of cobra's own errors are about usage
-		con.say(err.Error())
+		text, suggestions, _ := strings.Cut(err.Error(), "\n\nDid you mean this?")
+		if verbs := strings.Fields(suggestions); len(verbs) > 0 {
+			text += "; did you mean " + listOf(verbs, "or") + "?"
+		}
+		con.say(text)
 		fmt.Fprintf(stderr, "See '%s --help'.\n", verb.CommandPath())
 		return statusUsage
 	case ctx.Err() != nil && (errors.Is(err, context.Cause(ctx)) || errors.Is(err, syscall.EPIPE)):

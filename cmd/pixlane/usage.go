@@ -2,10 +2,8 @@ package main
 
 import (
 	"cmp"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -119,17 +117,22 @@ func countStdio(names ...string) int {
 
 var number = regexp.MustCompile(`\d+`)
 
-// checkGlobs notices "--flat flat_*.tif" after the shell has expanded it, which would make inputs of all flats but the first.
-func checkGlobs(args []string) error {
-	for i := 1; i+2 < len(args); i++ {
+// checkStrays notices a flag that was given several files, as "--flat flat_*.tif" is once the shell has expanded it.
+// All but the first would become inputs.
+func checkStrays(args, inputs []string) error {
+	for i := 0; i+2 < len(args); i++ {
 		flag, value, next := args[i], args[i+1], args[i+2]
-		if !slices.Contains([]string{"--flat", "--dark", "--flat-dark"}, flag) || strings.HasPrefix(next, "-") || next == value {
+		several := slices.Contains([]string{"--flat", "--dark", "--flat-dark"}, flag)
+		if !several && !slices.Contains([]string{"--bad-pixels", "--pattern", "--mask"}, flag) || next == value {
 			continue
 		}
 		series := number.ReplaceAllString(value, "0") == number.ReplaceAllString(next, "0")
-		inputsCameFirst := !strings.HasPrefix(args[1], "-")
-		if series || inputsCameFirst && filepath.Dir(value) != "." && filepath.Dir(value) == filepath.Dir(next) {
-			return usagef("%s takes only %s, which leaves %s as an input; quote a glob meant for %[1]s, and put the inputs first", flag, value, next)
+		if at := slices.Index(inputs, next); at > 0 || at == 0 && series {
+			advice := "put the inputs first"
+			if several {
+				advice += ", and repeat " + flag + " for each file or quote its glob"
+			}
+			return usagef("%s takes only %s, which leaves %s as an input; %s", flag, value, next, advice)
 		}
 	}
 	return nil

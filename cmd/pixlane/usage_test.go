@@ -19,7 +19,8 @@ func TestWrongUsage(t *testing.T) {
 	s.save("a.png", texture(8, 8))
 	const correct, match = "correct a.png -o o.tif ", "match a.png --pattern a.png "
 	for line, phrase := range map[string]string{
-		"stat a.png":                        "unknown command",
+		"stat a.png":                        `unknown command "stat" for "pixlane"; did you mean stats?` + "\n",
+		"doctor --device cpu":               "unknown flag: --device\n",
 		"stats":                             "needs an input",
 		"stats a.png --nonsense":            "unknown flag",
 		"stats a.png --flat a.png":          "'pixlane run' has",
@@ -39,10 +40,10 @@ func TestWrongUsage(t *testing.T) {
 		"stats a.png --plot=":               "empty",
 		"stats -":                           "--raw",
 		"stats - - --raw 1x1:gray8":         "only once",
-		"help stat":                         "unknown command",
+		"help stat":                         "did you mean stats?",
 		"completion csh":                    "unknown command",
 		"completion":                        "name a shell",
-		"demo a b":                          "at most 1",
+		"demo a b":                          "one folder",
 
 		match + "--angle 10:-10":             "lower first",
 		match + "--angle 0:400":              "-360 to 360",
@@ -111,7 +112,7 @@ func TestWrongUsage(t *testing.T) {
 	}
 	t.Setenv("PIXLANE_DEVICE", "gpu")
 	s.fails(2, "stats a.png", "PIXLANE_DEVICE")
-	s.run("stats a.png --device cpu")
+	s.run("stats a.png --device CPU")
 }
 
 func TestHelpAndVersion(t *testing.T) {

@@ -133,7 +133,7 @@ func digits(text string) int {
 }
 
 func parseDevice(text string) (string, error) {
-	if !devicePattern.MatchString(text) {
+	if text = strings.ToLower(text); !devicePattern.MatchString(text) {
 		return "", errors.New("use auto, cpu, cuda or cuda:N")
 	}
 	return text, nil

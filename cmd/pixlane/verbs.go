@@ -46,20 +46,29 @@ func newRoot(con *console) *cobra.Command {
 	root.SetOut(con.stdout)
 	root.SetErr(con.stderr)
 	run := runVerb(con)
-	root.AddCommand(correctVerb(con), statsVerb(con), matchVerb(con), recordVerb(con), run, demoVerb(con), doctorVerb(con))
+	for _, preset := range []*cobra.Command{correctVerb(con), statsVerb(con), matchVerb(con), recordVerb(con)} {
+		preset.SetFlagErrorFunc(pointTo(run))
+		root.AddCommand(preset)
+	}
+	root.AddCommand(run, demoVerb(con), doctorVerb(con))
 	// Cobra finds the verb in "pixlane -q stats" only if it knows that -q takes no value.
-	root.Flags().AddFlag(run.Flag("quiet"))
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && cmd != root {
+	root.Flags().BoolP("quiet", "q", false, "")
+	root.Flag("quiet").Hidden = true
+	refuseUnknownTopics(root)
+	return root
+}
+
+// pointTo adds to the error about a flag that a verb lacks, if run has it.
+func pointTo(run *cobra.Command) func(*cobra.Command, error) error {
+	return func(_ *cobra.Command, err error) error {
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 			name := unknown.GetSpecifiedName()
 			if run.Flag(name) != nil || len(name) == 1 && run.Flags().ShorthandLookup(name) != nil {
 				return fmt.Errorf("%w; 'pixlane run' has the flags of all the stages", err)
 			}
 		}
 		return err
-	})
-	refuseUnknownTopics(root)
-	return root
+	}
 }
 
 // refuseUnknownTopics makes a wrong argument to cobra's own verbs wrong usage, where they would show help and succeed.
