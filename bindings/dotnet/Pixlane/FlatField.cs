@@ -82,7 +82,8 @@ public sealed class Job : Resource
     public void Wait()
     {
         using var self = Use();
+        int status = pxl_wait(self);
         Dispose();
-        Check(pxl_wait(self));
+        Check(status);
     }
 }

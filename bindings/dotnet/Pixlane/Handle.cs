@@ -8,6 +8,7 @@ namespace Pixlane;
 internal sealed class Handle : SafeHandle
 {
     private readonly MemoryHandle[] pinned;
+    private int disposed;
 
     public Handle(ulong value, params MemoryHandle[] pinned) : base(0, ownsHandle: true)
     {
@@ -48,10 +49,19 @@ internal sealed class Handle : SafeHandle
     /// <summary>For a handle that a <c>using</c> in the calling method owns. Any other needs a lease.</summary>
     public static implicit operator ulong(Handle owned) => (ulong)owned.handle;
 
+    // The library can close an object that is in use, so only the memory waits for the last lease.
+    protected override void Dispose(bool disposing)
+    {
+        if (Interlocked.Exchange(ref disposed, 1) == 0)
+        {
+            // This fails, harmlessly, if the object has gone with its owner.
+            _ = pxl_close(this);
+            base.Dispose(disposing);
+        }
+    }
+
     protected override bool ReleaseHandle()
     {
-        // This fails, harmlessly, if the object has gone with its owner.
-        _ = pxl_close(this);
         foreach (var memory in pinned)
         {
             memory.Dispose();
@@ -60,7 +70,7 @@ internal sealed class Handle : SafeHandle
     }
 }
 
-/// <summary>Keeps a handle open during a call, against both the finaliser and another thread's Dispose.</summary>
+/// <summary>Keeps a handle from the finaliser during a call, and its memory in place even if it is disposed of.</summary>
 internal readonly ref struct Lease
 {
     private readonly Handle? handle;

@@ -14,7 +14,10 @@ public abstract class Resource : IDisposable
     private protected Resource(ulong value, Resource? owner, params MemoryHandle[] pinned) =>
         handle = new Handle(value, pinned) { Owner = owner?.handle };
 
-    /// <summary>Frees the object. This may be done more than once; calls in flight finish first.</summary>
+    /// <summary>
+    /// Frees the object. This may be done more than once. A wait for a frame or a packet is cut short, and other calls
+    /// in flight go on unharmed.
+    /// </summary>
     public void Dispose()
     {
         handle.Dispose();

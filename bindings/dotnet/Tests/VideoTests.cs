@@ -42,6 +42,21 @@ internal static class VideoTests
         Alike(Decode(path, "gray"), picture);
     });
 
+    public static void DisposingCutsAWaitShort() => WithFile(_ =>
+    {
+        var encoder = Shared.Device.NewEncoder(Width, Height);
+        var waiter = Task.Run(() => Throws<ObjectDisposedException>(() =>
+        {
+            while (true)
+            {
+                encoder.Fetch(TimeSpan.FromHours(1));
+            }
+        }));
+        Thread.Sleep(100); // so that the wait has probably begun
+        encoder.Dispose();
+        That(waiter.Wait(TimeSpan.FromMinutes(1)));
+    });
+
     public static void AnMp4IsFinishedWithItsDeviceAndReadsBack() => WithFile(path =>
     {
         using var other = Device.Open();
