@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import pixlane
+from pixlane import _native
 
 
 def test_closing(live):
@@ -55,6 +56,22 @@ def test_an_array_is_held_until_its_user_is_closed(cpu, hold):
     assert array() is not None
     user.close()
     assert array() is None
+
+
+def test_an_interrupt_loses_no_handle(cpu, live, monkeypatch):
+    """Ctrl-C's exception comes as a C call returns. A job lost then would go on writing to a freed array."""
+    flat_field, call = cpu.new_flat_field(), _native.call
+
+    def interrupted(*arguments):
+        call(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(_native, "call", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        flat_field.submit(np.ones((4, 4), np.uint8))
+    monkeypatch.undo()
+    gc.collect()
+    assert live() == 1
 
 
 @pytest.mark.parametrize("export", [np.asarray, np.from_dlpack])

@@ -19,15 +19,17 @@ class Handle:
     def __init__(self, function: str, *arguments: Any, needs: Any = None) -> None:
         """Call the function that makes the object. `needs` is what must outlive it: its device, say, or an array."""
         self._as_parameter_ = ctypes.c_ulonglong()
-        _native.call(function, *arguments, self._as_parameter_)
         self.needs = needs
-        # The finaliser holds `needs` too, so that even in a cycle it goes after the handle.
+        # The finaliser holds `needs` too, so that even in a cycle it goes after the handle. It is there from before
+        # the object is made until after it is closed, because Ctrl-C can come between any two steps.
         self.finalizer = weakref.finalize(self, _collect, self._as_parameter_, needs)
+        _native.call(function, *arguments, self._as_parameter_)
 
     def close(self) -> None:
-        if self.finalizer.detach():
+        if self.finalizer.alive:
             with contextlib.suppress(ClosedError, ForkedError):
                 _native.call("pxl_close", self)
+            self.finalizer.detach()
 
     def number(self, name: str) -> float:
         value = ctypes.c_double()
@@ -39,7 +41,8 @@ class Handle:
 
 
 def _collect(value: ctypes.c_ulonglong, _needs: object) -> None:
-    _native.library().pxl_close(value)
+    if value:
+        _native.library().pxl_close(value)
 
 
 def options(**values: str | float | None) -> Handle | int:
@@ -70,7 +73,7 @@ class Resource:
         return handle
 
     def close(self) -> None:
-        """Free it. This may be done more than once; calls in flight on other threads finish first."""
+        """Free it. This may be done more than once; calls in flight on other threads go on unharmed."""
         # Those calls hold the handle, and through it the memory that they work on.
         handle, self._open = self._open, None
         if handle is not None:
