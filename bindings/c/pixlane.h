@@ -74,8 +74,8 @@ int pxl_error_cuda(int status, int *code);
 /* ---- Objects of every kind ---- */
 
 /* Frees an object. Closing a device closes all that was made on it, closing a source closes its frame, and closing a
- * frame closes its regions. Calls and jobs in flight finish first, except that a wait for a frame or a packet is cut
- * short. The handle is gone even if this fails. */
+ * frame closes its regions. It waits for jobs, and cuts short a wait for a frame or a packet. Other calls in flight go
+ * on, so let them return before freeing memory that they use. The handle is gone even if this fails. */
 int pxl_close(pxl_handle handle);
 
 /* Closes every handle in the process, jobs and loans too. It is for hosts that can lose handles, as an aborted VI does. */
@@ -86,8 +86,8 @@ int pxl_live_count(long long *count);
 
 /* Give a property of an object.
  *   device      text "name" ("cpu" or "cuda:N"), "model", "kernels", and "fallback" (why "auto" took no GPU, or empty)
- *   frame       numbers "width", "height", "format", "white" (the level in force; infinite for floats that have none),
- *               and "x" and "y" (a region's place in the whole frame)
+ *   frame       numbers "width", "height", "format", "white_level" (the one in force; infinite for floats that have
+ *               none), and "x" and "y" (a region's place in the whole frame)
  *   flat field  number "bad_samples"
  *   pattern     numbers "width" and "height"
  *   texture     text "route" (how the last frame came: "mapped", "copied" on the GPU, or "read back") and "notes" (why)
@@ -269,7 +269,7 @@ int pxl_sums(pxl_handle frame, double *sums, long long length, int *channels);
 int pxl_stats(pxl_handle frame, double *table, long long length, int columns, int *channels);
 
 /* Gives `bins` counts (1 to 65536) for each channel in turn, and the range from low to high that they divide equally.
- *   "min", "max"  numbers: the range; by default it holds every finite sample
+ *   "min", "max"  numbers, set together: the range; by default it holds every finite sample
  */
 int pxl_histogram(pxl_handle frame, int bins, pxl_handle options, long long *counts, long long length, int *channels,
                   double *low, double *high);

@@ -38,12 +38,17 @@ func goStats(h handle, tableAt address, length, columns int, channels address) C
 //export goHistogram
 func goHistogram(h handle, bins int, opts handle, countsAt address, length int, channels, lowAt, highAt address) C.int {
 	return call("pxl_histogram", func() {
-		f, o := use("frame", h), optionsFor(opts, "min", "max")
-		if bins < 1 {
+		f := use("frame", h)
+		span, given := optionsFor(opts, "min", "max").span("min", "max")
+		// Go would take these zeros for the defaults.
+		switch {
+		case bins < 1:
 			fail(C.PXL_INVALID, "bins is %d; there must be at least one", bins)
+		case given && span == pixlane.Range{}:
+			fail(C.PXL_INVALID, "the histogram's range, 0 to 0, is empty")
 		}
 		low, high := result[float64]("low", lowAt), result[float64]("high", highAt)
-		histogram := must(f.Histogram(pixlane.HistogramOptions{Bins: bins, Min: o.number("min"), Max: o.number("max")}))
+		histogram := must(f.Histogram(pixlane.HistogramOptions{Bins: bins, Min: span.Min, Max: span.Max}))
 		counts := perChannel[int](f, "counts", countsAt, length, bins, channels)
 		for i, channel := range histogram.Counts {
 			copy(counts[i*bins:], channel)

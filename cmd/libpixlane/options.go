@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/pixlane/pixlane"
 )
 
 // values are options or properties by name. Each is a float64 or a string.
@@ -75,6 +77,14 @@ func (v values) whole(name string, most float64) int {
 }
 
 func (v values) flag(name string) bool { return v.whole(name, 1) == 1 }
+
+// span returns the range between two numbers, of which both or neither must be set.
+func (v values) span(from, to string) (r pixlane.Range, set bool) {
+	if set = v[from] != nil; set != (v[to] != nil) {
+		fail(C.PXL_INVALID, "a range needs both its ends: set %q and %q", from, to)
+	}
+	return pixlane.Range{Min: v.number(from), Max: v.number(to)}, set
+}
 
 func (v values) text(name string) string {
 	text, ok := v[name].(string)

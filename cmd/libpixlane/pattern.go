@@ -33,14 +33,6 @@ func patternOptions(opts handle) pixlane.PatternOptions {
 	return how
 }
 
-// span returns the range between two numbers, of which both or neither must be set.
-func (v values) span(from, to string) (r pixlane.Range, set bool) {
-	if set = v[from] != nil; set != (v[to] != nil) {
-		fail(C.PXL_INVALID, "a range needs both its ends: set %q and %q", from, to)
-	}
-	return pixlane.Range{Min: v.number(from), Max: v.number(to)}, set
-}
-
 //export goPatternCreate
 func goPatternCreate(h, mask, opts handle, out address) C.int {
 	return create("pxl_pattern_create", "pattern", out, func() (object, handle) {

@@ -45,10 +45,10 @@ static void versions_and_devices(void) {
 static void frames(void) {
 	unsigned short in[2][4] = {{1, 2, 3, 999}, {4, 5, 6, 999}}, out[2][4] = {{7, 7, 7, 7}, {7, 7, 7, 7}};
 	pxl_handle frame = blank(device, 3, 2, PXL_GRAY16), copy = blank(device, 3, 2, PXL_GRAY16), region;
-	CHECK(sum_of(frame) == 0 && number(frame, "white") == 65535);
+	CHECK(sum_of(frame) == 0 && number(frame, "white_level") == 65535);
 	OK(pxl_frame_upload(frame, in, 14, 3, 2, 8, PXL_GRAY16, 4095)); // the last row needs no padding
 	OK(pxl_frame_copy(copy, frame));
-	CHECK(number(copy, "width") == 3 && number(copy, "height") == 2 && number(copy, "format") == PXL_GRAY16 && number(copy, "white") == 4095);
+	CHECK(number(copy, "width") == 3 && number(copy, "height") == 2 && number(copy, "format") == PXL_GRAY16 && number(copy, "white_level") == 4095);
 	OK(pxl_frame_download(copy, out, sizeof out, 3, 2, -8, PXL_GRAY16));
 	CHECK(memcmp(out, (unsigned short[]){4, 5, 6, 7, 1, 2, 3, 7}, sizeof out) == 0);
 
@@ -59,7 +59,7 @@ static void frames(void) {
 
 	short negative[1][2] = {{-300, 100}};
 	frame = upload(device, IMAGE(negative, PXL_GRAY + PXL_I16));
-	CHECK(sum_of(frame) == -200 && number(frame, "format") == PXL_GRAY32F && isinf(number(frame, "white")));
+	CHECK(sum_of(frame) == -200 && number(frame, "format") == PXL_GRAY32F && isinf(number(frame, "white_level")));
 }
 
 static void files(void) {
@@ -75,7 +75,7 @@ static void files(void) {
 	fputs("P5 1 1 255\nAP5 1 1 100\nB", stack);
 	fclose(stack);
 	OK(pxl_frame_read(device, "stack.pgm", 1, &frame));
-	CHECK(sum_of(frame) == 'B' && number(frame, "white") == 100);
+	CHECK(sum_of(frame) == 'B' && number(frame, "white_level") == 100);
 }
 
 static void *give_back(void *loan) { return OK(pxl_close(*(pxl_handle *)loan)), NULL; }

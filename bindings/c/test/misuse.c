@@ -251,6 +251,10 @@ static void sizes(void) {
 	FAILS(PXL_INVALID, "columns is 0", pxl_stats(frame, reals, 64, 0, &n));
 	FAILS(PXL_INVALID, "from 1 to 7", pxl_find(pattern, frame, 0, reals, 64, 8, &n, &n));
 	FAILS(PXL_INVALID, "bins is 0", pxl_histogram(frame, 0, 0, wholes, 64, &n, reals, reals));
+	pxl_handle range = with_number("min", 0);
+	FAILS(PXL_INVALID, "both its ends", pxl_histogram(frame, 2, range, wholes, 64, &n, reals, reals));
+	OK(pxl_options_set_number(range, "max", 0));
+	FAILS(PXL_INVALID, "0 to 0", pxl_histogram(frame, 2, range, wholes, 64, &n, reals, reals));
 
 	// What only the correction itself can tell comes from the wait.
 	OK(pxl_correct_submit(flatfield, other, 32, 4, 4, 8, PXL_GRAY8, GOOD(pixels), 0, &made));

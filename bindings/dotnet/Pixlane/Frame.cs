@@ -31,7 +31,7 @@ public sealed unsafe partial class Frame : Resource
     /// <summary>
     /// The level at which samples saturate. It comes with the pixels, and is infinite for floats that have none.
     /// </summary>
-    public double WhiteLevel => Number("white");
+    public double WhiteLevel => Number("white_level");
 
     internal Device Device { get; }
 

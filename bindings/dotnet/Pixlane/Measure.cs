@@ -93,7 +93,10 @@ public sealed partial class Frame
         }).ToArray();
     }
 
-    /// <summary>Counts each channel's samples in up to 65536 bins. The default range holds every finite one.</summary>
+    /// <summary>
+    /// Counts each channel's samples in up to 65536 bins. Give both ends of the range, or neither for one that holds
+    /// every finite sample.
+    /// </summary>
     public Histogram Histogram(int bins = 256, double? min = null, double? max = null)
     {
         using var self = Use();

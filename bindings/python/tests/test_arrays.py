@@ -77,7 +77,7 @@ def test_signed_samples_become_floats_and_booleans_bytes(device, noise):
 def test_a_frame_describes_itself(device):
     frame = device.upload(np.zeros((2, 5, 4), np.uint16), layout="bgrx", white_level=4095)
     assert (frame.width, frame.height, frame.format, frame.white_level) == (5, 2, "bgrx16", 4095)
-    assert (frame.shape, frame.dtype, frame.origin) == ((2, 5, 4), np.uint16, (0, 0))
+    assert (frame.shape, frame.dtype, frame.x, frame.y) == ((2, 5, 4), np.uint16, 0, 0)
     assert repr(frame) == f"<pixlane.Frame 5x2 bgrx16 on {device.name}>"
 
 

@@ -25,6 +25,7 @@ IMAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
         (lambda d: d.new_frame(4.5, 3, "gray8"), TypeError, "float"),
         (lambda d: d.upload(IMAGE, white_level=256), InvalidError, "256"),
         (lambda d: d.upload(IMAGE).histogram(0), InvalidError, "bins"),
+        (lambda d: d.upload(IMAGE).histogram(min=-5), InvalidError, "both its ends"),
         (lambda d: d.upload(IMAGE).histogram(2**30), pixlane.Error, "65536"),
         (lambda d: d.upload(IMAGE).copy(out=d.upload(IMAGE.T)), MismatchError, "3x4"),
         (lambda d: d.upload(IMAGE).copy(out=pixlane.Device("cpu").upload(IMAGE)), MismatchError, "device"),

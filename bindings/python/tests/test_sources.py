@@ -20,7 +20,7 @@ def test_screen(device):
             assert round(time * 500) == i + screen.dropped
         assert screen.notes == []
     with pytest.raises(pixlane.MismatchError, match="inside monitor 0"):
-        device.open_screen(region=(300, 0, 64, 48))
+        device.open_screen(region=np.array([300, 0, 64, 48]))
 
 
 def test_no_screen(python):

@@ -97,7 +97,7 @@ def test_stats_come_in_the_order_red_green_blue(device, noise):
     histogram = frame.histogram(8, min=16, max=112)
     assert (histogram.min, histogram.max) == (16, 112)
     assert_array_equal(histogram.counts, [np.histogram(plane, 8, (16, 112))[0] for plane in planes])
-    assert frame.histogram().counts.sum() == pixels.size
+    assert frame.histogram().counts.sum() == frame.histogram(np.uint8(200)).counts.sum() == pixels.size
 
 
 def test_samples_that_are_not_finite(device):
@@ -109,7 +109,7 @@ def test_balance_copy_and_region(device):
     frame = device.upload(np.full((4, 6, 3), (40, 80, 160), np.uint8))
     before = frame.copy()
     region = frame.region(1, 2, 3, 2)
-    assert region.origin == (1, 2)
+    assert (region.x, region.y) == (1, 2)
     assert region.balance(out=region) == (region, [2, 1, 0.5])
     want = before.download()
     want[2:, 1:4] = 80

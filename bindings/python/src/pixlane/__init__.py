@@ -1,4 +1,4 @@
-"""Correct, measure and search frames on a GPU or the CPU.
+"""Capture, correct, measure, search and encode frames on a GPU or the CPU.
 
 Open a `Device`, put pixels in a `Frame`, and call the stages: `FlatField.correct`, `Frame.balance`, `Frame.stats`
 and `Pattern.find`. A call is complete when it returns, releases the GIL meanwhile, and may come from any thread.

@@ -46,7 +46,12 @@ class Device(Resource):
     """A GPU or the CPU. Closing it closes all that was made on it."""
 
     def __init__(
-        self, name: str = "", *, shared_context: bool = False, kernels: str | None = None, threads: int | None = None
+        self,
+        name: str | None = None,
+        *,
+        shared_context: bool = False,
+        kernels: str | None = None,
+        threads: int | None = None,
     ) -> None:
         """Open "cpu", "cuda", "cuda:N", or "auto" for the first GPU if it works and the CPU if not.
 
@@ -55,7 +60,7 @@ class Device(Resource):
         `kernels` forces a slower variant of the kernels, and `threads` limits the cores that the CPU uses.
         """
         settings = options(shared_context=shared_context, kernels=kernels, threads=threads)
-        super().__init__(Handle("pxl_device_open", name, settings))
+        super().__init__(Handle("pxl_device_open", name or "", settings))
         self._name = self._handle.text("name")
         self._ordinal = None if self._name == "cpu" else int(self._name.removeprefix("cuda:"))
         self._shared_context = shared_context
@@ -221,7 +226,7 @@ class Device(Resource):
         hide_cursor: bool = False,
     ) -> Screen:
         """Capture one of `monitors()`, or a `region` of it: x, y, width and height from its top-left corner."""
-        x, y, width, height = region or (0, 0, 0, 0)
+        x, y, width, height = (0, 0, 0, 0) if region is None else region
         settings = options(monitor=monitor, x=x, y=y, width=width, height=height, fps=fps, hide_cursor=hide_cursor)
         return Screen(self, "pxl_screen_open", settings)
 

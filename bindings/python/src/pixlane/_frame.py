@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import operator
 import os
 from collections.abc import Iterator
 from ctypes import c_double, c_int, c_longlong, c_void_p
@@ -154,14 +155,19 @@ class Frame(Resource):
         return self._format.dtype
 
     @property
-    def origin(self) -> tuple[int, int]:
-        """The x and y of the top-left pixel, which are 0 unless the frame is a region."""
-        return int(self._handle.number("x")), int(self._handle.number("y"))
+    def x(self) -> int:
+        """The column of the top-left pixel, which is 0 unless the frame is a region."""
+        return int(self._handle.number("x"))
+
+    @property
+    def y(self) -> int:
+        """The row of the top-left pixel, which is 0 unless the frame is a region."""
+        return int(self._handle.number("y"))
 
     @property
     def white_level(self) -> float:
         """The level at which samples saturate. It comes with the pixels, and is infinite for floats that have none."""
-        return self._handle.number("white")
+        return self._handle.number("white_level")
 
     def upload(self, array: ArrayLike, *, white_level: float = 0) -> None:
         """Copy in a host array of the frame's shape, layout and type. A white level of 0 is the type's maximum."""
@@ -212,8 +218,8 @@ class Frame(Resource):
         ]
 
     def histogram(self, bins: int = 256, *, min: float | None = None, max: float | None = None) -> Histogram:
-        """Count each channel's samples in up to 65536 bins. By default the range holds every finite sample."""
-        # The library refuses a number of bins that is out of range.
+        """Count each channel's samples in up to 65536 bins. Give both `min` and `max`, or neither for all samples."""
+        bins = operator.index(bins)  # which the library refuses if it is out of range
         counts = (c_longlong * (_MAX_CHANNELS * bins if 0 < bins <= _MAX_BINS else 1))()
         channels, low, high = c_int(), c_double(), c_double()
         call("pxl_histogram", ready(self), bins, options(min=min, max=max), counts, len(counts), channels, low, high)
