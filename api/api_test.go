@@ -15,7 +15,9 @@ import (
 var add = flag.Bool("add", false, "add what is new to the record")
 
 func TestNothingIsRemovedOrChanged(t *testing.T) {
-	for file, list := range map[string]func(*testing.T) []string{"go.txt": goAPI, "c.txt": cAPI, "flags.txt": flags} {
+	for file, list := range map[string]func(*testing.T) []string{
+		"go.txt": goAPI, "c.txt": cAPI, "python.txt": pythonAPI, "dotnet.txt": dotnetAPI, "flags.txt": flags,
+	} {
 		t.Run(file, func(t *testing.T) {
 			recorded, present := strings.FieldsFunc(read(t, file), func(r rune) bool { return r == '\n' }), list(t)
 			for _, line := range recorded {
