@@ -2,6 +2,7 @@ package texture_test
 
 import (
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"unsafe"
@@ -26,6 +27,10 @@ func library(t *testing.T, name string) func(string) gl.Function {
 		must(t, err)
 		return gl.Function(address)
 	}
+}
+
+func goString(address uintptr) string {
+	return unix.BytePtrToString(*(**byte)(unsafe.Pointer(&address)))
 }
 
 func emulated() bool { return os.Getenv("EMULATED_CAPABILITY") != "" }
@@ -81,7 +86,7 @@ func nvidiaDisplay(find func(string) gl.Function) uintptr {
 	find("eglQueryDevicesEXT").Call(uintptr(len(devices)), uintptr(unsafe.Pointer(&devices[0])), uintptr(unsafe.Pointer(&count)))
 	for _, device := range devices[:count] {
 		text := find("eglQueryDeviceStringEXT").Call(device, extensions)
-		if !strings.Contains(unix.BytePtrToString(*(**byte)(unsafe.Pointer(&text))), "EGL_NV_device_cuda") {
+		if !strings.Contains(goString(text), "EGL_NV_device_cuda") {
 			continue
 		}
 		var ordinal uintptr
@@ -142,4 +147,26 @@ func TestGLX(t *testing.T) {
 	})
 	p := rgba8.noise(33, 7)
 	h.check(h.open(h.multisampled(rgba8, p)), p, texture.ReadBack)
+}
+
+// Without any of these, reading a texture would raise errors in the host's context.
+func TestOldContextNeedsItsExtensions(t *testing.T) {
+	if missing, ok := strings.CutPrefix(os.Getenv("MESA_EXTENSION_OVERRIDE"), "-"); ok {
+		h := newGLHost(t, pixlane.Options{Device: "cpu"}, defaultContext)
+		if version := h.call("glGetString", 0x1F02); !strings.Contains(goString(version), "Mesa") {
+			t.Skip("only Mesa can be told to lack an extension")
+		}
+		_, err := texture.OpenGL(h.device, h.create(rgba8, rgba8.noise(4, 4), false))
+		checkError(t, err, pixlane.ErrUnavailable, "lacks "+missing)
+		return
+	}
+	// Mesa reads its settings once in a process.
+	newGLHost(t, pixlane.Options{Device: "cpu"}, defaultContext) // or skip
+	for _, missing := range []string{"direct_state_access", "texture_cube_map_array", "texture_view", "viewport_array"} {
+		cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		cmd.Env = append(os.Environ(), "MESA_GL_VERSION_OVERRIDE=3.3COMPAT", "MESA_EXTENSION_OVERRIDE=-GL_ARB_"+missing)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("without %s: %v\n%s", missing, err, out)
+		}
+	}
 }

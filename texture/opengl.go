@@ -6,7 +6,7 @@ import (
 )
 
 // OpenGL opens level 0 of a 2D, rectangle or multisampled 2D texture of the current context, which is desktop
-// OpenGL 4.5 or has GL_ARB_direct_state_access.
+// OpenGL 4.5, or 3.3 from a driver that has 4.5.
 //
 // That context must be current for this call, [Texture.Frame] and [Texture.Close], so keep the goroutine on its thread
 // with [runtime.LockOSThread]. They leave its state as they found it. The host may give the texture another size or

@@ -81,13 +81,27 @@ func (c *context) load() error {
 	} {
 		*f = c.system.find(name)
 	}
-	// An entry point that is found proves nothing: EGL and GLX hand out one for any name.
+	return c.checkVersion()
+}
+
+// extensions are the parts of OpenGL 4.5 that this package uses and 3.3 does not have.
+var extensions = []string{
+	"GL_ARB_direct_state_access", "GL_ARB_texture_cube_map_array", "GL_ARB_texture_storage", "GL_ARB_texture_view", "GL_ARB_viewport_array",
+}
+
+// checkVersion is needed because an entry point that is found proves nothing: EGL and GLX hand out one for any name.
+func (c *context) checkVersion() error {
+	const need = "textures need desktop OpenGL 4.5, or 3.3 from a driver that has 4.5"
 	version := goString(c.system.find("glGetString").Call(glVersion))
-	if !strings.HasPrefix(version, "OpenGL ES") && (version >= "4.5" || version >= "3.3" && c.has("GL_ARB_direct_state_access")) {
-		return nil
+	if strings.HasPrefix(version, "OpenGL ES") || version < "3.3" {
+		return fmt.Errorf("%w: the current context is %q; %s", backend.ErrUnavailable, version, need)
 	}
-	return fmt.Errorf("%w: the current context is %q; textures need desktop OpenGL 4.5, or 3.3 with GL_ARB_direct_state_access",
-		backend.ErrUnavailable, version)
+	for _, extension := range extensions {
+		if version < "4.5" && !c.has(extension) {
+			return fmt.Errorf("%w: the current context, %q, lacks %s; %s", backend.ErrUnavailable, version, extension, need)
+		}
+	}
+	return nil
 }
 
 func (c *context) has(extension string) bool {
