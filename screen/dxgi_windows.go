@@ -8,6 +8,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/d3d11"
 	"github.com/pixlane/pixlane/internal/dxgi"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -57,8 +58,11 @@ func (g *dxgiGrabber) grab(_ context.Context, p *picture) (bool, error) {
 		err := p.fitFrame(g.device, size)
 		return (*core.Frame)(p.frame), err
 	})
-	if errors.As(err, new(dxgi.Interruption)) {
+	switch {
+	case errors.As(err, new(dxgi.Interruption)):
 		return false, pause{err}
+	case errors.As(err, new(d3d11.HRESULT)):
+		return false, unavailable(err)
 	}
 	if why := g.duplicator.Staged; fresh && g.staged != (why != nil) {
 		if g.staged = why != nil; g.staged {

@@ -104,7 +104,7 @@ func invertedPattern(h glHost, img pixel.Image, at image.Point) *pixlane.Pattern
 	return pattern
 }
 
-// Direct3D's textures are top-down, and are read in part. All but their registration is tried here on OpenGL's.
+// Direct3D's textures are top-down. All but their registration is tried here on OpenGL's.
 func TestRegionsOfAMappedArray(t *testing.T) {
 	for _, f := range []glFormat{rgba8, r8, rgba16F} {
 		t.Run("cuda,"+f.name, func(t *testing.T) {

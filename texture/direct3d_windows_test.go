@@ -121,14 +121,24 @@ func (h d3dHost) check(tex *d3d11.Object, want pixel.Image, route core.Route, re
 	checkPixels(h.T, frameOf(h.T, opened), want)
 	checkRoute(h.T, opened, texture.ReadBack)
 
-	var reader d3d11.Reader
-	defer func() { must(h.T, reader.Close()) }()
-	frame := h.importerFrame(new(importer), want)
-	must(h.T, reader.Read(frame, tex, image.Point{}))
+	reader, frame := h.reader(tex), h.importerFrame(new(importer), want)
+	must(h.T, reader.Read(into(frame)))
 	checkPixels(h.T, (*pixlane.Frame)(frame), want)
 	if got, why := reader.Route(); got != route || !strings.Contains(fmt.Sprint(why), reason) {
 		h.Errorf("%+v: the route is %v (%v), want %v (%s)", describe(tex), got, why, route, reason)
 	}
+}
+
+func (h d3dHost) reader(tex *d3d11.Object) *d3d11.Reader {
+	h.Helper()
+	reader, err := d3d11.NewReader(tex)
+	must(h.T, err)
+	h.Cleanup(func() { must(h.T, reader.Close()) })
+	return reader
+}
+
+func into(frame *core.Frame) func(image.Point, pixel.Format) (*core.Frame, error) {
+	return func(image.Point, pixel.Format) (*core.Frame, error) { return frame, nil }
 }
 
 // An importer stands in for CUDA. It refuses what NVIDIA's documents rule out, and reads the rest with a reader of its own.
@@ -157,24 +167,18 @@ func (i *importer) Register(t backend.Texture) (backend.Registration, error) {
 		return nil, errors.New("refused by the stand-in")
 	}
 	i.registrations++
-	addRef.Do(tex)
-	return &registration{texture: tex, device: core.NewDevice(i.Device)}, nil
+	reader, err := d3d11.NewReader(tex)
+	return registration{reader, core.NewDevice(i.Device)}, err
 }
 
 type registration struct {
-	texture *d3d11.Object
-	device  *core.Device
-	reader  d3d11.Reader
+	*d3d11.Reader
+	device *core.Device
 }
 
-func (r *registration) Read(dst backend.Surface, t backend.Texels) error {
+func (r registration) Read(dst backend.Surface, _ backend.Texels) error {
 	frame, _ := r.device.HostFrame(dst.Image)
-	return r.reader.Read(frame, r.texture, t.Region.Min)
-}
-
-func (r *registration) Close() error {
-	r.texture.Release()
-	return r.reader.Close()
+	return r.Reader.Read(into(frame))
 }
 
 func TestDirect3DFormats(t *testing.T) {
@@ -238,32 +242,22 @@ func TestDirect3DBackBuffer(t *testing.T) {
 	h.check(buffer, h.draw(buffer, bgra), core.Copied, "is a back buffer")
 }
 
-// A desktop comes as one texture after another, which may change their size, and is read in part and without alpha.
-func TestDirect3DSeriesOfTextures(t *testing.T) {
+// A desktop's picture is read again and again, without its alpha.
+func TestDirect3DRegistersOnce(t *testing.T) {
 	h := newD3DHost(t)
-	region, gpu := image.Rect(5, 3, 30, 14), new(importer)
-	like := pixel.Image{Width: region.Dx(), Height: region.Dy(), Format: pixel.BGRX8}
-	onCPU, err := h.device.NewFrame(like.Width, like.Height, like.Format)
-	must(t, err)
-	for _, frame := range []*core.Frame{(*core.Frame)(onCPU), h.importerFrame(gpu, like)} {
-		var reader d3d11.Reader
-		var tex *d3d11.Object
-		for _, width := range []uint32{30, 30, 30, 30, 200} {
-			tex = h.create(textureDesc{width: width, height: 20, format: bgra.code})
-			for range 2 {
-				want := h.draw(tex, bgra).Region(region)
-				want.Format = pixel.BGRX8
-				must(t, reader.Read(frame, tex, region.Min))
-				checkPixels(t, (*pixlane.Frame)(frame), want)
-			}
+	for _, misc := range []uint32{0, shared} {
+		tex, gpu := h.create(textureDesc{width: 30, height: 20, format: bgra.code, misc: misc}), new(importer)
+		reader, frame := h.reader(tex), h.importerFrame(gpu, pixel.Image{Width: 30, Height: 20, Format: pixel.BGRX8})
+		for range 3 {
+			want := h.draw(tex, bgra)
+			want.Format = pixel.BGRX8
+			must(t, reader.Read(into(frame)))
+			checkPixels(t, (*pixlane.Frame)(frame), want)
 		}
-		checkError(t, reader.Read(frame, tex, image.Pt(0, 10)), pixlane.ErrMismatch, "25x11 at (0,10) does not lie inside the texture (200x20")
-		checkError(t, reader.Read(frame, h.create(textureDesc{width: 30, height: 20, format: 28}), region.Min), pixlane.ErrMismatch, "gives 25x11 rgba8")
-		must(t, reader.Close())
-	}
-	// The first texture, the copy that serves for its like, and the larger texture.
-	if gpu.registrations != 3 {
-		t.Errorf("there were %d registrations, want 3", gpu.registrations)
+		if gpu.registrations != 1 {
+			t.Errorf("%+v: three frames made %d registrations", describe(tex), gpu.registrations)
+		}
+		checkError(t, h.reader(h.create(textureDesc{width: 30, height: 20, format: 28})).Read(into(frame)), pixlane.ErrMismatch, "gives 30x20 rgba8")
 	}
 }
 

@@ -25,6 +25,7 @@ const (
 	ErrDeviceReset           HRESULT = 0x887A0007
 	ErrDriverInternal        HRESULT = 0x887A0020
 	ErrNotCurrentlyAvailable HRESULT = 0x887A0022
+	ErrModeChangeInProgress  HRESULT = 0x887A0025
 	ErrAccessLost            HRESULT = 0x887A0026
 	ErrWaitTimeout           HRESULT = 0x887A0027
 	ErrSessionDisconnected   HRESULT = 0x887A0028
@@ -48,6 +49,7 @@ var resultNames = map[HRESULT]string{
 	ErrDeviceReset:           "DXGI_ERROR_DEVICE_RESET",
 	ErrDriverInternal:        "DXGI_ERROR_DRIVER_INTERNAL_ERROR",
 	ErrNotCurrentlyAvailable: "DXGI_ERROR_NOT_CURRENTLY_AVAILABLE",
+	ErrModeChangeInProgress:  "DXGI_ERROR_MODE_CHANGE_IN_PROGRESS",
 	ErrAccessLost:            "DXGI_ERROR_ACCESS_LOST",
 	ErrWaitTimeout:           "DXGI_ERROR_WAIT_TIMEOUT",
 	ErrSessionDisconnected:   "DXGI_ERROR_SESSION_DISCONNECTED",

@@ -28,21 +28,25 @@ var (
 	leave                  = Method{"ID3D10Multithread", "Leave", 4}
 )
 
+// The bind flags of a texture that shaders read, and of one that they draw into.
 const (
-	sdkVersion         = 7       // D3D11_SDK_VERSION
-	driverUnknown      = 0       // D3D_DRIVER_TYPE_UNKNOWN
-	driverHardware     = 1       // D3D_DRIVER_TYPE_HARDWARE
-	usageDefault       = 0       // D3D11_USAGE_DEFAULT
-	usageStaging       = 3       // D3D11_USAGE_STAGING
-	bindShaderResource = 0x8     // D3D11_BIND_SHADER_RESOURCE
-	bindRenderTarget   = 0x20    // D3D11_BIND_RENDER_TARGET
-	bindDepthStencil   = 0x40    // D3D11_BIND_DEPTH_STENCIL
-	cpuAccessRead      = 0x20000 // D3D11_CPU_ACCESS_READ
-	mapRead            = 1       // D3D11_MAP_READ
-	miscShared         = 0x2     // D3D11_RESOURCE_MISC_SHARED
-	miscKeyedMutex     = 0x100   // D3D11_RESOURCE_MISC_SHARED_KEYEDMUTEX
-	miscNTHandle       = 0x800   // D3D11_RESOURCE_MISC_SHARED_NTHANDLE
-	usageBackBuffer    = 0x40    // DXGI_USAGE_BACK_BUFFER
+	BindShaderResource = 0x8  // D3D11_BIND_SHADER_RESOURCE
+	BindRenderTarget   = 0x20 // D3D11_BIND_RENDER_TARGET
+)
+
+const (
+	sdkVersion       = 7       // D3D11_SDK_VERSION
+	driverUnknown    = 0       // D3D_DRIVER_TYPE_UNKNOWN
+	driverHardware   = 1       // D3D_DRIVER_TYPE_HARDWARE
+	usageDefault     = 0       // D3D11_USAGE_DEFAULT
+	usageStaging     = 3       // D3D11_USAGE_STAGING
+	bindDepthStencil = 0x40    // D3D11_BIND_DEPTH_STENCIL
+	cpuAccessRead    = 0x20000 // D3D11_CPU_ACCESS_READ
+	mapRead          = 1       // D3D11_MAP_READ
+	miscShared       = 0x2     // D3D11_RESOURCE_MISC_SHARED
+	miscKeyedMutex   = 0x100   // D3D11_RESOURCE_MISC_SHARED_KEYEDMUTEX
+	miscNTHandle     = 0x800   // D3D11_RESOURCE_MISC_SHARED_NTHANDLE
+	usageBackBuffer  = 0x40    // DXGI_USAGE_BACK_BUFFER
 )
 
 // TextureDesc is D3D11_TEXTURE2D_DESC.
@@ -57,9 +61,6 @@ func (d TextureDesc) String() string {
 	return fmt.Sprintf("%dx%d %v, SampleDesc.Count=%d, Usage=%d, BindFlags=%#x, MiscFlags=%#x",
 		d.Width, d.Height, d.Format, d.SampleDesc.Count, d.Usage, d.BindFlags, d.MiscFlags)
 }
-
-// box is D3D11_BOX.
-type box struct{ left, top, front, right, bottom, back uint32 }
 
 // mappedSubresource is D3D11_MAPPED_SUBRESOURCE.
 type mappedSubresource struct {

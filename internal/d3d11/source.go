@@ -1,38 +1,39 @@
 package d3d11
 
 import (
-	"errors"
 	"fmt"
+	"runtime"
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// A source is the core.TextureSource for the textures of one device and description.
+// A source is the core.TextureSource for a texture.
 type source struct {
-	device, context, multithread *Object
-	desc                         TextureDesc
-	first                        *Object // only ever compared
-	obstacle                     error
+	texture, device, context, multithread *Object
+
+	desc     TextureDesc
+	texels   backend.Texels
+	obstacle error
 
 	// Our own textures are made when first needed.
 	resolved, plain, staging *Object
-
-	// What is being read.
-	texture *Object
-	texels  backend.Texels
 }
 
-func newSource(texture *Object, desc TextureDesc) *source {
-	s := &source{desc: desc, first: texture}
-	getDevice.Do(texture, uintptr(unsafe.Pointer(&s.device)))
-	getImmediateContext.Do(s.device, uintptr(unsafe.Pointer(&s.context)))
-	s.multithread, _ = s.device.Query(multithread) // a single-threaded device has none
-	if kind := unregistrable(texture, desc); kind != "" {
-		s.obstacle = fmt.Errorf("the texture (%v) is %s, so CUDA cannot register it", desc, kind)
+// newSource takes over the reference, unless it fails.
+func newSource(texture *Object) (_ *source, err error) {
+	s := &source{texture: texture, desc: DescOf(texture)}
+	if s.texels, err = s.desc.texels(); err != nil {
+		return nil, err
 	}
-	return s
+	getDevice.Do(texture, uintptr(unsafe.Pointer(&s.device)))
+	s.context = ImmediateContext(s.device)
+	s.multithread, _ = s.device.Query(multithread) // a single-threaded device has none
+	if kind := unregistrable(texture, s.desc); kind != "" {
+		s.obstacle = fmt.Errorf("the texture (%v) is %s, so CUDA cannot register it", s.desc, kind)
+	}
+	return s, nil
 }
 
 func unregistrable(texture *Object, d TextureDesc) string {
@@ -45,7 +46,7 @@ func unregistrable(texture *Object, d TextureDesc) string {
 		return "typeless or sRGB"
 	case d.Usage == usageStaging:
 		return "a staging texture"
-	case d.BindFlags&bindRenderTarget != 0 && !isOffscreen(texture):
+	case d.BindFlags&BindRenderTarget != 0 && !isOffscreen(texture):
 		return "a back buffer, or may be one"
 	}
 	return ""
@@ -60,24 +61,30 @@ func isOffscreen(texture *Object) bool {
 }
 
 func (s *source) release() {
-	for _, o := range []*Object{s.resolved, s.plain, s.staging, s.multithread, s.context, s.device} {
+	for _, o := range []*Object{s.resolved, s.plain, s.staging, s.texture, s.multithread, s.context, s.device} {
 		o.Release()
+	}
+}
+
+// lock keeps other threads off the immediate context, which CUDA uses too, if the host has asked for that protection.
+func (s *source) lock() (unlock func()) {
+	if s.multithread == nil {
+		return func() {}
+	}
+	runtime.LockOSThread()
+	enter.Do(s.multithread)
+	return func() {
+		leave.Do(s.multithread)
+		runtime.UnlockOSThread()
 	}
 }
 
 func (s *source) Reachable() bool { return true }
 
-var errSeveral = errors.New("the texture is not the same one each time, and registering one is slow")
-
-func (s *source) Texture() (backend.Texture, error) {
-	if s.obstacle == nil && s.texture != s.first {
-		s.obstacle = errSeveral
-	}
-	return s.handle(s.texture), s.obstacle
-}
+func (s *source) Texture() (backend.Texture, error) { return s.handle(s.texture), s.obstacle }
 
 func (s *source) Copy() (backend.Texture, error) {
-	err := s.copyTo(&s.plain, TextureDesc{Usage: usageDefault, BindFlags: bindShaderResource})
+	err := s.copyTo(&s.plain, TextureDesc{Usage: usageDefault, BindFlags: BindShaderResource})
 	return s.handle(s.plain), err
 }
 
@@ -99,7 +106,7 @@ func (s *source) ReadBack(use func(pixel.Image) error) error {
 	return use(img)
 }
 
-// copyTo copies the region to the same place in a texture of ours, with the usage and flags given.
+// copyTo copies the first level and slice to a texture of ours, with the usage and flags given.
 func (s *source) copyTo(own **Object, desc TextureDesc) error {
 	desc.Format = formats[s.desc.Format].plain
 	if err := s.create(own, desc); err != nil {
@@ -112,15 +119,13 @@ func (s *source) copyTo(own **Object, desc TextureDesc) error {
 		if typed.is("TYPELESS") {
 			typed = desc.Format
 		}
-		if err := s.create(&s.resolved, TextureDesc{Format: typed, Usage: usageDefault, BindFlags: bindShaderResource}); err != nil {
+		if err := s.create(&s.resolved, TextureDesc{Format: typed, Usage: usageDefault, BindFlags: BindShaderResource}); err != nil {
 			return err
 		}
 		resolveSubresource.Do(s.context, s.resolved.Address(), 0, from.Address(), 0, uintptr(typed))
 		from = s.resolved
 	}
-	r := s.texels.Region
-	part := box{uint32(r.Min.X), uint32(r.Min.Y), 0, uint32(r.Max.X), uint32(r.Max.Y), 1}
-	copySubresourceRegion.Do(s.context, (*own).Address(), 0, uintptr(r.Min.X), uintptr(r.Min.Y), 0, from.Address(), 0, uintptr(unsafe.Pointer(&part)))
+	copySubresourceRegion.Do(s.context, (*own).Address(), 0, 0, 0, 0, from.Address(), 0, 0)
 	return nil
 }
 
@@ -131,10 +136,4 @@ func (s *source) create(own **Object, desc TextureDesc) error {
 	}
 	desc.Width, desc.Height = s.desc.Width, s.desc.Height
 	return CreateTexture(own, s.device, desc)
-}
-
-// CreateTexture makes a texture of one level, one slice and one sample.
-func CreateTexture(texture **Object, device *Object, desc TextureDesc) error {
-	desc.MipLevels, desc.ArraySize, desc.SampleDesc.Count = 1, 1, 1
-	return within(createTexture2D.Call(device, uintptr(unsafe.Pointer(&desc)), 0, uintptr(unsafe.Pointer(texture))), "%v", desc)
 }

@@ -165,7 +165,7 @@ func (f *fake) present() {
 var (
 	steps   = []string{"outputs", "duplicate", "acquire", "keep", "shape", "release", "read"}
 	passing = map[d3d11.HRESULT]string{
-		d3d11.ErrAccessLost: "is changing", d3d11.ErrWaitAbandoned: "is changing", errModeChangeInProgress: "is changing",
+		d3d11.ErrAccessLost: "is changing", d3d11.ErrWaitAbandoned: "is changing", d3d11.ErrModeChangeInProgress: "is changing",
 		d3d11.ErrAccessDenied: "lock screen", d3d11.ErrDXGIAccessDenied: "lock screen",
 		d3d11.ErrUnsupported: "Power saving", d3d11.ErrNotCurrentlyAvailable: "too many programs",
 		d3d11.ErrSessionDisconnected: "remote desktop", d3d11.ErrNotFound: "unplugged",

@@ -26,7 +26,7 @@ var failures = map[d3d11.HRESULT]struct {
 }{
 	d3d11.ErrAccessLost:            {switching, true},
 	d3d11.ErrWaitAbandoned:         {switching, true},
-	errModeChangeInProgress:        {switching, true},
+	d3d11.ErrModeChangeInProgress:  {switching, true},
 	d3d11.ErrAccessDenied:          {locked, true},
 	d3d11.ErrDXGIAccessDenied:      {locked, true},
 	d3d11.ErrDeviceRemoved:         {restarted, true},

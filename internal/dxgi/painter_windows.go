@@ -21,7 +21,7 @@ type painter struct {
 type placement struct{ origin, right, down, cursor [2]int32 }
 
 func (p *painter) start() (err error) {
-	getImmediateContext.Do(p.device, uintptr(unsafe.Pointer(&p.context)))
+	p.context = d3d11.ImmediateContext(p.device)
 	if p.vertexShader, err = newShader(p.device, createVertexShader, "cover", "vs_4_0"); err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (p *painter) start() (err error) {
 // copyDesktop keeps a surface, so that the cursor can move over it after Windows has taken it back.
 func (p *painter) copyDesktop(surface *d3d11.Object) error {
 	desc := d3d11.DescOf(surface)
-	if err := p.desktop.fit(p.device, image.Pt(int(desc.Width), int(desc.Height)), desc.Format, bindShaderResource); err != nil {
+	if err := p.desktop.fit(p.device, image.Pt(int(desc.Width), int(desc.Height)), desc.Format, d3d11.BindShaderResource); err != nil {
 		return err
 	}
 	copyResource.Do(p.context, p.desktop.resource.Address(), surface.Address())
@@ -75,7 +75,7 @@ func (p *painter) paint(area image.Rectangle, c cursor) (*d3d11.Object, error) {
 	if err := p.load(c.shape); err != nil {
 		return nil, err
 	}
-	if err := p.picture.fit(p.device, area.Size(), formatBGRA8, bindShaderResource|bindRenderTarget); err != nil {
+	if err := p.picture.fit(p.device, area.Size(), formatBGRA8, d3d11.BindShaderResource|d3d11.BindRenderTarget); err != nil {
 		return nil, err
 	}
 	place := p.place(area, c.at)
@@ -102,7 +102,7 @@ func (p *painter) load(s *shape) error {
 		return nil
 	}
 	for layer, pixels := range map[*texture][]byte{&p.over: s.over, &p.flip: s.flip} {
-		if err := layer.fit(p.device, s.size, formatBGRA8, bindShaderResource); err != nil {
+		if err := layer.fit(p.device, s.size, formatBGRA8, d3d11.BindShaderResource); err != nil {
 			return err
 		}
 		updateSubresource.Do(p.context, layer.resource.Address(), 0, 0, uintptr(unsafe.Pointer(&pixels[0])), uintptr(4*s.size.X), 0)
@@ -138,7 +138,7 @@ func (t *texture) fit(device *d3d11.Object, size image.Point, format d3d11.Forma
 		return err
 	}
 	createView := createShaderResourceView
-	if bind&bindRenderTarget != 0 {
+	if bind&d3d11.BindRenderTarget != 0 {
 		createView = createRenderTargetView
 	}
 	if err := createView.Call(device, t.resource.Address(), 0, uintptr(unsafe.Pointer(&t.view))); err != nil {

@@ -1,31 +1,16 @@
 package dxgi
 
-import "github.com/pixlane/pixlane/internal/d3d11"
-
-var (
-	factory1 = &d3d11.Interface{Name: "IDXGIFactory1", ID: d3d11.GUID{
-		Data1: 0x770aae78, Data2: 0xf26f, Data3: 0x4dba, Data4: [8]byte{0xa8, 0x29, 0x25, 0x3c, 0x83, 0xd1, 0xb3, 0x87},
-	}}
-	output1 = &d3d11.Interface{Name: "IDXGIOutput1", ID: d3d11.GUID{
-		Data1: 0x00cddea8, Data2: 0x939b, Data3: 0x4b83, Data4: [8]byte{0xa3, 0x40, 0xa6, 0x85, 0x22, 0x66, 0x66, 0xcc},
-	}}
-)
-
 const (
-	rotate90           = 2    // DXGI_MODE_ROTATION_ROTATE90
-	rotate180          = 3    // DXGI_MODE_ROTATION_ROTATE180
-	rotate270          = 4    // DXGI_MODE_ROTATION_ROTATE270
-	shapeMonochrome    = 1    // DXGI_OUTDUPL_POINTER_SHAPE_TYPE_MONOCHROME
-	shapeColor         = 2    // DXGI_OUTDUPL_POINTER_SHAPE_TYPE_COLOR
-	shapeMaskedColor   = 4    // DXGI_OUTDUPL_POINTER_SHAPE_TYPE_MASKED_COLOR
-	formatBGRA8        = 87   // DXGI_FORMAT_B8G8R8A8_UNORM
-	bindConstantBuffer = 0x4  // D3D11_BIND_CONSTANT_BUFFER
-	bindShaderResource = 0x8  // D3D11_BIND_SHADER_RESOURCE
-	bindRenderTarget   = 0x20 // D3D11_BIND_RENDER_TARGET
-	triangleList       = 4    // D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST
-	perMonitorAwareV2  = -4   // DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2
-
-	errModeChangeInProgress d3d11.HRESULT = 0x887A0025 // DXGI_ERROR_MODE_CHANGE_IN_PROGRESS
+	rotate90           = 2   // DXGI_MODE_ROTATION_ROTATE90
+	rotate180          = 3   // DXGI_MODE_ROTATION_ROTATE180
+	rotate270          = 4   // DXGI_MODE_ROTATION_ROTATE270
+	shapeMonochrome    = 1   // DXGI_OUTDUPL_POINTER_SHAPE_TYPE_MONOCHROME
+	shapeColor         = 2   // DXGI_OUTDUPL_POINTER_SHAPE_TYPE_COLOR
+	shapeMaskedColor   = 4   // DXGI_OUTDUPL_POINTER_SHAPE_TYPE_MASKED_COLOR
+	formatBGRA8        = 87  // DXGI_FORMAT_B8G8R8A8_UNORM
+	bindConstantBuffer = 0x4 // D3D11_BIND_CONSTANT_BUFFER
+	triangleList       = 4   // D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST
+	perMonitorAwareV2  = -4  // DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2
 )
 
 // adapterDesc is DXGI_ADAPTER_DESC.

@@ -2,6 +2,15 @@ package dxgi
 
 import "github.com/pixlane/pixlane/internal/d3d11"
 
+var (
+	factory1 = &d3d11.Interface{Name: "IDXGIFactory1", ID: d3d11.GUID{
+		Data1: 0x770aae78, Data2: 0xf26f, Data3: 0x4dba, Data4: [8]byte{0xa8, 0x29, 0x25, 0x3c, 0x83, 0xd1, 0xb3, 0x87},
+	}}
+	output1 = &d3d11.Interface{Name: "IDXGIOutput1", ID: d3d11.GUID{
+		Data1: 0x00cddea8, Data2: 0x939b, Data3: 0x4b83, Data4: [8]byte{0xa3, 0x40, 0xa6, 0x85, 0x22, 0x66, 0x66, 0xcc},
+	}}
+)
+
 func method(owner, name string, slot int) d3d11.Method {
 	return d3d11.Method{Interface: owner, Name: name, Slot: slot}
 }
@@ -22,7 +31,6 @@ var (
 	createRenderTargetView   = method("ID3D11Device", "CreateRenderTargetView", 9)
 	createVertexShader       = method("ID3D11Device", "CreateVertexShader", 12)
 	createPixelShader        = method("ID3D11Device", "CreatePixelShader", 15)
-	getImmediateContext      = method("ID3D11Device", "GetImmediateContext", 40)
 	psSetShaderResources     = method("ID3D11DeviceContext", "PSSetShaderResources", 8)
 	psSetShader              = method("ID3D11DeviceContext", "PSSetShader", 9)
 	vsSetShader              = method("ID3D11DeviceContext", "VSSetShader", 11)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/d3d11"
+	"github.com/pixlane/pixlane/pixel"
 )
 
 // A session is the duplication that Windows gives.
@@ -13,7 +14,9 @@ type session struct {
 	*painter
 	duplication *d3d11.Object
 	acquired    *d3d11.Object // an IDXGIResource
-	reader      d3d11.Reader
+
+	reader  *d3d11.Reader
+	reading *d3d11.Object // the picture that reader holds, if any
 }
 
 func duplicate(adapter, output *d3d11.Object) (*session, error) {
@@ -77,17 +80,38 @@ func (s *session) release() error {
 
 func (s *session) read(dst *core.Frame, area image.Rectangle, c cursor) (staged, err error) {
 	picture, err := s.paint(area, c)
-	if err == nil {
-		err = s.reader.Read(dst, picture, image.Point{})
+	if err == nil && picture != s.reading {
+		err = s.follow(picture)
 	}
+	if err != nil {
+		return nil, err
+	}
+	err = s.reader.Read(func(image.Point, pixel.Format) (*core.Frame, error) { return dst, nil })
 	if route, why := s.reader.Route(); route == core.ReadBack {
 		staged = why
 	}
 	return staged, err
 }
 
+// follow moves the reader to another picture.
+func (s *session) follow(picture *d3d11.Object) error {
+	reader, err := d3d11.NewReader(picture)
+	if err != nil {
+		return err
+	}
+	s.closeReader()
+	s.reader, s.reading = reader, picture
+	return nil
+}
+
+func (s *session) closeReader() {
+	if s.reader != nil {
+		_ = s.reader.Close() // it fails only with a device that is gone, and so is what it held
+	}
+}
+
 func (s *session) close() {
-	_ = s.reader.Close() // it fails only with a device that is gone, and so is what it held
+	s.closeReader()
 	s.duplication.Release()
 	s.painter.close()
 }

@@ -102,7 +102,7 @@ func (s *stage) present(size image.Point) {
 	if s.rotation == rotate90 || s.rotation == rotate270 {
 		panel = image.Pt(size.Y, size.X)
 	}
-	check(s.surface.fit(s.painter.device, panel, formatBGRA8, bindShaderResource))
+	check(s.surface.fit(s.painter.device, panel, formatBGRA8, d3d11.BindShaderResource))
 	s.fill(func(p image.Point) uint32 {
 		switch s.rotation {
 		case rotate90:

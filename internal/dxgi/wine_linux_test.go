@@ -1,7 +1,6 @@
 package dxgi
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -15,8 +14,6 @@ func TestUnderWine(t *testing.T) {
 	for test, dir := range map[string]string{"TestPictures": ".", "TestDesktop": "../../screen"} {
 		t.Run(test, func(t *testing.T) {
 			t.Chdir(dir)
-			_, err := os.ReadDir(".") // go test notes this, and does not reuse a result once a file for Windows has changed
-			check(err)
 			if output := prefix.Test(t, "^"+test+"$", "PIXLANE_DEVICE=cpu"); !strings.Contains(output, "--- PASS: "+test+" ") {
 				t.Fatalf("the test did not run:\n%s", output)
 			}

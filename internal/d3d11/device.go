@@ -1,0 +1,21 @@
+package d3d11
+
+import "unsafe"
+
+// ImmediateContext returns an ID3D11Device's context. The caller releases it.
+func ImmediateContext(device *Object) (context *Object) {
+	getImmediateContext.Do(device, uintptr(unsafe.Pointer(&context)))
+	return context
+}
+
+// CreateTexture makes a texture of one level, one slice and one sample.
+func CreateTexture(texture **Object, device *Object, desc TextureDesc) error {
+	desc.MipLevels, desc.ArraySize, desc.SampleDesc.Count = 1, 1, 1
+	return within(createTexture2D.Call(device, uintptr(unsafe.Pointer(&desc)), 0, uintptr(unsafe.Pointer(texture))), "%v", desc)
+}
+
+// DescOf describes an ID3D11Texture2D.
+func DescOf(texture *Object) (d TextureDesc) {
+	getDesc.Do(texture, uintptr(unsafe.Pointer(&d)))
+	return d
+}
