@@ -1,6 +1,7 @@
 """Mistakes raise the exception of their kind, and leave the device usable."""
 
 import copy
+import ctypes
 import pickle
 
 import numpy as np
@@ -16,6 +17,7 @@ IMAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
     ("mistake", "kind", "words"),
     [
         (lambda d: pixlane.Device("tpu"), InvalidError, "tpu"),
+        (lambda d: pixlane.Device(0), ctypes.ArgumentError, "argument 1"),
         (lambda d: pixlane.Device("cuda:99"), pixlane.UnavailableError, "(?i)cuda"),
         (lambda d: pixlane.Device("cpu\0a"), InvalidError, "zero character"),
         (lambda d: d.new_frame(4, 3, "grey8"), InvalidError, "grey8"),

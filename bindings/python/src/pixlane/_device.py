@@ -60,7 +60,7 @@ class Device(Resource):
         `kernels` forces a slower variant of the kernels, and `threads` limits the cores that the CPU uses.
         """
         settings = options(shared_context=shared_context, kernels=kernels, threads=threads)
-        super().__init__(Handle("pxl_device_open", name or "", settings))
+        super().__init__(Handle("pxl_device_open", "" if name is None else name, settings))
         self._name = self._handle.text("name")
         self._ordinal = None if self._name == "cpu" else int(self._name.removeprefix("cuda:"))
         self._shared_context = shared_context
