@@ -33,6 +33,11 @@ func shadeIn(row []float32, samples, x int) shade {
 	return shade(row[x*samples:])
 }
 
+// shade returns the colour that a span starts with, in the window at a position.
+func (s span) shade(frame *pixel.Image, at image.Point) shade {
+	return shadeIn(pixel.Samples[float32](frame.Row(at.Y+s.y)), frame.Format.Layout().Samples(), at.X+s.x)
+}
+
 // An evenness finds the windows of a float tile that are all of one colour. Noise drowns their estimates, and there
 // may be millions of them.
 type evenness struct {
@@ -71,17 +76,16 @@ func (e *evenness) measure(frame pixel.Image, patternWidth int) {
 	}
 }
 
-// shadeOf returns the colour of the window at a position, if all its spans have the same one.
-func (e *evenness) shadeOf(p *plan, frame *pixel.Image, at image.Point) (shade, bool) {
+// isEven reports whether all the spans of the window at a position have the same colour.
+func (e *evenness) isEven(p *plan, frame *pixel.Image, at image.Point) bool {
 	e.measured.Do(func() { e.measure(*frame, p.pattern.Width) })
-	samples := frame.Format.Layout().Samples()
-	shadeAt := func(s span) shade { return shadeIn(pixel.Samples[float32](frame.Row(at.Y+s.y)), samples, at.X+s.x) }
-	extents, c := e.extents[at.Y*frame.Width+at.X:], shadeAt(p.spans[0])
+	extents := e.extents[at.Y*frame.Width+at.X:]
 	if int(extents[0].down) >= p.pattern.Height {
-		return c, true
+		return true
 	}
-	return c, !slices.ContainsFunc(p.spans, func(s span) bool {
-		return int(extents[s.y*frame.Width+s.x].right) < s.length || shadeAt(s) != c
+	c := p.spans[0].shade(frame, at)
+	return !slices.ContainsFunc(p.spans, func(s span) bool {
+		return int(extents[s.y*frame.Width+s.x].right) < s.length || s.shade(frame, at) != c
 	})
 }
 
@@ -92,12 +96,12 @@ type memo struct {
 	score  float32
 }
 
-func (m *memo) scoreOf(p *backend.Pattern, frame *pixel.Image, at image.Point, c shade) float32 {
-	if p.Method == backend.ZNCC {
+func (m *memo) scoreOf(p *plan, frame *pixel.Image, at image.Point) float32 {
+	if p.centered() {
 		return 0
 	}
-	if m.shade != c || m.format != frame.Format {
-		*m = memo{c, frame.Format, direct(p, *frame, at)}
+	if c := p.spans[0].shade(frame, at); m.shade != c || m.format != frame.Format {
+		*m = memo{c, frame.Format, direct(p.pattern, *frame, at)}
 	}
 	return m.score
 }

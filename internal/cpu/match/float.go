@@ -14,40 +14,40 @@ import (
 // floatState is what a pair needs for float frames, whose sums are not exact.
 //
 // A window whose estimate is refused is marked with NaN until it is settled: at once if it is even, by another round of
-// sweeps that leaves out the largest samples, or as a last resort by direct sums.
+// sweeps with a focus that suits it, or as a last resort by direct sums.
 type floatState struct {
-	round    int
+	round int
+	focus
 	refused  atomic.Int64 // the windows that this round leaves unsettled
 	energies []energy     // by strip
 	noise    backend.Noise
-	// A hole is a sample whose magnitude is not within the ceiling. It is transformed as zero.
-	ceiling, nextCeiling float64
-	// holes counts them, for the pairs that have any.
+	// holes counts the samples that the focus leaves out, for the pairs that have any.
 	holes    plane
 	hasHoles bool
 	even     [2]evenness
 }
 
 const (
-	maxRounds = 4
+	maxRounds = 16
 	// roundCost is the time that a round takes for each point of a tile, in samples summed directly.
 	roundCost = 20
-	// ceilingStep is small enough that a window with a sample above the next ceiling stands clear of this round's noise.
-	ceilingStep = 256
 )
 
 func (w *pair) scoreFloats() {
-	w.ceiling = math.MaxFloat32
+	w.focus = focus{w.patternLevels, math.MaxFloat64}
 	for part := range w.even {
 		w.even[part].measured = sync.Once{}
 	}
 	for w.round = range maxRounds {
+		if w.round > 0 {
+			w.focus = w.focusOn(w.example())
+		}
 		w.refused.Store(0)
 		w.sweep()
-		if w.refused.Load()*w.pattern.Count < int64(roundCost*w.Width*w.Height) || w.nextCeiling == 0 {
+		// Rounds that settle nothing then take no longer in all than the direct sums do.
+		if w.refused.Load()*w.pattern.Count < int64((w.round+1)*roundCost*w.Width*w.Height) {
 			break
 		}
-		w.ceiling = w.nextCeiling
 	}
 	if w.refused.Load() > 0 {
 		w.crew.Run(w.yield.Y, w.scoreDirectly)
@@ -60,8 +60,6 @@ type energy struct {
 	squares  float64
 	hasHoles bool
 }
-
-func (w *pair) isHole(v float64) bool { return !(math.Abs(v) <= w.ceiling) }
 
 // admit zeroes the holes in a strip of one colour, and notes its energy.
 func (w *pair) admit(e *energy, strip []kernel.Cell, color int) {
@@ -91,7 +89,6 @@ func (w *pair) survey() {
 	for _, v := range total.colors {
 		w.noise.Samples += w.Error() * math.Sqrt(v)
 	}
-	w.nextCeiling = math.Sqrt(math.Sqrt(total.squares)) / ceilingStep
 	if w.hasHoles = total.hasHoles; !w.hasHoles {
 		return
 	}
@@ -129,18 +126,15 @@ func (w *pair) amend(scores, estimates pixel.Image, d *desk, part, i int) {
 		row, estimated := pixel.Samples[float32](scores.Row(y)), pixel.Samples[float32](estimates.Row(y))
 		for lane := range row {
 			holed := w.hasHoles && w.holes.strip(i)[y][part][lane] > 0.5
-			switch {
-			case w.round > 0:
-				if isRefused(row[lane]) && !holed {
-					row[lane] = estimated[lane]
-				}
-			case holed:
+			switch at := image.Pt(i*lanes+lane, y); {
+			case holed && w.round == 0:
 				row[lane] = w.pattern.Unscorable()
-			case isRefused(row[lane]):
-				at := image.Pt(i*lanes+lane, y)
-				if c, even := w.even[part].shadeOf(w.plan, frame, at); even {
-					row[lane] = d.memo.scoreOf(w.pattern, frame, at, c)
-				}
+			case holed || !isRefused(row[lane]):
+			case w.round > 0 && w.ceiling > 0:
+				row[lane] = estimated[lane]
+			// A ceiling of 0 leaves only even windows, whatever lies in the gaps of their spans.
+			case w.ceiling == 0 || w.even[part].isEven(w.plan, frame, at):
+				row[lane] = d.memo.scoreOf(w.plan, frame, at)
 			}
 			if isRefused(row[lane]) {
 				refused++

@@ -151,11 +151,17 @@ func (w *pair) sweep() {
 	w.crew.Run(ceilDiv(w.yield.X, w.columns), w.sweeps[2])
 }
 
-// load fills a strip with one colour of the tiles' i'th group of columns.
+// load fills a strip with one colour of the tiles' i'th group of columns, less its level.
 func (w *pair) load(strip []kernel.Cell, color, i int) {
 	for part := range w.tiles {
 		frame := &w.tiles[part].frame
 		w.kernels.Load(strip, part, frame.Region(image.Rect(i*lanes, 0, frame.Width, frame.Height)), frame.Format.Layout().Index(color))
+	}
+	if level := w.levels[color]; level != 0 {
+		parts := kernel.Parts(strip)
+		for j := range parts {
+			parts[j] -= level
+		}
 	}
 }
 
@@ -281,7 +287,7 @@ func (w *pair) scoreStrip(scores pixel.Image, d *desk, part, i int) {
 		out = d.scores.Region(image.Rect(0, 0, lanes, scores.Height))
 	}
 	if w.floats() {
-		refused = w.kernels.Estimate(out, w.pattern, &d.windows, part, w.noise)
+		refused = w.kernels.Estimate(out, w.lowered, &d.windows, part, w.noise)
 	} else {
 		w.kernels.Score(out, w.pattern, &d.windows, part)
 	}

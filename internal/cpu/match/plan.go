@@ -17,6 +17,9 @@ type plan struct {
 	fftplan.Tile
 	pattern *backend.Pattern
 	kernels kernel.Strips
+	// lowered is what the transforms see of the pattern: its samples less patternLevels.
+	lowered       *backend.Pattern
+	patternLevels levels
 
 	colors int
 	// The units of the limbs, lowest first.
@@ -36,7 +39,8 @@ type plan struct {
 // newPlan uses the outline if there is one, and the pattern needs no more than one limb.
 func newPlan(pattern *backend.Pattern, t fftplan.Tile, o *outline, kernels kernel.Strips, c *crew.Crew) *plan {
 	p := &plan{Tile: t, pattern: pattern, kernels: kernels, colors: len(pattern.Planes), spans: spansOf(pattern)}
-	limbs := fftplan.Split(pattern, t)
+	p.lowered, p.patternLevels = lower(pattern)
+	limbs := fftplan.Split(p.lowered, t)
 	scratch := plane{t, crew.Aligned[kernel.Cell](planeCells(t))}
 	for i, planes := range limbs.Pattern {
 		unit := math.Ldexp(1, i*limbs.PatternBits)
