@@ -11,10 +11,6 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-func (o *options) corrects() bool {
-	return o.flat != nil || o.dark != nil || o.badPixels != "" || o.calibration.Offset != 0
-}
-
 // A reference is the flat or a dark, for each channel that its files declare. It has none if it was not given.
 type reference struct {
 	flag     string

@@ -1,52 +1,15 @@
 package main
 
 import (
-	"image"
+	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/media"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/video"
 )
-
-// options are all that a command line can say. Each verb has the flags for some of them.
-type options struct {
-	inputs []string
-	raw    media.Shape
-	frames frameRange
-	white  float64
-
-	duration     time.Duration
-	fps          float64
-	screenRegion image.Rectangle
-	hideCursor   bool
-
-	flat, dark, flatDark []string
-	combine, badPixels   string
-	sameFlat             bool
-	calibration          pixlane.Calibration // without its images
-	float, balance       bool
-
-	region image.Rectangle
-	stats  bool
-	plot   string
-
-	pattern, mask   string
-	compare         pixlane.PatternOptions // without its mask
-	find            pixlane.FindOptions
-	scores, overlay string
-
-	output    string
-	video     video.Options // without its rate
-	force     bool
-	csv, json bool
-	device    string
-}
 
 // A group is some flags that belong together, under a heading in the help.
 type group struct {
@@ -81,6 +44,14 @@ func (o *options) inputFlags() group {
 	checked(g, &o.frames, parseRange, "frames", "take only frames `A:B`, which is A to B-1, counted from 0")
 	checked(g, &o.white, parsePositive, "white-level", "samples saturate at `N`, such as 4095 for 12 bits held in 16")
 	return o.captureFlags(g)
+}
+
+func (o *options) captureFlags(g group) group {
+	checked(g, &o.duration, parseDuration, "duration", "stop after this `TIME`, such as 10s or 1m30s")
+	checked(g, &o.fps, numberIn(0.001, 1000, "from 0.001 to 1000"), "fps", "capture the screen, or play images, at `N` frames a second (default 30)")
+	checked(g, &o.screenRegion, parseRegion, "region", "capture only `X,Y,W,H` of the screen")
+	g.BoolVar(&o.hideCursor, "hide-cursor", false, "leave the mouse cursor out of the screen")
+	return g
 }
 
 // completeRaw offers the formats once the size has been typed.
@@ -150,10 +121,39 @@ func (o *options) outputFlags(frames bool) group {
 	return g
 }
 
+func (o *options) videoFlags() group {
+	g, v := newGroup("Video"), &o.video
+	encoders := append([]string{"auto"}, video.Encoders()...)
+	choice(g, &v.Encoder, "encoder", "encode with `NAME`: "+either(append([]string{"auto (default)"}, encoders[1:]...)), encoders...)
+	checked(g, &v.Quality, parseQuality, "quality", "constant quality `Q`, from 1, the best, to 51 (default 20)")
+	checked(g, &v.BitRate, parseBitRate, "bit-rate", "aim for `N` bits a second instead, such as 800k or 8M")
+	checked(g, &v.KeyInterval, parseCount, "key-interval", "a keyframe at least every `N` frames (default: two seconds' worth)")
+	return g
+}
+
 func (o *options) generalFlags(con *console) group {
 	g := newGroup("General")
 	checked(g, &o.device, parseDevice, "device", "run on this `DEVICE`: auto (default), cpu, cuda or cuda:N; also PIXLANE_DEVICE", "auto", "cpu", "cuda")
 	g.BoolVarP(&con.quiet, "quiet", "q", false, "show no notes and no progress bar")
 	g.BoolP("help", "h", false, "show this help")
 	return g
+}
+
+// addFlags gives a command its flags, their completions, and a help page that keeps their groups.
+func addFlags(cmd *cobra.Command, groups []group) {
+	for _, g := range groups {
+		cmd.Flags().AddFlagSet(g.FlagSet)
+		for name, complete := range g.completions {
+			_ = cmd.RegisterFlagCompletionFunc(name, complete) // the flag has just been added
+		}
+	}
+	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
+		var page strings.Builder
+		fmt.Fprintf(&page, "Usage:\n  pixlane %s\n\nExamples:\n%s\n", cmd.Use, cmd.Example)
+		for _, g := range groups {
+			fmt.Fprintf(&page, "\n%s:\n%s", g.Name(), g.FlagUsagesWrapped(82))
+		}
+		_, err := fmt.Fprint(cmd.OutOrStderr(), page.String())
+		return err
+	})
 }

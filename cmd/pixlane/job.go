@@ -11,6 +11,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/media"
 )
 
 // run is what every verb does: it puts the inputs through one pipeline, into the outputs.
@@ -117,5 +118,17 @@ func (o *options) noteResult(con *console, r *pixlane.Result) {
 		con.noteOnce("--balance leaves grey frames as they are; if they are a colour mosaic, add --bayer")
 	case o.balance && color && o.calibration.Bayer != "":
 		con.noteOnce("--bayer does not apply to colour frames, which are balanced by their channels")
+	}
+}
+
+// noteDrops says how many live frames are missing from the results, and from each video.
+func noteDrops(con *console, in *media.Input, out *outputs) {
+	if n := in.Dropped(); n > 0 {
+		con.note(fmt.Sprintf("dropped %s of the screen, for want of time; try a lower --fps or a smaller --region", count(n, "frame")))
+	}
+	for _, o := range out.all {
+		if n := o.Dropped(); n > 0 {
+			con.note(fmt.Sprintf("dropped %s from %s, since they came faster than the encoder could take them", count(n, "frame"), o.name))
+		}
 	}
 }

@@ -56,7 +56,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	case !ranVerb: // all of cobra's own errors are about usage
 		text, suggestions, _ := strings.Cut(err.Error(), "\n\nDid you mean this?")
 		if verbs := strings.Fields(suggestions); len(verbs) > 0 {
-			text += "; did you mean " + listOf(verbs, "or") + "?"
+			text += "; did you mean " + either(verbs) + "?"
 		}
 		con.say(text)
 		fmt.Fprintf(stderr, "See '%s --help'.\n", verb.CommandPath())

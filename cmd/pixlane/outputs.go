@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/pixlane/pixlane"
@@ -119,7 +120,7 @@ func (o *options) printer(con *console) report.Printer {
 		return report.JSON(con.stdout, parts)
 	case o.csv:
 		return report.CSV(con.stdout, parts)
-	case parts == report.Parts{}, countStdio(o.output, o.overlay, o.scores) > 0:
+	case parts == report.Parts{}, slices.Contains(o.writes(), stdio):
 		return nil
 	default:
 		return report.Table(con.stdout, parts)

@@ -4,28 +4,16 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/media"
 )
-
-// stdio is the name of stdin as an input and of stdout as an output.
-const stdio = "-"
 
 // corrections are the flags that ask for a calibration.
 var corrections = []string{"flat", "dark", "bad-pixels", "offset"}
-
-// needs lists the flags that would do nothing without one of some others.
-var needs = []struct{ flags, oneOf []string }{
-	{[]string{"flat-dark", "transmission"}, []string{"flat"}},
-	{[]string{"combine", "same-flat"}, []string{"flat", "dark"}},
-	{[]string{"repair"}, []string{"flat", "dark", "bad-pixels"}},
-	{[]string{"bad-pixels"}, []string{"flat", "repair"}},
-	{[]string{"bayer"}, []string{"flat", "repair", "balance"}},
-	{[]string{"mask", "method", "gray", "angle", "scale", "search", "threshold", "max-overlap", "max-matches", "overlay", "scores"}, []string{"pattern"}},
-	{[]string{"roi"}, []string{"stats", "plot", "pattern"}},
-}
 
 // check finds the wrong usage that shows without opening anything.
 func (o *options) check(cmd *cobra.Command, required [][]string) error {
@@ -42,22 +30,49 @@ func (o *options) check(cmd *cobra.Command, required [][]string) error {
 				flags = append(flags, "--"+name)
 			}
 		}
-		return listOf(flags, "or")
+		return either(flags)
 	}
 	if len(o.inputs) == 0 {
 		return usagef("%s needs an input: a file, a folder, a glob, screen, or - for stdin", cmd.Name())
 	}
-	for _, oneOf := range required {
-		if !slices.ContainsFunc(oneOf, given) {
-			return usagef("%s needs %s", cmd.Name(), spell(oneOf))
+	type need struct {
+		met  bool
+		what string
+	}
+	oneOf := func(names ...string) need { return need{slices.ContainsFunc(names, given), spell(names)} }
+	for _, names := range required {
+		if n := oneOf(names...); !n.met {
+			return usagef("%s needs %s", cmd.Name(), n.what)
 		}
 	}
-	for _, rule := range needs {
-		if i := slices.IndexFunc(rule.flags, given); i >= 0 && !slices.ContainsFunc(rule.oneOf, given) {
-			return usagef("--%s does nothing without %s", rule.flags[i], spell(rule.oneOf))
+	screen := slices.ContainsFunc(o.reads(), media.IsScreen)
+	for _, rule := range []struct {
+		flags string
+		need
+	}{
+		{"flat-dark transmission", oneOf("flat")},
+		{"combine same-flat", oneOf("flat", "dark")},
+		{"repair", oneOf("flat", "dark", "bad-pixels")},
+		{"bad-pixels", oneOf("flat", "repair")},
+		{"bayer", oneOf("flat", "repair", "balance")},
+		{"mask method gray angle scale search threshold max-overlap max-matches overlay scores", oneOf("pattern")},
+		{"roi", oneOf("stats", "plot", "pattern")},
+		{"encoder quality bit-rate key-interval", need{o.writesVideo(), "an output that ends in .mp4"}},
+		{"region hide-cursor", need{screen, "the screen as an input"}},
+		{"fps", need{screen || o.writesVideo() || o.duration > 0, "the screen as an input, an output that ends in .mp4, or --duration"}},
+	} {
+		for flag := range strings.FieldsSeq(rule.flags) {
+			if given(flag) && !rule.met {
+				return usagef("--%s does nothing without %s", flag, rule.what)
+			}
 		}
 	}
-	return cmp.Or(o.settleSearch(given), o.checkScores(), o.checkVideo(given), o.checkStreams())
+	for _, pair := range [][2]string{{"csv", "json"}, {"quality", "bit-rate"}} {
+		if given(pair[0]) && given(pair[1]) {
+			return usagef("choose one of --%s and --%s", pair[0], pair[1])
+		}
+	}
+	return cmp.Or(o.settleSearch(given), o.checkScores(), o.checkStreams())
 }
 
 // settleSearch chooses the pyramid search if a flag implies it.
@@ -93,11 +108,9 @@ func (o *options) checkScores() error {
 }
 
 func (o *options) checkStreams() error {
-	writers := countStdio(o.output, o.overlay, o.scores)
+	writers := countStdio(o.writes())
 	switch {
-	case o.csv && o.json:
-		return usagef("choose one of --csv and --json")
-	case countStdio(slices.Concat(o.inputs, o.flat, o.dark, o.flatDark, []string{o.badPixels, o.pattern, o.mask})...) > 1:
+	case countStdio(o.reads()) > 1:
 		return usagef("stdin can be read only once")
 	case o.pattern == stdio || o.mask == stdio:
 		return usagef("--pattern and --mask need image files")
@@ -111,7 +124,7 @@ func (o *options) checkStreams() error {
 	return nil
 }
 
-func countStdio(names ...string) int {
+func countStdio(names []string) int {
 	return len(slices.DeleteFunc(names, func(name string) bool { return name != stdio }))
 }
 

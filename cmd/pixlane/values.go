@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/media"
@@ -49,19 +50,19 @@ func oneOf[T ~string](choices ...string) parser[T] {
 	return func(text string) (T, error) {
 		i := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, text) })
 		if i < 0 {
-			return "", fmt.Errorf("use %s", listOf(choices, "or"))
+			return "", fmt.Errorf("use %s", either(choices))
 		}
 		return T(choices[i]), nil
 	}
 }
 
-// listOf joins words as in "a, b or c".
-func listOf(words []string, conjunction string) string {
+// either joins words as in "a, b or c".
+func either(words []string) string {
 	last := len(words) - 1
-	if last == 0 {
-		return words[0]
+	if last < 1 {
+		return strings.Join(words, "")
 	}
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+	return strings.Join(words[:last], ", ") + " or " + words[last]
 }
 
 func numberIn(low, high float64, want string) parser[float64] {
@@ -173,4 +174,37 @@ func parseRegion(text string) (image.Rectangle, error) {
 		return image.Rectangle{}, errors.New("write X,Y,W,H in pixels, with W and H above 0, as in 100,50,640,480")
 	}
 	return image.Rect(0, 0, digits(m[3]), digits(m[4])).Add(image.Pt(digits(m[1]), digits(m[2]))), nil
+}
+
+func parseDuration(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		d, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || d <= 0 {
+		return 0, errors.New("write a time above 0, as in 10s, 500ms or 1m30s")
+	}
+	return d, nil
+}
+
+func parseQuality(text string) (int, error) {
+	q, err := strconv.Atoi(text)
+	if err != nil || q < 1 || q > 51 {
+		return 0, errors.New("it must be a whole number from 1, the best, to 51")
+	}
+	return q, nil
+}
+
+var bitRatePattern = regexp.MustCompile(`^(\d+(?:\.\d+)?)([kKM]?)$`)
+
+func parseBitRate(text string) (int, error) {
+	var rate float64
+	if m := bitRatePattern.FindStringSubmatch(text); m != nil {
+		rate, _ = strconv.ParseFloat(m[1], 64) // too many digits are infinite
+		rate *= map[string]float64{"": 1, "k": 1e3, "K": 1e3, "M": 1e6}[m[2]]
+	}
+	if rate < 1e3 || rate > 2e9 {
+		return 0, errors.New("write bits a second from 1k to 2000M, as in 800k or 8M")
+	}
+	return int(math.Round(rate)), nil
 }

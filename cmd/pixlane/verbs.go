@@ -1,92 +1,15 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"runtime"
-	"runtime/debug"
-	"strings"
-
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
+
+	"github.com/pixlane/pixlane/media"
 )
-
-// version is set by the linker in a release.
-var version string
-
-func versionLine() string {
-	built := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		built = cmp.Or(info.Main.Version, built)
-	}
-	return fmt.Sprintf("%s %s/%s", cmp.Or(version, built), runtime.GOOS, runtime.GOARCH)
-}
 
 const aboutInputs = `
 
 An INPUT is an image file or stack, a video, a folder, a glob, screen[:N], or - for
 raw frames on stdin.`
-
-func newRoot(con *console) *cobra.Command {
-	cobra.EnableCommandSorting = false
-	root := &cobra.Command{
-		Use:   "pixlane",
-		Short: "Correct, measure and search frames in one pass, on an NVIDIA GPU or the CPU",
-		Example: `  pixlane demo
-  pixlane correct raw.tif --flat flat.tif --dark dark.tif -o corrected.tif
-  pixlane stats frames/ --csv
-  pixlane match screen.png --pattern button.png --overlay found.png
-  pixlane record -o demo.mp4 --duration 10s`,
-		Version:       versionLine(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.SetIn(con.stdin)
-	root.SetOut(con.stdout)
-	root.SetErr(con.stderr)
-	run := runVerb(con)
-	for _, preset := range []*cobra.Command{correctVerb(con), statsVerb(con), matchVerb(con), recordVerb(con)} {
-		preset.SetFlagErrorFunc(pointTo(run))
-		root.AddCommand(preset)
-	}
-	root.AddCommand(run, demoVerb(con), doctorVerb(con))
-	// Cobra finds the verb in "pixlane -q stats" only if it knows that -q takes no value.
-	root.Flags().BoolP("quiet", "q", false, "")
-	root.Flag("quiet").Hidden = true
-	refuseUnknownTopics(root)
-	return root
-}
-
-// pointTo adds to the error about a flag that a verb lacks, if run has it.
-func pointTo(run *cobra.Command) func(*cobra.Command, error) error {
-	return func(_ *cobra.Command, err error) error {
-		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-			name := unknown.GetSpecifiedName()
-			if run.Flag(name) != nil || len(name) == 1 && run.Flags().ShorthandLookup(name) != nil {
-				return fmt.Errorf("%w; 'pixlane run' has the flags of all the stages", err)
-			}
-		}
-		return err
-	}
-}
-
-// refuseUnknownTopics makes a wrong argument to cobra's own verbs wrong usage, where they would show help and succeed.
-func refuseUnknownTopics(root *cobra.Command) {
-	root.InitDefaultHelpCmd()
-	root.InitDefaultCompletionCmd()
-	for _, cmd := range root.Commands() {
-		switch cmd.Name() {
-		case "help":
-			cmd.Args = func(_ *cobra.Command, topic []string) error {
-				_, _, err := root.Find(topic)
-				return err
-			}
-		case "completion":
-			cmd.RunE = func(*cobra.Command, []string) error { return usagef("name a shell: bash, zsh, fish or powershell") }
-		}
-	}
-}
 
 func correctVerb(con *console) *cobra.Command {
 	o := new(options)
@@ -129,6 +52,37 @@ top-left pixel, and cx and cy its centre to a fraction of a pixel.` + aboutInput
 	}, [][]string{{"pattern"}}, o.regionFlag(o.matchingFlags()), o.inputFlags(), o.outputFlags(false), o.videoFlags())
 }
 
+func recordVerb(con *console) *cobra.Command {
+	o := new(options)
+	output := newGroup("Output")
+	output.file(&o.output, "output", "o", "write the video to `OUT.mp4`")
+	output.BoolVar(&o.force, "force", false, "replace a file that exists")
+	cmd := o.verb(con, &cobra.Command{
+		Use:   "record [screen[:N]] -o OUT.mp4",
+		Short: "Record the screen as H.264",
+		Long: `Record a monitor until Ctrl-C, or for a duration. The file plays up to its last
+second even if the recording is killed. 'pixlane doctor' lists the monitors.`,
+		Example: `  pixlane record -o demo.mp4
+  pixlane record screen:1 -o demo.mp4 --duration 10s --fps 60
+  pixlane record -o part.mp4 --region 100,50,1280,720 --bit-rate 4M`,
+		ValidArgsFunction: cobra.FixedCompletions([]string{"screen"}, cobra.ShellCompDirectiveNoFileComp),
+	}, [][]string{{"output"}}, o.captureFlags(newGroup("Input")), output, o.videoFlags())
+	run := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
+		switch {
+		case len(inputs) == 0:
+			inputs = []string{"screen"}
+		case len(inputs) > 1 || !media.IsScreen(inputs[0]):
+			return usagef("record takes one monitor, as screen or screen:N; 'pixlane run INPUT -o OUT.mp4' makes a video of anything else")
+		}
+		if o.output != "" && !media.IsVideo(o.output) {
+			return usagef("record writes MP4, so -o must end in .mp4; 'pixlane run screen' writes the other formats")
+		}
+		return run(cmd, inputs)
+	}
+	return cmd
+}
+
 func runVerb(con *console) *cobra.Command {
 	o := new(options)
 	correction, measuring := o.correctionFlags(), o.regionFlag(o.measuringFlags())
@@ -158,23 +112,4 @@ func (o *options) verb(con *console, cmd *cobra.Command, required [][]string, gr
 		return classify(o.run(cmd.Context(), con))
 	}
 	return cmd
-}
-
-// addFlags gives a command its flags, their completions, and a help page that keeps their groups.
-func addFlags(cmd *cobra.Command, groups []group) {
-	for _, g := range groups {
-		cmd.Flags().AddFlagSet(g.FlagSet)
-		for name, complete := range g.completions {
-			_ = cmd.RegisterFlagCompletionFunc(name, complete) // the flag has just been added
-		}
-	}
-	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
-		var page strings.Builder
-		fmt.Fprintf(&page, "Usage:\n  pixlane %s\n\nExamples:\n%s\n", cmd.Use, cmd.Example)
-		for _, g := range groups {
-			fmt.Fprintf(&page, "\n%s:\n%s", g.Name(), g.FlagUsagesWrapped(82))
-		}
-		_, err := fmt.Fprint(cmd.OutOrStderr(), page.String())
-		return err
-	})
 }
