@@ -24,8 +24,15 @@ const (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the program at once
+	interruptions := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		interruptions = append(interruptions, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), interruptions...)
+	context.AfterFunc(ctx, func() {
+		signal.Ignore(syscall.SIGHUP) // a terminal that closes sends it twice
+		stop()                        // so that a second Ctrl-C ends the program at once
+	})
 	// A closed pipe must be a write error, which lets unfinished files be removed.
 	signal.Ignore(syscall.SIGPIPE)
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

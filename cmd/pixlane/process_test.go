@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -54,6 +55,12 @@ func TestInterruptEndsLiveInputNormally(t *testing.T) {
 	for name, interrupt := range map[string]func(*running) error{
 		"stalled camera": func(r *running) error { return r.Process.Signal(os.Interrupt) },
 		"terminated":     func(r *running) error { return r.Process.Signal(syscall.SIGTERM) },
+		"terminal closed": func(r *running) error {
+			if signal.Ignored(syscall.SIGHUP) { // the tests run under nohup, and so does the command
+				return r.Process.Signal(os.Interrupt)
+			}
+			return r.Process.Signal(syscall.SIGHUP)
+		},
 		"camera stops first": func(r *running) error {
 			r.stdin.Close()
 			return r.Process.Signal(os.Interrupt)
@@ -72,6 +79,22 @@ func TestInterruptEndsLiveInputNormally(t *testing.T) {
 			s.equal(len(s.snapshot()), 1)
 		})
 	}
+}
+
+func TestNohupOutlivesItsTerminal(t *testing.T) {
+	s := newShell(t)
+	cmd := s.process("run - --raw 1x1:gray8 --json")
+	immune := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `trap '' HUP && exec "$@"`, "sh"}, cmd.Args...)...)
+	immune.Env = cmd.Env
+	r := s.launch(immune)
+	for range 20 {
+		_, err := r.stdin.Write([]byte{1})
+		s.must(err)
+		s.awaitLine(r)
+		s.must(r.Process.Signal(syscall.SIGHUP))
+	}
+	r.stdin.Close()
+	s.equal(r.finish(), outcome{})
 }
 
 func TestInterruptAlsoStopsTheReader(t *testing.T) {
