@@ -25,7 +25,7 @@ func (f *Frame) device() *core.Device { return f.core().Device() }
 func (f *Frame) on(d *core.Device, thing string) error {
 	if f.device() != d {
 		return mismatch("the frame is on %s, but %s was made on another open device (%s); make both on one",
-			f.device().Backend.Info().Name, thing, d.Backend.Info().Name)
+			f.device().Info.Name, thing, d.Info.Name)
 	}
 	return nil
 }

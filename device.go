@@ -84,8 +84,8 @@ func Open(opts Options) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	info := b.Info()
-	return &Device{core.NewDevice(b), DeviceInfo{info.Name, info.Model, info.Kernels, fallback}}, nil
+	d := core.NewDevice(b)
+	return &Device{d, DeviceInfo{d.Info.Name, d.Info.Model, d.Info.Kernels, fallback}}, nil
 }
 
 // Devices lists the GPUs without opening them. If there are none, the error says why.

@@ -33,7 +33,6 @@ var errSealed = errors.New("pixels would cross between the GPU and the host")
 func (sealedGPU) Upload(backend.Surface, pixel.Image) error   { return errSealed }
 func (sealedGPU) Download(pixel.Image, backend.Surface) error { return errSealed }
 func (sealedGPU) Pin([]byte) (func() error, error)            { return nil, errSealed }
-func (sealedGPU) Map(pixel.Image) (backend.Surface, bool)     { return backend.Surface{}, false }
 
 const playWithOpenCV = `import cv2, sys
 video = cv2.VideoCapture(sys.argv[1])

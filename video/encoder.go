@@ -62,7 +62,7 @@ func NewEncoder(d *pixlane.Device, width, height int, opts Options, emit func(Pa
 	if opts.Note == nil {
 		opts.Note = func(string) {}
 	}
-	q, err := newQueue(d, s, opts.Live)
+	q, err := newQueue(d, s)
 	if err != nil {
 		return nil, err
 	}

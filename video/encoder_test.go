@@ -16,6 +16,7 @@ import (
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/ffmpeg/ffmpegtest"
 	"github.com/pixlane/pixlane/internal/h264"
+	"github.com/pixlane/pixlane/pixel"
 )
 
 func discard(Packet) error { return nil }
@@ -75,7 +76,7 @@ func TestKeyframesOnRequest(t *testing.T) {
 func TestARequestOutlivesADroppedFrame(t *testing.T) {
 	before, opened := codecs, 0
 	t.Cleanup(func() { codecs = before })
-	codecs = []codec{{"slow", func(_ *core.Device, _ h264.Settings, _ bool, emit h264.Emit) (h264.Encoder, error) {
+	codecs = []codec{{name: "slow", open: func(_ *core.Device, _ h264.Settings, emit h264.Emit) (h264.Encoder, error) {
 		opened++
 		return slowCodec{emit}, nil
 	}}}
@@ -109,7 +110,7 @@ func (c slowCodec) Encode(nv12 backend.Surface) error {
 func useSlowCodec(t *testing.T) {
 	before := codecs
 	t.Cleanup(func() { codecs = before })
-	codecs = []codec{{"slow", func(_ *core.Device, _ h264.Settings, _ bool, emit h264.Emit) (h264.Encoder, error) {
+	codecs = []codec{{name: "slow", open: func(_ *core.Device, _ h264.Settings, emit h264.Emit) (h264.Encoder, error) {
 		return slowCodec{emit}, nil
 	}}}
 }
@@ -173,6 +174,21 @@ func TestFailureOfEmitEndsTheStream(t *testing.T) {
 	hungUp, calls := errors.New("the viewer hung up"), 0
 	errs := encodeUntilFailure(t, studio(t), func(Packet) error { calls++; return hungUp })
 	equal(t, []any{errs, calls}, []any{[2]error{hungUp, hungUp}, 1})
+}
+
+// A picture that follows a lost one could not be decoded.
+func TestWaitingFramesAreNotEncodedAfterAFailure(t *testing.T) {
+	useSlowCodec(t)
+	synctest.Test(t, func(t *testing.T) {
+		d, lost, calls := open(t, "cpu"), errors.New("lost"), 0
+		frame, err := d.NewFrame(2, 2, pixel.Gray8)
+		check(t, err)
+		e, err := NewEncoder(d, 2, 2, Options{}, func(Packet) error { calls++; return lost })
+		check(t, err)
+		check(t, errors.Join(e.Encode(frame, 0), e.Encode(frame, 1), e.Encode(frame, 2)))
+		wantError(t, e.Close(), lost)
+		equal(t, calls, 1)
+	})
 }
 
 func TestBrokenFFmpeg(t *testing.T) {

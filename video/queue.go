@@ -44,13 +44,13 @@ type queue struct {
 	stop   context.CancelCauseFunc
 }
 
-func newQueue(d *pixlane.Device, s h264.Settings, live bool) (*queue, error) {
+func newQueue(d *pixlane.Device, s h264.Settings) (*queue, error) {
 	rows, depth := s.Height*3/2, 3
-	if live {
+	if s.Live {
 		depth = max(depth, min(livePictures, liveBytes/(s.Width*rows)))
 	}
 	q := &queue{
-		live: live, idle: make(chan *core.Frame, depth), waiting: make(chan picture, depth),
+		live: s.Live, idle: make(chan *core.Frame, depth), waiting: make(chan picture, depth),
 		allocate: func() (*pixlane.Frame, error) { return d.NewFrame(s.Width, rows, pixel.Gray8) },
 	}
 	q.failed, q.stop = context.WithCancelCause(context.Background())

@@ -9,20 +9,13 @@ package video
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/h264"
-	"github.com/pixlane/pixlane/internal/h264/cudaenc"
-	"github.com/pixlane/pixlane/internal/nvenc"
-	"github.com/pixlane/pixlane/internal/refusal"
-	"github.com/pixlane/pixlane/internal/x264"
-	"github.com/pixlane/pixlane/pixel"
 )
 
 // Options say how to encode. The zero value is good for frames from files.
@@ -73,86 +66,8 @@ func (o Options) settings(width, height int) (h264.Settings, error) {
 	}
 	return h264.Settings{
 		Width: width + width%2, Height: height + height%2, FPS: fps, BitRate: o.BitRate, Quantizer: cmp.Or(o.Quality, 20),
-		KeyInterval: cmp.Or(o.KeyInterval, max(1, int(math.Round(2*fps)))),
+		KeyInterval: cmp.Or(o.KeyInterval, max(1, int(math.Round(2*fps)))), Live: o.Live,
 	}, err
-}
-
-// A codec is one of the ways to encode.
-type codec struct {
-	name string
-	open func(d *core.Device, s h264.Settings, live bool, emit h264.Emit) (h264.Encoder, error)
-}
-
-var codecs = []codec{
-	{"nvenc", func(d *core.Device, s h264.Settings, _ bool, emit h264.Emit) (h264.Encoder, error) {
-		return nvenc.New(d, s, emit)
-	}},
-	{"cuda", func(d *core.Device, s h264.Settings, _ bool, emit h264.Emit) (h264.Encoder, error) {
-		return cudaenc.New(d, s, emit)
-	}},
-	{"x264", x264.New},
-}
-
-// refusal says that the codec cannot be used, and why. Its own error may have said the first part already.
-func (c codec) refusal(err error) string {
-	const cannot = " cannot be used"
-	why := strings.TrimPrefix(err.Error(), pixlane.ErrUnavailable.Error()+": ")
-	if where, said := strings.CutPrefix(why, strings.ToUpper(c.name)+cannot); said {
-		return c.name + cannot + where
-	}
-	return c.name + cannot + ": " + why
-}
-
-// Encoders returns the encoders' names, in the order in which "auto" tries them.
-func Encoders() []string {
-	var names []string
-	for _, c := range codecs {
-		names = append(names, c.name)
-	}
-	return names
-}
-
-// openCodec opens the encoder that the options ask for, and returns its name.
-func openCodec(d *core.Device, s h264.Settings, opts Options, emit h264.Emit) (h264.Keyer, string, error) {
-	auto := cmp.Or(opts.Encoder, "auto") == "auto"
-	var reasons []string
-	var previous string
-	for _, c := range codecs {
-		if !auto && c.name != opts.Encoder {
-			continue
-		}
-		encoder, err := keyerOf(func() (h264.Encoder, error) { return c.open(d, s, opts.Live, emit) })
-		if err == nil {
-			if auto {
-				opts.Note(strings.Join(append([]string{"encoding with " + c.name}, reasons...), "; "))
-			}
-			return encoder, c.name, nil
-		}
-		if !auto && !errors.Is(err, pixlane.ErrUnavailable) || errors.Is(err, pixlane.ErrDeviceLost) {
-			return nil, "", err
-		}
-		reason := c.refusal(err)
-		if last := len(reasons) - 1; last >= 0 && strings.HasSuffix(reasons[last], strings.TrimPrefix(reason, c.name)) {
-			// A reason that two share is given once.
-			reason, reasons = previous+" and "+reason, reasons[:last]
-		}
-		reasons, previous = append(reasons, reason), c.name
-	}
-	return nil, "", refusal.New(pixlane.ErrUnavailable, "%s", strings.Join(reasons, "; "))
-}
-
-// Check encodes two frames on d with the named encoder. It returns nil if that works, and otherwise says why not.
-func Check(d *pixlane.Device, encoder string) error {
-	const side = 256 // NVENC refuses small frames
-	e, err := NewEncoder(d, side, side, Options{Encoder: encoder}, func(Packet) error { return nil })
-	if err != nil {
-		return err
-	}
-	frame, err := d.NewFrame(side, side, pixel.Gray8)
-	if err != nil {
-		return cmp.Or(err, e.Close())
-	}
-	return cmp.Or(e.Encode(frame, 0), e.Encode(frame, 1), e.Close(), frame.Close())
 }
 
 func invalid(format string, args ...any) error {

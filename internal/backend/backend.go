@@ -43,6 +43,7 @@ type Info struct {
 	Name    string // "cpu" or "cuda:N"
 	Model   string // the hardware, in words
 	Kernels string // the variant of the kernels in use
+	OnHost  bool   // its kernels take any host pixels as a Surface, where they are
 }
 
 // A Device is a processor with its memory.
@@ -61,9 +62,6 @@ type Memory interface {
 	Free(Surface) error
 	// Pin makes mem fast to transfer until unpin is called. It never overlaps memory that is already pinned.
 	Pin(mem []byte) (unpin func() error, err error)
-	// Map returns host pixels as a surface, if the kernels can reach them where they are.
-	// Pinned memory stays pinned for as long as the surface is in use.
-	Map(host pixel.Image) (s Surface, ok bool)
 	Upload(dst Surface, src pixel.Image) error
 	Download(dst pixel.Image, src Surface) error
 	Copy(dst, src Surface) error

@@ -37,6 +37,8 @@ func newStrict(t *testing.T, room int) (*strict, *Device) {
 	return b, d
 }
 
+func (*strict) Info() backend.Info { return backend.Info{Name: "strict"} }
+
 func (b *strict) Alloc(width, height int, format pixel.Format) (backend.Surface, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -12,6 +12,7 @@ import (
 // A Device is a back end and everything that has been made on it.
 type Device struct {
 	Backend backend.Device
+	Info    backend.Info
 	Life    *Life
 
 	mu      sync.Mutex
@@ -25,7 +26,7 @@ type Device struct {
 
 // NewDevice takes over a back end.
 func NewDevice(b backend.Device) *Device {
-	d := &Device{Backend: b, objects: map[*Life]struct{}{}}
+	d := &Device{Backend: b, Info: b.Info(), objects: map[*Life]struct{}{}}
 	d.Life = &Life{kind: "the device", free: func() error { return errors.Join(d.trimScratch(0, 0), b.Close()) }}
 	return d
 }

@@ -35,11 +35,10 @@ func (d *Device) NewFrame(width, height int, format pixel.Format) (*Frame, error
 
 // HostFrame returns host pixels as a frame, without a copy, if the device's memory is the host's.
 func (d *Device) HostFrame(host pixel.Image) (*Frame, bool) {
-	s, ok := d.Backend.Map(host)
-	if !ok || s.Pix == nil || host.Format.Type() == pixel.Int16 {
+	if !d.Info.OnHost || host.Format.Type() == pixel.Int16 {
 		return nil, false
 	}
-	return d.frameOf(s, d.Life.View("the frame")), true
+	return d.frameOf(backend.Surface{Image: host}, d.Life.View("the frame")), true
 }
 
 // Wrap returns memory that the caller owns as a frame: host pixels on the CPU, and a device address on a GPU.

@@ -85,10 +85,8 @@ func (d *Device) CorrectHost(c backend.Corrector, dst, src pixel.Image) (bool, e
 	if c, ok := c.(backend.HostCorrector); ok {
 		return c.CorrectHost(dst, src)
 	}
-	out, outOK := d.Backend.Map(dst)
-	in, inOK := d.Backend.Map(src)
-	if !outOK || !inOK {
+	if !d.Info.OnHost {
 		return false, nil
 	}
-	return true, c.Correct(out, in)
+	return true, c.Correct(backend.Surface{Image: dst}, backend.Surface{Image: src})
 }

@@ -50,7 +50,7 @@ func (d *device) Info() backend.Info {
 	if d.crew.Size() == 1 {
 		model = strings.TrimSuffix(model, "s")
 	}
-	return backend.Info{Name: "cpu", Model: model, Kernels: d.kernels.Name()}
+	return backend.Info{Name: "cpu", Model: model, Kernels: d.kernels.Name(), OnHost: true}
 }
 
 func (*device) Close() error { return nil }
@@ -65,10 +65,6 @@ func (*device) Alloc(width, height int, format pixel.Format) (backend.Surface, e
 func (*device) Free(backend.Surface) error { return nil }
 
 func (*device) Pin([]byte) (func() error, error) { return func() error { return nil }, nil }
-
-func (*device) Map(host pixel.Image) (backend.Surface, bool) {
-	return backend.Surface{Image: host}, true
-}
 
 func (d *device) Upload(dst backend.Surface, src pixel.Image) error {
 	return d.Copy(dst, backend.Surface{Image: src})

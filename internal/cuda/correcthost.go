@@ -19,8 +19,8 @@ func (c *corrector) CorrectHost(dst, src pixel.Image) (bool, error) {
 		return false, nil
 	}
 	d := c.device
-	out, outMapped := d.Map(dst)
-	if in, inMapped := d.Map(src); inMapped && outMapped {
+	out, outMapped := d.mapped(dst)
+	if in, inMapped := d.mapped(src); inMapped && outMapped {
 		// Calls that overlap already keep both directions busy, and the copy engines use the bus better than a kernel.
 		defer d.pinnedCorrections.Add(-1)
 		if d.pinnedCorrections.Add(1) > 1 && in.Stride > 0 && out.Stride > 0 {

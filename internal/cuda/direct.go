@@ -127,6 +127,9 @@ func (m *direct) queue(q *queue, scores, frame backend.Surface) {
 	}
 }
 
+// release has nothing to do, since these tables serve frames of every size.
+func (*direct) release() {}
+
 func (m *direct) queuePiece(q *queue, scores, frame backend.Surface) {
 	b, colors := bandings[q.variant], len(m.pattern.Planes)
 	grid := cudriver.Grid{X: ceilDiv(scores.Width, tileWidth), Y: ceilDiv(scores.Height, tileHeight), Z: m.crossPlanes(), Threads: b.threads}

@@ -40,7 +40,7 @@ func (d *device) Register(t backend.Texture) (backend.Registration, error) {
 func (r *registration) Close() error { return r.device.context.free(r.resource.Unregister) }
 
 func (r *registration) Read(dst backend.Surface, t backend.Texels) error {
-	return r.device.run(&r.device.moving, func(q *queue) (err error) {
+	return r.device.run(func(q *queue) (err error) {
 		if err := q.stream.Map(r.resource); err != nil {
 			return err
 		}

@@ -46,9 +46,7 @@ func (m *matcher) Score(scores, frame backend.Surface, search *backend.Search) e
 	if err != nil {
 		return err
 	}
-	if t, ok := score.(tiling); ok {
-		defer t.users.Add(-1)
-	}
+	defer score.release()
 	if search == nil {
 		return m.device.compute(func(q *queue) { score.queue(q, scores, frame) }, nil)
 	}
@@ -61,6 +59,8 @@ func (m *matcher) Score(scores, frame backend.Surface, search *backend.Search) e
 // A scorer queues the kernels that fill a score map.
 type scorer interface {
 	queue(q *queue, scores, frame backend.Surface)
+	// release is called when those have run, and their tables may go.
+	release()
 }
 
 func (m *matcher) choose(scores backend.Surface) (scorer, error) {

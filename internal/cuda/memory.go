@@ -15,7 +15,7 @@ const rowAlignment = 32
 
 func (d *device) Alloc(width, height int, format pixel.Format) (backend.Surface, error) {
 	s := backend.Surface{Image: pixel.Image{Width: width, Height: height, Stride: roundUp(width*format.Size(), rowAlignment), Format: format}}
-	err := d.run(&d.moving, func(q *queue) error {
+	err := d.run(func(q *queue) error {
 		address, err := d.alloc(s.Stride * height)
 		if s.Addr = uint64(address); err != nil {
 			return err

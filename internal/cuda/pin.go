@@ -71,8 +71,9 @@ func (d *device) pinned(img pixel.Image) (cudriver.Address, bool) {
 	return 0, false
 }
 
-// Map passes over rows that are not whole vectors, which kernels would move across the bus a sample at a time.
-func (d *device) Map(host pixel.Image) (backend.Surface, bool) {
+// mapped returns pinned pixels as the kernels see them. It passes over rows that are not whole vectors, which they
+// would move across the bus a sample at a time.
+func (d *device) mapped(host pixel.Image) (backend.Surface, bool) {
 	address, ok := d.pinned(host)
 	if !ok || address%16 != 0 || host.Stride%16 != 0 || len(host.Row(0))%4 != 0 {
 		return backend.Surface{}, false

@@ -39,16 +39,16 @@ type queues struct {
 	idle []*queue
 }
 
-// run lends work a queue, and waits for what it leaves queued, even if it fails.
-func (d *device) run(pool *queues, work func(*queue) error) error {
+// run lends work a queue for transfers, and waits for what it leaves queued, even if it fails.
+func (d *device) run(work func(*queue) error) error {
 	return d.context.do(func() (err error) {
-		q, err := pool.take(d)
+		q, err := d.moving.take(d)
 		if err != nil {
 			return err
 		}
 		defer func() {
 			err = cmp.Or(err, q.err, q.stream.Wait())
-			pool.put(q)
+			d.moving.put(q)
 		}()
 		return work(q)
 	})

@@ -29,8 +29,8 @@ type staging struct {
 
 func (d *device) stage(s *staging) error {
 	work := func() error {
-		return d.run(&d.moving, func(a *queue) error {
-			return d.run(&d.moving, func(b *queue) error { return s.work(a, b) })
+		return d.run(func(a *queue) error {
+			return d.run(func(b *queue) error { return s.work(a, b) })
 		})
 	}
 	var helpers sync.WaitGroup

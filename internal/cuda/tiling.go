@@ -14,6 +14,8 @@ type tiling struct {
 	pairCycles float64
 }
 
+func (t tiling) release() { t.users.Add(-1) }
+
 type pixels struct {
 	surface                         surface
 	size, samples, colors, reversed int32

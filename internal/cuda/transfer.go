@@ -24,7 +24,7 @@ func (d *device) transfer(s backend.Surface, host pixel.Image, toDevice bool) er
 	}
 	const longestStride = 1<<31 - 1
 	if _, ok := d.pinned(host); ok && host.Stride > 0 && host.Stride <= longestStride {
-		return d.run(&d.moving, func(q *queue) error {
+		return d.run(func(q *queue) error {
 			q.move(s, host, toDevice)
 			return nil
 		})

@@ -9,6 +9,7 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/dynlib"
 )
 
 // An Error is a call that the driver refused.
@@ -78,7 +79,7 @@ var cuGetErrorName = declare("cuGetErrorName", "error &")
 func errorName(code int) string {
 	var name *byte
 	_, _, _ = purego.SyscallN(cuGetErrorName.address, uintptr(code), uintptr(unsafe.Pointer(&name)))
-	return cmp.Or(goString(name), "an unknown error")
+	return cmp.Or(dynlib.GoString(name), "an unknown error")
 }
 
 func (f *function) describe(args []uintptr) string {

@@ -11,7 +11,10 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/dynlib"
 )
+
+var libraryName = dynlib.Name{Linux: "libcuda.so.1", Windows: "nvcuda.dll"}
 
 // A function is an entry point of the driver.
 type function struct {
@@ -38,12 +41,12 @@ func Started() bool { return started.Load() }
 var started atomic.Bool
 
 var initOnce = sync.OnceValue(func() error {
-	library, err := openLibrary()
+	library, err := dynlib.Open(libraryName)
 	if err != nil {
 		return fmt.Errorf("%w: the NVIDIA driver (%s) cannot be loaded; install it to use a GPU", backend.ErrUnavailable, libraryName)
 	}
 	for _, f := range functions {
-		if f.address, err = findSymbol(library, f.symbol); err != nil && !f.optional {
+		if f.address, err = library.Find(f.symbol); err != nil && !f.optional {
 			return fmt.Errorf("%w: the NVIDIA driver lacks %s; update it to one for CUDA 10.2 or later", backend.ErrUnavailable, f.symbol)
 		}
 	}

@@ -11,6 +11,8 @@ type Settings struct {
 	// from 1, the best, to 51.
 	BitRate, Quantizer int
 	KeyInterval        int // the most frames from one keyframe to the next
+	// Live lets an encoder give up some compression to keep pace.
+	Live bool
 }
 
 // An Emit receives the access unit of each frame, in order and one at a time, perhaps on another goroutine.
@@ -18,6 +20,7 @@ type Settings struct {
 type Emit func(unit []byte) error
 
 // An Encoder turns pictures into access units. Its calls are made one at a time, from any goroutine.
+// After an error it can only be closed, since the pictures after a lost one could not be decoded.
 type Encoder interface {
 	// Encode takes an NV12 picture on the encoder's device: a gray8 surface of Width × (Height × 3/2), with a row of
 	// interleaved Cb and Cr below for every two of luma. It has finished with the surface when it returns.

@@ -13,6 +13,7 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/cuda"
+	"github.com/pixlane/pixlane/internal/dynlib"
 	"github.com/pixlane/pixlane/internal/h264"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -91,9 +92,9 @@ func newRig(t *testing.T, f fault) rig {
 }
 
 func (r rig) call(name string, args ...any) uintptr {
-	library, err := openLibrary()
+	library, err := dynlib.Open(libraryName)
 	must(r.T, err)
-	address, err := findSymbol(library, name)
+	address, err := library.Find(name)
 	must(r.T, err)
 	return invoke(address, args...)
 }
@@ -224,10 +225,8 @@ func testEmitFails(t *testing.T) {
 		return full
 	})
 	must(t, err)
-	for i := range 2 {
-		if err := encode(r.device, e, picture(ordinary, i)); !errors.Is(err, full) || emitted != 1 {
-			t.Errorf("picture %d: got %v after %d access units, want %v after 1", i, err, emitted, full)
-		}
+	if err := encode(r.device, e, picture(ordinary, 0)); !errors.Is(err, full) || emitted != 1 {
+		t.Errorf("got %v after %d access units, want %v after 1", err, emitted, full)
 	}
 	must(t, e.Close())
 }

@@ -7,16 +7,21 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+
+	"github.com/pixlane/pixlane/internal/dynlib"
 )
+
+var libraryName = dynlib.Name{Linux: "libnvidia-encode.so.1", Windows: "nvEncodeAPI64.dll"}
 
 // load returns the functions of the driver's library, which stays loaded.
 func load() (*functionList, error) {
-	library, err := openLibrary()
+	library, err := dynlib.Open(libraryName)
 	if err != nil {
-		return nil, fmt.Errorf("the NVIDIA driver's encoding library (%s) cannot be loaded; %s", libraryName, installHint)
+		return nil, fmt.Errorf("the NVIDIA driver's encoding library (%s) cannot be loaded; "+
+			"reinstall the driver with it or, in a container, add video to NVIDIA_DRIVER_CAPABILITIES", libraryName)
 	}
 	call := func(name string, result any) error {
-		address, err := findSymbol(library, name)
+		address, err := library.Find(name)
 		if err != nil {
 			return fmt.Errorf("%s lacks %s; update the NVIDIA driver to at least %s", libraryName, name, oldestDriver)
 		}
@@ -64,4 +69,4 @@ func invoke(address uintptr, args ...any) uintptr {
 }
 
 // stringAt copies a string that C returned.
-func stringAt(address uintptr) string { return goString(*(**byte)(unsafe.Pointer(&address))) }
+func stringAt(address uintptr) string { return dynlib.GoString(*(**byte)(unsafe.Pointer(&address))) }

@@ -4,11 +4,11 @@ package nvenc
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/h264"
+	"github.com/pixlane/pixlane/internal/refusal"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -25,17 +25,19 @@ type encoder struct {
 
 	emit h264.Emit
 	unit []byte
-	err  error // once a picture is lost, those after it could not be decoded
 }
 
-// New opens an encoder for pictures on d. Where NVENC cannot make the stream, the error wraps backend.ErrUnavailable.
+// New opens an encoder for pictures on the GPU d. Where NVENC cannot make the stream, the error wraps backend.ErrUnavailable.
 // Each Encode emits its picture's access unit before it returns.
 func New(d *core.Device, s h264.Settings, emit h264.Emit) (h264.Encoder, error) {
 	e := &encoder{device: d, emit: emit}
 	life, err := d.Adopt("the encoder", func() (func() error, error) {
 		if err := e.start(s); err != nil {
 			_ = e.free() // the first error says more
-			return nil, e.refusal(err)
+			if errors.Is(err, backend.ErrDeviceLost) {
+				return nil, err
+			}
+			return nil, refusal.New(backend.ErrUnavailable, "%v", err)
 		}
 		return e.free, nil
 	})
@@ -46,22 +48,8 @@ func New(d *core.Device, s h264.Settings, emit h264.Emit) (h264.Encoder, error) 
 	return e, nil
 }
 
-var errCPU = fmt.Errorf("%w: an NVIDIA GPU is needed, and the device is the CPU", backend.ErrUnavailable)
-
-// refusal words a failure to start. Another encoder may still serve, unless the device is gone.
-func (e *encoder) refusal(err error) error {
-	if errors.Is(err, errCPU) || errors.Is(err, backend.ErrDeviceLost) {
-		return err
-	}
-	info := e.device.Backend.Info()
-	return fmt.Errorf("%w: NVENC cannot be used on %s (%s): %s", backend.ErrUnavailable, info.Name, info.Model, err.Error())
-}
-
 func (e *encoder) start(s h264.Settings) error {
 	err := e.device.Backend.Lend(func(context, _ uintptr) (err error) {
-		if context == 0 {
-			return errCPU
-		}
 		if e.session.functions, err = load(); err != nil {
 			return err
 		}
@@ -94,13 +82,6 @@ func (e *encoder) Encode(nv12 backend.Surface) error {
 		return err
 	}
 	defer e.life.Leave()
-	if e.err == nil {
-		e.err = e.encode(nv12)
-	}
-	return e.err
-}
-
-func (e *encoder) encode(nv12 backend.Surface) error {
 	// The copy is complete when it returns, as it must be: NVENC waits only for the default stream.
 	if err := e.device.Backend.Copy(e.input, nv12); err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/cpu"
 	"github.com/pixlane/pixlane/internal/cuda"
+	"github.com/pixlane/pixlane/internal/dynlib"
 	"github.com/pixlane/pixlane/internal/h264"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -62,8 +63,8 @@ func record(d *core.Device, s h264.Settings, pictures int) (units [][]byte, err 
 	if err != nil {
 		return nil, err
 	}
-	for i := range pictures {
-		err = cmp.Or(err, encode(d, e, picture(s, i)))
+	for i := 0; i < pictures && err == nil; i++ {
+		err = encode(d, e, picture(s, i))
 	}
 	return units, cmp.Or(err, e.Close())
 }
@@ -75,21 +76,14 @@ func checkRefusal(t *testing.T, err error, want string) {
 	}
 }
 
-func TestCPUIsRefused(t *testing.T) {
-	d := core.NewDevice(openCPU(t))
-	defer d.Close()
-	_, err := New(d, ordinary, nil)
-	checkRefusal(t, err, "an NVIDIA GPU is needed")
-}
-
 func TestMissingLibraryIsRefused(t *testing.T) {
-	if _, err := openLibrary(); err == nil {
+	if _, err := dynlib.Open(libraryName); err == nil {
 		t.Skip(libraryName, "is installed")
 	}
 	d := core.NewDevice(hostGPU{openCPU(t)})
 	defer d.Close()
 	_, err := New(d, ordinary, nil)
-	checkRefusal(t, err, libraryName+") cannot be loaded")
+	checkRefusal(t, err, libraryName.String()+") cannot be loaded")
 }
 
 // TestRealDriver wants a stream from a GPU that has the chip, and a plain refusal from one that has none.
@@ -100,7 +94,7 @@ func TestRealDriver(t *testing.T) {
 			if err == nil {
 				d := core.NewDevice(gpu)
 				defer func() { must(t, d.Close()) }()
-				if _, err = openLibrary(); err == nil {
+				if _, err = dynlib.Open(libraryName); err == nil {
 					for range 3 {
 						checkRealStream(t, d)
 						checkUsable(t, d)

@@ -31,7 +31,7 @@ func TestDoubleOnEmulatedCUDA(t *testing.T) {
 	s := system{compiler: "cc", env: []string{"LD_LIBRARY_PATH=" + dir, doubleVariable + "=cuda"}}
 	s.need(t, "clang-19")
 	s.run(t, "sh", "../cuda/testdata/emulator/build.sh", dir)
-	s.buildDouble(t, filepath.Join(dir, libraryName))
+	s.buildDouble(t, filepath.Join(dir, libraryName.Linux))
 	self, err := os.Executable()
 	must(t, err)
 	s.testDouble(t, self)
@@ -45,7 +45,7 @@ func TestDoubleOnARM(t *testing.T) {
 	}}
 	s.need(t, "go", s.launcher)
 	s.checkHeader(t)
-	s.buildDouble(t, filepath.Join(dir, libraryName))
+	s.buildDouble(t, filepath.Join(dir, libraryName.Linux))
 	s.testDouble(t, s.buildTests(t))
 }
 
@@ -55,7 +55,7 @@ func TestDoubleUnderWine(t *testing.T) {
 	s := system{compiler: wine.Compiler, exe: ".exe", launcher: "wine", env: append(prefix.Env, "GOOS=windows", doubleVariable+"=host")}
 	s.need(t)
 	s.checkHeader(t)
-	s.buildDouble(t, filepath.Join(prefix.System32, "nvEncodeAPI64.dll"))
+	s.buildDouble(t, filepath.Join(prefix.System32, libraryName.Windows))
 	s.testDouble(t, s.buildTests(t))
 }
 

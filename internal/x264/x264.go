@@ -28,9 +28,9 @@ type encoder struct {
 	err           error
 }
 
-// New starts an encoder for pictures on d. A live one gives up some compression to keep pace.
-func New(d *core.Device, s h264.Settings, live bool, emit h264.Emit) (h264.Encoder, error) {
-	process, err := ffmpeg.Start("ffmpeg", arguments(s, live), nil)
+// New starts an encoder for pictures on d.
+func New(d *core.Device, s h264.Settings, emit h264.Emit) (h264.Encoder, error) {
+	process, err := ffmpeg.Start("ffmpeg", arguments(s), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -39,9 +39,9 @@ func New(d *core.Device, s h264.Settings, live bool, emit h264.Emit) (h264.Encod
 	return e, nil
 }
 
-func arguments(s h264.Settings, live bool) []string {
+func arguments(s h264.Settings) []string {
 	preset, rate := "veryfast", fmt.Sprintf("-crf %d", s.Quantizer)
-	if live {
+	if s.Live {
 		preset = "ultrafast"
 	}
 	if s.BitRate > 0 {

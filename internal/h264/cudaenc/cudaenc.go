@@ -5,11 +5,10 @@
 package cudaenc
 
 import (
-	"fmt"
-
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/h264"
+	"github.com/pixlane/pixlane/internal/refusal"
 )
 
 type encoder struct {
@@ -24,24 +23,19 @@ type encoder struct {
 
 	next position
 	unit []byte
-	err  error // once a picture is lost, those after it could not be decoded
 }
 
-// New opens an encoder for pictures on d. Where it cannot make the stream, the error wraps backend.ErrUnavailable.
+// New opens an encoder for pictures on the GPU d. Where it cannot make the stream, the error wraps backend.ErrUnavailable.
 // Each Encode emits its picture's access unit before it returns. The encoder is also an h264.Keyer.
 func New(d *core.Device, s h264.Settings, emit h264.Emit) (_ h264.Encoder, err error) {
-	gpu, ok := d.Backend.(backend.SliceDevice)
-	if !ok {
-		return nil, fmt.Errorf("%w: an NVIDIA GPU is needed, and the device is the CPU", backend.ErrUnavailable)
-	}
 	if columns, rows := macroblocks(s); max(s.Width, s.Height) > backend.MaxSliceSide || columns*rows > backend.MaxSliceMacroblocks {
-		return nil, fmt.Errorf("%w: the video is %dx%d, and it takes at most 4096 pixels a side and the area of 4096x2304",
-			backend.ErrUnavailable, s.Width, s.Height)
+		return nil, refusal.New(backend.ErrUnavailable,
+			"it takes at most 4096 pixels a side and the area of 4096x2304, and the video is %dx%d", s.Width, s.Height)
 	}
 	l := levelFor(s)
 	e := &encoder{emit: emit, keyInterval: s.KeyInterval, level: l, parameterSets: parameterSets(s, l), rate: newRateControl(s, l)}
 	e.life, err = d.Adopt("the encoder", func() (_ func() error, err error) {
-		if e.coder, err = gpu.NewSliceCoder(s.Width, s.Height); err != nil {
+		if e.coder, err = d.Backend.(backend.SliceDevice).NewSliceCoder(s.Width, s.Height); err != nil {
 			return nil, err
 		}
 		return e.coder.Close, nil
@@ -59,13 +53,6 @@ func (e *encoder) Encode(nv12 backend.Surface) error {
 		return err
 	}
 	defer e.life.Leave()
-	if e.err == nil {
-		e.err = e.encode(nv12)
-	}
-	return e.err
-}
-
-func (e *encoder) encode(nv12 backend.Surface) error {
 	p := e.next
 	e.unit = p.appendStart(e.unit[:0], e.parameterSets)
 	if p.sinceKey == 0 {
