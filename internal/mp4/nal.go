@@ -7,23 +7,29 @@ import (
 	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h264"
 )
 
+var startCode = []byte{0, 0, 1}
+
+func kindOf(nal []byte) h264.NALUType { return h264.NALUType(nal[0] & 0x1F) }
+
 // nalUnits yields the parts of an Annex B access unit. The library's own parser refuses a unit of over 8 MiB or 50
 // slices, which a large noisy frame or a machine with many cores gives.
 func nalUnits(unit []byte) iter.Seq2[h264.NALUType, []byte] {
 	return func(yield func(h264.NALUType, []byte) bool) {
-		for nal := range bytes.SplitSeq(unit, []byte{0, 0, 1}) {
-			if nal = bytes.TrimRight(nal, "\x00"); len(nal) > 0 && !yield(h264.NALUType(nal[0]&0x1F), nal) {
+		for nal := range bytes.SplitSeq(unit, startCode) {
+			if nal = bytes.TrimRight(nal, "\x00"); len(nal) > 0 && !yield(kindOf(nal), nal) {
 				return
 			}
 		}
 	}
 }
 
-// IsKey reports whether decoding can start at an Annex B access unit.
+// IsKey reports whether decoding can start at an Annex B access unit. It reads only as far as the first slice's start.
 func IsKey(unit []byte) bool {
-	for kind := range nalUnits(unit) {
-		if kind == h264.NALUTypeIDR || kind == h264.NALUTypeNonIDR {
-			return kind == h264.NALUTypeIDR
+	for len(unit) > 0 {
+		if _, unit, _ = bytes.Cut(unit, startCode); len(unit) > 0 {
+			if kind := kindOf(unit); kind == h264.NALUTypeIDR || kind == h264.NALUTypeNonIDR {
+				return kind == h264.NALUTypeIDR
+			}
 		}
 	}
 	return false

@@ -22,3 +22,17 @@ func FuzzNALUnits(f *testing.F) {
 		}
 	})
 }
+
+func TestIsKey(t *testing.T) {
+	for unit, want := range map[string]bool{
+		"\x00\x00\x00\x01\x67sps\x00\x00\x01\x68pps\x00\x00\x00\x01\x65idr": true,
+		"\x00\x00\x01\x00\x00\x01\x65":                                      true,
+		"\x00\x00\x01\x06sei\x00\x00\x01\x41p\x00\x00\x01\x65":              false,
+		"\x00\x00\x01\x67sps\x00\x00\x01":                                   false,
+		"":                                                                  false,
+	} {
+		if IsKey([]byte(unit)) != want {
+			t.Errorf("IsKey(%q) is not %t", unit, want)
+		}
+	}
+}
