@@ -11,6 +11,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -116,9 +117,9 @@ def speeds(frames: int, shrink: int, seconds: float) -> Iterator[list[str]]:
                 model = clip.encode(QUALITIES[0])["Model"]
                 clip.check_with_opencv()
                 clip.keep_to_one_core()
-                before = clip.cpu_seconds()
+                before, start = clip.cpu_seconds(), time.perf_counter()
                 flowing = clip.encode(QUALITIES[0], seconds)
-                cores = (clip.cpu_seconds() - before) / flowing["Seconds"]
+                cores = (clip.cpu_seconds() - before) / (time.perf_counter() - start)
                 single = clip.encode(QUALITIES[0], seconds, in_turn=True)
             fps = flowing["Frames"] / flowing["Seconds"]
             yield [
