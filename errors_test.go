@@ -161,6 +161,9 @@ func TestCorrectErrors(t *testing.T) {
 	flipped := right
 	flipped.Stride = -right.Stride
 	wantError(t, "flipped in place", ff.CorrectImage(flipped, right), pixlane.ErrInvalid, "overlaps")
+	wrapped := get(d.Wrap(pixlane.Memory{Image: right}))
+	wantError(t, "upload flipped in place", wrapped.Upload(flipped), pixlane.ErrInvalid, "overlaps")
+	wantError(t, "download flipped in place", wrapped.Download(flipped), pixlane.ErrInvalid, "overlaps")
 }
 
 func TestPyramidErrors(t *testing.T) {

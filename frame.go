@@ -90,6 +90,9 @@ func (f *Frame) Upload(src pixel.Image) error {
 	if src.Bounds() != dst.Bounds() || deviceFormat(src.Format) != dst.Format {
 		return mismatch("the image is %v, but the frame it is uploaded to is %v", src, f)
 	}
+	if dst.Pix != nil && core.Overlap(dst.Image, src) {
+		return errOverlap
+	}
 	f.core().SetWhite(src.White)
 	return f.device().Upload(dst, src)
 }
@@ -106,6 +109,9 @@ func (f *Frame) Download(dst pixel.Image) error {
 	}
 	if dst.Bounds() != src.Bounds() || dst.Format != src.Format {
 		return mismatch("the frame is %v, but the image it is downloaded to is %v", f, dst)
+	}
+	if src.Pix != nil && core.Overlap(dst, src.Image) {
+		return errOverlap
 	}
 	return f.device().Download(dst, src)
 }
