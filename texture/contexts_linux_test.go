@@ -8,9 +8,9 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
-	"golang.org/x/sys/unix"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/dynlib"
 	"github.com/pixlane/pixlane/internal/gl"
 	"github.com/pixlane/pixlane/internal/x11/xvfb"
 	"github.com/pixlane/pixlane/texture"
@@ -27,10 +27,6 @@ func library(t *testing.T, name string) func(string) gl.Function {
 		must(t, err)
 		return gl.Function(address)
 	}
-}
-
-func goString(address uintptr) string {
-	return unix.BytePtrToString(*(**byte)(unsafe.Pointer(&address)))
 }
 
 func emulated() bool { return os.Getenv("EMULATED_CAPABILITY") != "" }
@@ -86,7 +82,7 @@ func nvidiaDisplay(find func(string) gl.Function) uintptr {
 	find("eglQueryDevicesEXT").Call(uintptr(len(devices)), uintptr(unsafe.Pointer(&devices[0])), uintptr(unsafe.Pointer(&count)))
 	for _, device := range devices[:count] {
 		text := find("eglQueryDeviceStringEXT").Call(device, extensions)
-		if !strings.Contains(goString(text), "EGL_NV_device_cuda") {
+		if !strings.Contains(dynlib.StringAt(text), "EGL_NV_device_cuda") {
 			continue
 		}
 		var ordinal uintptr
@@ -153,7 +149,7 @@ func TestGLX(t *testing.T) {
 func TestOldContextNeedsItsExtensions(t *testing.T) {
 	if missing, ok := strings.CutPrefix(os.Getenv("MESA_EXTENSION_OVERRIDE"), "-"); ok {
 		h := newGLHost(t, pixlane.Options{Device: "cpu"}, defaultContext)
-		if version := h.call("glGetString", 0x1F02); !strings.Contains(goString(version), "Mesa") {
+		if version := h.call("glGetString", 0x1F02); !strings.Contains(dynlib.StringAt(version), "Mesa") {
 			t.Skip("only Mesa can be told to lack an extension")
 		}
 		_, err := texture.OpenGL(h.device, h.create(rgba8, rgba8.noise(4, 4), false))

@@ -105,28 +105,27 @@ func invertedPattern(h glHost, img pixel.Image, at image.Point) *pixlane.Pattern
 }
 
 // Direct3D's textures are top-down. All but their registration is tried here on OpenGL's.
-func TestRegionsOfAMappedArray(t *testing.T) {
+func TestATopDownMappedArray(t *testing.T) {
 	for _, f := range []glFormat{rgba8, r8, rgba16F} {
-		t.Run("cuda,"+f.name, func(t *testing.T) {
-			h := newGLHost(t, pixlane.Options{Device: "cuda"}, defaultContext)
-			p := f.noise(600, 20)
-			slices.Reverse(p.rows)
-			whole, err := h.device.NewFrame(600, 20, f.frame)
-			must(t, err)
-			gpu := (*core.Frame)(whole).Device().Backend.(backend.Importer)
-			registration, err := gpu.Register(backend.Texture{Name: h.create(f, p, true), Target: glTexture2D})
-			must(t, err)
-			defer func() { must(t, registration.Close()) }()
-
-			texels := backend.Texels{Size: image.Pt(600, 20), Format: f.frame, Half: f.sample == glHalf}
-			for _, texels.Region = range []image.Rectangle{image.Rect(0, 0, 600, 20), image.Rect(7, 3, 7+512, 19), image.Rect(597, 1, 600, 2)} {
-				frame, err := h.device.NewFrame(texels.Region.Dx(), texels.Region.Dy(), f.frame)
+		// Rows of a multiple of 512 bytes need no kernel.
+		for _, width := range []int{600, 512, 3} {
+			t.Run(fmt.Sprintf("cuda,%s,%d", f.name, width), func(t *testing.T) {
+				h := newGLHost(t, pixlane.Options{Device: "cuda"}, defaultContext)
+				p := f.noise(width, 20)
+				slices.Reverse(p.rows)
+				frame, err := h.device.NewFrame(width, 20, f.frame)
 				must(t, err)
-				must(t, registration.Read((*core.Frame)(frame).Surface(), texels))
-				checkPixels(t, frame, p.want.Region(texels.Region))
-			}
-			texels.Size.Y++
-			checkError(t, registration.Read((*core.Frame)(whole).Surface(), texels), pixlane.ErrMismatch, "CUDA maps it as 600x20")
-		})
+				gpu, dst := (*core.Frame)(frame).Device().Backend.(backend.Importer), (*core.Frame)(frame).Surface()
+				registration, err := gpu.Register(backend.Texture{Name: h.create(f, p, true), Target: glTexture2D})
+				must(t, err)
+				defer func() { must(t, registration.Close()) }()
+
+				texels := backend.Texels{Size: image.Pt(width, 20), Format: f.frame, Half: f.sample == glHalf}
+				must(t, registration.Read(dst, texels))
+				checkPixels(t, frame, p.want)
+				texels.Size.Y++
+				checkError(t, registration.Read(dst, texels), pixlane.ErrMismatch, fmt.Sprintf("CUDA maps it as %dx20", width))
+			})
+		}
 	}
 }

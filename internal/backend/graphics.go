@@ -29,15 +29,13 @@ type Texture struct {
 	Name, Target     uint32
 }
 
-// Texels describe a texture's pixels, and the part of them to read.
+// Texels describe a texture's pixels.
 type Texels struct {
 	Size image.Point
 	// Format is that of the frame. If Half is set it has Float32 samples, and the texture has half floats.
 	Format   pixel.Format
 	Half     bool
 	BottomUp bool
-	// Region counts rows in the order in which they are stored.
-	Region image.Rectangle
 }
 
 // Stored returns a format whose samples are as large as the texture's.

@@ -59,15 +59,15 @@ func (r *TextureReader) Reset() error {
 	return err
 }
 
-// Read fills dst, which has the size of the texels' region, and their format or that format without alpha.
+// Read fills dst, which has the texels' size, and their format or that format without alpha.
 func (r *TextureReader) Read(dst *Frame, src TextureSource, t backend.Texels) error {
 	if err := dst.Enter(); err != nil {
 		return err
 	}
 	defer dst.life.Leave()
 	s := dst.Surface()
-	if s.Bounds().Size() != t.Region.Size() || s.Format != t.Format && s.Format != withoutAlpha(t.Format) {
-		return fmt.Errorf("%w: the texture gives %dx%d %v, but the frame is %v", backend.ErrMismatch, t.Region.Dx(), t.Region.Dy(), t.Format, s.Image)
+	if s.Bounds().Size() != t.Size || s.Format != t.Format && s.Format != withoutAlpha(t.Format) {
+		return fmt.Errorf("%w: the texture gives %dx%d %v, but the frame is %v", backend.ErrMismatch, t.Size.X, t.Size.Y, t.Format, s.Image)
 	}
 	t.Format = s.Format
 	dst.SetWhite(0)
@@ -149,9 +149,8 @@ func (r *TextureReader) unregister() error {
 	return life.Close()
 }
 
-func (r *TextureReader) upload(dst backend.Surface, stored pixel.Image, t backend.Texels) error {
-	stored.Format = t.Stored()
-	host := stored.Region(t.Region)
+func (r *TextureReader) upload(dst backend.Surface, host pixel.Image, t backend.Texels) error {
+	host.Format = t.Stored()
 	if t.Half {
 		row := host.Width * t.Format.Layout().Samples()
 		r.widened = slices.Grow(r.widened[:0], row*host.Height)[:row*host.Height]

@@ -62,14 +62,14 @@ func (q *queue) readArray(dst backend.Surface, array cudriver.Array, t backend.T
 	const pitch = cudriver.ArrayPitch
 	texel := t.Stored().Size()
 	if !t.Half && !t.BottomUp && dst.Stride > 0 && dst.Stride%pitch == 0 && dst.Addr%pitch == 0 {
-		return q.stream.CopyArray(cudriver.Address(dst.Addr), dst.Stride, array, t.Region, texel)
+		return q.stream.CopyArray(cudriver.Address(dst.Addr), dst.Stride, array, texel)
 	}
 	stride := roundUp(dst.Width*texel, pitch)
 	scratch := q.carve(stride * dst.Height)[0]
 	if q.err != nil {
 		return q.err
 	}
-	q.err = q.stream.CopyArray(scratch, stride, array, t.Region, texel)
+	q.err = q.stream.CopyArray(scratch, stride, array, texel)
 
 	rows := surface{scratch, int64(stride), int32(dst.Width * texel), int32(dst.Height)}
 	if t.BottomUp {

@@ -77,9 +77,9 @@ func likelyCause(code int) string {
 var cuGetErrorName = declare("cuGetErrorName", "error &")
 
 func errorName(code int) string {
-	var name *byte
+	var name uintptr
 	_, _, _ = purego.SyscallN(cuGetErrorName.address, uintptr(code), uintptr(unsafe.Pointer(&name)))
-	return cmp.Or(dynlib.GoString(name), "an unknown error")
+	return cmp.Or(dynlib.StringAt(name), "an unknown error")
 }
 
 func (f *function) describe(args []uintptr) string {

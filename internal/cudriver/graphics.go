@@ -110,17 +110,17 @@ func (r Resource) Array() (a Array, err error) {
 // ArrayPitch divides the strides that copies from an array are sure to take, as it does those of cuMemAllocPitch.
 const ArrayPitch = 512
 
-// CopyArray queues the copy of a part of an array, whose texels have that size, to device memory.
-func (s Stream) CopyArray(dst Address, stride int, src Array, part image.Rectangle, texel int) error {
+// CopyArray queues the copy of an array, whose texels have that size, to device memory.
+func (s Stream) CopyArray(dst Address, stride int, src Array, texel int) error {
 	const arrayMemory = 3
 	c := memcpy2D{
-		src:   memcpyEnd{x: part.Min.X * texel, y: part.Min.Y, memoryType: arrayMemory, array: src.handle},
+		src:   memcpyEnd{memoryType: arrayMemory, array: src.handle},
 		dst:   memcpyEnd{memoryType: DeviceMemory, device: dst, pitch: stride},
-		width: part.Dx() * texel, height: part.Dy(),
+		width: src.Size.X * texel, height: src.Size.Y,
 	}
 	if err := cuMemcpy2DAsync.call(uintptr(unsafe.Pointer(&c)), uintptr(s)); err != nil {
-		return within(err, "of %d rows of %d bytes, from byte %d of row %d of an array of %dx%d texels of %d bytes, to device %#x (stride %d)",
-			c.height, c.width, c.src.x, c.src.y, src.Size.X, src.Size.Y, src.Texel, dst, stride)
+		return within(err, "of %d rows of %d bytes, from an array of %dx%d texels of %d bytes, to device %#x (stride %d)",
+			c.height, c.width, src.Size.X, src.Size.Y, src.Texel, dst, stride)
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ type memcpy2D struct {
 }
 
 type memcpyEnd struct {
-	x, y       int
+	_, _       int // where to start
 	memoryType MemoryType
 	host       *byte
 	device     Address

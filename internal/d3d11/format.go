@@ -60,7 +60,7 @@ func (f Format) is(kind string) bool { return strings.HasSuffix(formats[f].name,
 // texels describes the whole of a texture's first level and slice.
 func (d TextureDesc) texels() (backend.Texels, error) {
 	size := image.Pt(int(d.Width), int(d.Height))
-	t := backend.Texels{Size: size, Format: formats[d.Format].frame, Half: d.Format.is("16_FLOAT"), Region: image.Rectangle{Max: size}}
+	t := backend.Texels{Size: size, Format: formats[d.Format].frame, Half: d.Format.is("16_FLOAT")}
 	var cause string
 	switch {
 	case d.BindFlags&bindDepthStencil != 0:

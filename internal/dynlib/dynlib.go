@@ -1,7 +1,10 @@
-// Package dynlib loads the NVIDIA driver's libraries at run time, without cgo.
+// Package dynlib loads C libraries at run time, without cgo.
 package dynlib
 
-import "runtime"
+import (
+	"runtime"
+	"unsafe"
+)
 
 // A Library stays loaded until the process ends.
 type Library uintptr
@@ -16,3 +19,6 @@ func (n Name) String() string {
 	}
 	return n.Linux
 }
+
+// StringAt copies a string that a C function returned. Zero is empty.
+func StringAt(address uintptr) string { return goString(*(**byte)(unsafe.Pointer(&address))) }

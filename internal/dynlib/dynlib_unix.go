@@ -16,5 +16,4 @@ func Open(name Name) (Library, error) {
 // Find returns the address of a function.
 func (l Library) Find(symbol string) (uintptr, error) { return purego.Dlsym(uintptr(l), symbol) }
 
-// GoString copies a string that a library returned. Nil is empty.
-func GoString(p *byte) string { return unix.BytePtrToString(p) }
+func goString(p *byte) string { return unix.BytePtrToString(p) }

@@ -13,5 +13,4 @@ func (l Library) Find(symbol string) (uintptr, error) {
 	return windows.GetProcAddress(windows.Handle(l), symbol)
 }
 
-// GoString copies a string that a library returned. Nil is empty.
-func GoString(p *byte) string { return windows.BytePtrToString(p) }
+func goString(p *byte) string { return windows.BytePtrToString(p) }

@@ -13,6 +13,7 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/dynlib"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -92,7 +93,7 @@ var extensions = []string{
 // checkVersion is needed because an entry point that is found proves nothing: EGL and GLX hand out one for any name.
 func (c *context) checkVersion() error {
 	const need = "textures need desktop OpenGL 4.5, or 3.3 from a driver that has 4.5"
-	version := goString(c.system.find("glGetString").Call(glVersion))
+	version := dynlib.StringAt(c.system.find("glGetString").Call(glVersion))
 	if strings.HasPrefix(version, "OpenGL ES") || version < "3.3" {
 		return fmt.Errorf("%w: the current context is %q; %s", backend.ErrUnavailable, version, need)
 	}
@@ -107,7 +108,7 @@ func (c *context) checkVersion() error {
 func (c *context) has(extension string) bool {
 	getStringi := c.system.find("glGetStringi")
 	for i := range c.integer(glNumExtensions) {
-		if goString(getStringi.Call(glExtensions, i)) == extension {
+		if dynlib.StringAt(getStringi.Call(glExtensions, i)) == extension {
 			return true
 		}
 	}
@@ -133,5 +134,3 @@ func (c *context) level(texture uint32, name uintptr) (v uint32) {
 
 // isTrue reads a GLboolean, which fills only the low byte of a register.
 func isTrue(result uintptr) bool { return byte(result) != 0 }
-
-func goString(address uintptr) string { return bytePtrToString(*(**byte)(unsafe.Pointer(&address))) }

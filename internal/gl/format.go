@@ -89,8 +89,5 @@ func (s shape) String() string {
 func (s shape) plain() storage { return formats[s.internal].plain }
 
 func (s shape) texels() backend.Texels {
-	return backend.Texels{
-		Size: s.size, Format: formats[s.internal].frame, Half: s.plain().sample == glHalfFloat,
-		BottomUp: true, Region: image.Rectangle{Max: s.size},
-	}
+	return backend.Texels{Size: s.size, Format: formats[s.internal].frame, Half: s.plain().sample == glHalfFloat, BottomUp: true}
 }

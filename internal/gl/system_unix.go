@@ -2,10 +2,7 @@
 
 package gl
 
-import (
-	"github.com/ebitengine/purego"
-	"golang.org/x/sys/unix"
-)
+import "github.com/ebitengine/purego"
 
 // windowSystems returns those that the host has loaded. No other can have a current context.
 func windowSystems() (systems []windowSystem) {
@@ -27,5 +24,3 @@ func windowSystems() (systems []windowSystem) {
 	}
 	return systems
 }
-
-var bytePtrToString = unix.BytePtrToString

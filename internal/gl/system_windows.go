@@ -20,5 +20,3 @@ func windowSystems() []windowSystem {
 		return findWith(exported("wglGetProcAddress"), name)
 	}}}
 }
-
-var bytePtrToString = windows.BytePtrToString

@@ -99,7 +99,7 @@ func (r rig) call(name string, args ...any) uintptr {
 	return invoke(address, args...)
 }
 
-func (r rig) ask(name string) string { return stringAt(r.call(name)) }
+func (r rig) ask(name string) string { return dynlib.StringAt(r.call(name)) }
 
 func TestAgainstDouble(t *testing.T) {
 	if os.Getenv(doubleVariable) == "" {

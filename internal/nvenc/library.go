@@ -67,6 +67,3 @@ func invoke(address uintptr, args ...any) uintptr {
 	result, _, _ := purego.SyscallN(address, words...)
 	return result
 }
-
-// stringAt copies a string that C returned.
-func stringAt(address uintptr) string { return dynlib.GoString(*(**byte)(unsafe.Pointer(&address))) }

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/dynlib"
 	"github.com/pixlane/pixlane/internal/h264"
 )
 
@@ -27,7 +28,7 @@ func (s *session) call(f function, args ...any) error {
 	if err == nil || f == destroyEncoder {
 		return err
 	}
-	if detail := stringAt(invoke(s.functions.slots[getLastErrorString], s.handle)); detail != "" {
+	if detail := dynlib.StringAt(invoke(s.functions.slots[getLastErrorString], s.handle)); detail != "" {
 		return fmt.Errorf("%w: %s", err, detail)
 	}
 	return err
