@@ -323,8 +323,8 @@ int pxl_scores(pxl_handle pattern, pxl_handle dst, pxl_handle src);
  */
 
 /* Opens level 0 of a 2D, rectangle or multisampled texture, by its GLuint name. The current context is desktop OpenGL
- * 4.5, or has GL_ARB_direct_state_access, and must be current on the thread that calls pxl_source_next or closes the
- * source. Its state is left as it was. The texture may change size or format, but must outlive the source. */
+ * 4.5, or has the extensions that the manual lists, and must be current on the thread that calls pxl_source_next or
+ * closes the source. Its state is left as it was. The texture may change size or format, but must outlive the source. */
 int pxl_opengl_open(pxl_handle device, long long texture, pxl_handle *source);
 
 /* Opens the first level and slice of an ID3D11Texture2D, and holds a reference to it. pxl_source_next and closing use
