@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pixlane/pixlane/internal/backend"
 )
@@ -14,6 +15,8 @@ type Device struct {
 	Backend backend.Device
 	Info    backend.Info
 	Life    *Life
+	// LacksNVENC is set once the driver has said so, which takes it far longer than another encoder takes to start.
+	LacksNVENC atomic.Bool
 
 	mu      sync.Mutex
 	objects map[*Life]struct{} // nil once closed

@@ -107,6 +107,7 @@ func TestAgainstDouble(t *testing.T) {
 	}
 	t.Run("streams", testStreams)
 	t.Run("refusals", testRefusals)
+	t.Run("asking again", testAskingAgain)
 	t.Run("each call fails", testEachCallFails)
 	t.Run("device lost", testDeviceLost)
 	t.Run("emit fails", testEmitFails)
@@ -175,6 +176,19 @@ func testRefusals(t *testing.T) {
 			r.gpu.full, s.Width, s.Height = c.full, c.width, c.height
 			_, err := New(r.device, s, nil)
 			checkRefusal(t, err, c.want)
+		})
+	}
+}
+
+// The double refuses only once, so a second refusal is one that was remembered.
+func testAskingAgain(t *testing.T) {
+	for refusal, lasts := range map[status]bool{unsupportedDevice: true, outOfMemory: false} {
+		t.Run(refusal.Error(), func(t *testing.T) {
+			r := newRig(t, fault{call: openingCall, status: refusal})
+			_, first := record(r.device, ordinary, 1)
+			if _, second := record(r.device, ordinary, 1); first == nil || (second != nil) != lasts {
+				t.Errorf("got %v, and then %v", first, second)
+			}
 		})
 	}
 }

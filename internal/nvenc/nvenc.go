@@ -49,6 +49,9 @@ func New(d *core.Device, s h264.Settings, emit h264.Emit) (h264.Encoder, error) 
 }
 
 func (e *encoder) start(s h264.Settings) error {
+	if e.device.LacksNVENC.Load() {
+		return errNoChip
+	}
 	err := e.device.Backend.Lend(func(context, _ uintptr) (err error) {
 		if e.session.functions, err = load(); err != nil {
 			return err
@@ -62,6 +65,7 @@ func (e *encoder) start(s h264.Settings) error {
 		return e.session.initialize(s)
 	})
 	if err != nil {
+		e.device.LacksNVENC.Store(errors.Is(err, errNoChip))
 		return err
 	}
 	padded, err := e.device.Alloc((s.Width+pitchAlignment-1)/pitchAlignment*pitchAlignment, s.Height*3/2, pixel.Gray8)

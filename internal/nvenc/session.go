@@ -34,11 +34,13 @@ func (s *session) call(f function, args ...any) error {
 	return err
 }
 
+var errNoChip = errors.New("it has no video encoder chip")
+
 func (s *session) open(context uintptr) error {
 	params := &openParams{version: openParamsVersion, apiVersion: apiVersion, deviceType: deviceTypeCUDA, device: context}
 	switch result := status(invoke(s.functions.slots[openEncodeSessionEx], params, &s.handle)); result {
 	case noEncodeDevice, unsupportedDevice:
-		return errors.New("it has no video encoder chip")
+		return errNoChip
 	case outOfMemory, incompatibleClientKey:
 		return errors.New("it is encoding as many streams as its driver or its memory allows; stop another recording")
 	default:
