@@ -8,6 +8,7 @@ package pose
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/pixel"
@@ -32,6 +33,8 @@ type route struct {
 	// blur is the share of its score that a part keeps when it lies midway between the poses that the sweep tries.
 	blur  float64
 	rungs []rung
+	// quick is how many of the rungs the seeds climb before they are first weeded.
+	quick int
 }
 
 // A rung is one level of a route.
@@ -53,6 +56,10 @@ const (
 	roughTolerance = 0.1
 	finalTolerance = 0.01
 )
+
+// quickPoints is how many points a stage may have for a climb on it to cost less than weeding its poses first.
+// That does not hold for a pattern that is mostly a slope of light: on a like slope, every position is a seed that lasts.
+const quickPoints = 1024
 
 // MaxProbes is the most pairs of an angle and a scale that a search tries.
 const MaxProbes = 1 << 16
@@ -102,14 +109,21 @@ func (m *Model) addRoute(full *grid, scales Range) error {
 		return err
 	}
 	r := route{top: views[top].rung, blur: blur * steadiness}
-	for ; top >= 0 && views[top].grid != full; top-- {
-		if v := views[top]; v.energy > 0 {
+	for _, v := range slices.Backward(views[:top+1]) {
+		if v.grid != full && v.energy > 0 {
 			v.stage = len(m.Shape.Stages)
 			m.Shape.Stages = append(m.Shape.Stages, newStage(v.grid, m.Shape.Limits, 0, roughTolerance))
 			r.rungs = append(r.rungs, v.rung)
 		}
 	}
 	r.rungs = append(r.rungs, rung{energy: 1})
+	if !views[top].isSlope() {
+		for i, rung := range r.rungs {
+			if m.Shape.Stages[rung.stage].Count <= quickPoints {
+				r.quick = i + 1
+			}
+		}
+	}
 	m.routes, m.Shape.Sweeps = append(m.routes, r), append(m.Shape.Sweeps, probes)
 	return nil
 }
@@ -142,6 +156,27 @@ func viewsOf(full *grid, scale float64) []view {
 func (v view) steadiness(full *grid) float64 {
 	moved := full.reduce(v.spacing, 0.5)
 	return v.likeness(v.pure, func(cell int) ([3]float32, float32) { return moved.values(cell), moved.cover[cell] })
+}
+
+// isSlope reports whether an even slope holds more than half of a view's energy.
+func (v view) isSlope() bool {
+	level := v.moments(v.pure)
+	var across, down moments
+	var alongX, alongY [3]float64
+	for _, cell := range v.pure {
+		x, y := v.at(cell)
+		across.add([3]float32{float32(x)})
+		down.add([3]float32{float32(y)})
+		for c, plane := range v.planes {
+			value := float64(plane[cell]) - level.mean(c)
+			alongX[c], alongY[c] = alongX[c]+value*x, alongY[c]+value*y
+		}
+	}
+	var slope float64
+	for c := range v.planes {
+		slope += alongX[c]*alongX[c]/max(across.energy(), 1) + alongY[c]*alongY[c]/max(down.energy(), 1)
+	}
+	return 2*slope > level.energy()
 }
 
 // sweep returns probes that cover the angles and scales, and the likeness of a pose midway between them to the nearest.

@@ -1,6 +1,7 @@
 package pose
 
 import (
+	"bytes"
 	"image"
 	"math"
 	"slices"
@@ -48,12 +49,8 @@ func outlineOf(p *backend.Pattern, counted image.Rectangle) outline {
 	}
 	for y := range p.Height {
 		row := p.Mask[y*p.Width:][:p.Width]
-		if first := slices.Index(row, 1); first >= 0 {
-			last := len(row) - 1
-			for row[last] == 0 {
-				last--
-			}
-			left, right = bend(left, first, y, -1), bend(right, last, y, 1)
+		if first := bytes.IndexByte(row, 1); first >= 0 {
+			left, right = bend(left, first, y, -1), bend(right, bytes.LastIndexByte(row, 1), y, 1)
 		}
 	}
 	o.hull = slices.Concat(left, right)

@@ -105,9 +105,6 @@ func (s *Search) takeAbove(bar float32) error {
 	return s.takeNearMisses(found)
 }
 
-// quickPoints is how many points a stage may have for a climb on it to cost less than weeding its poses first.
-const quickPoints = 1024
-
 // How much a climb may gain from a seed, and from the end of another climb.
 const firstHope, laterHope = 0.3, 0.1
 
@@ -123,16 +120,14 @@ func (s *Search) leg(r rung, bar float32) backend.Leg {
 // descend follows a route, and returns the poses that score at least bar or miss it narrowly.
 func (s *Search) descend(index int, bar float32) ([]backend.Pose, error) {
 	r := s.Model.routes[index]
-	legs, quick := make([]backend.Leg, len(r.rungs)), 0
+	legs := make([]backend.Leg, len(r.rungs))
 	for i, rung := range r.rungs {
-		if legs[i] = s.leg(rung, bar); s.Model.Shape.Stages[rung.stage].Count <= quickPoints {
-			quick = i + 1
-		}
+		legs[i] = s.leg(rung, bar)
 	}
 	legs[0].Hope = firstHope
 	sweep := backend.Sweep{Probes: index, Level: s.pyramid.copies[r.top.halvings], Floor: r.top.floor(bar, r.blur)}
-	poses, err := s.Locator.Sweep(sweep, legs[:quick])
-	for _, leg := range legs[quick:] {
+	poses, err := s.Locator.Sweep(sweep, legs[:r.quick])
+	for _, leg := range legs[r.quick:] {
 		if poses = s.weed(poses, leg); err == nil && len(poses) > 0 {
 			err = s.Locator.Climb(poses, leg)
 			poses = slices.DeleteFunc(poses, func(p backend.Pose) bool { return p.Score < leg.Floor })
