@@ -35,25 +35,6 @@ func tabulate(r *routine, _ int) {
 	}, dst, src)
 }
 
-// each runs body with each element of the Go slice at from.
-func (r *routine) each(from mem, elementBytes uint8, body func(element mem)) {
-	element, left, top := r.pointee(from), r.word(from.Offset(8)), r.label()
-	r.unlessZero(left, func() {
-		r.place(top)
-		body(element)
-		r.ADDQ(operand.U8(elementBytes), element.Base)
-		r.DECQ(left)
-		r.JNZ(top)
-	})
-}
-
-func (r *routine) zeros(n int) (zeros []vec) {
-	for range n {
-		zeros = append(zeros, r.zero())
-	}
-	return zeros
-}
-
 // A traced is the sums of a row of windows. totals adds up whole tallies, and overflows; products adds their high parts.
 type traced struct{ totals, products []vec }
 

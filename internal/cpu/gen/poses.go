@@ -77,10 +77,7 @@ func gather(r *routine, form int) {
 	r.ADDQ(r.arg("below"), lower)
 	field := func(name string) vec { return r.spread32(r.arg(name)) }
 	array := func(i int) mem { return cluster.Offset(i * clusterArray) }
-	sums := make([]vec, 2+clusterArrays-clusterWeights)
-	for i := range sums {
-		sums[i] = r.zero()
-	}
+	sums := r.zeros(2 + clusterArrays - clusterWeights)
 
 	// between is the portable function of that name, but gives the pixel as an offset in bytes.
 	between := func(x vec, first, last, lastButOne, unit string) (offset, past vec) {

@@ -99,6 +99,13 @@ func (r *routine) zero() vec {
 	return v
 }
 
+func (r *routine) zeros(n int) (zeros []vec) {
+	for range n {
+		zeros = append(zeros, r.zero())
+	}
+	return zeros
+}
+
 // repeated returns a vector that holds bits in every 8 bytes.
 func (r *routine) repeated(bits uint64) vec {
 	return r.do(r.VPBROADCASTQ, r.sized(xmm, r.VMOVQ, r.word(operand.U64(bits))))
@@ -131,6 +138,18 @@ func (r *routine) repeat(count op, body func()) {
 // repeatAny is repeat for a count that may be zero.
 func (r *routine) repeatAny(count reg.Register, body func()) {
 	r.unlessZero(count, func() { r.repeat(count, body) })
+}
+
+// each runs body with each element of the Go slice at from.
+func (r *routine) each(from mem, elementBytes uint8, body func(element mem)) {
+	element, left, top := r.pointee(from), r.word(from.Offset(8)), r.label()
+	r.unlessZero(left, func() {
+		r.place(top)
+		body(element)
+		r.ADDQ(operand.U8(elementBytes), element.Base)
+		r.DECQ(left)
+		r.JNZ(top)
+	})
 }
 
 // prefetch asks for memory that will be needed soon. It is only a hint, so any address will do.
