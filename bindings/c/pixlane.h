@@ -269,7 +269,8 @@ int pxl_sums(pxl_handle frame, double *sums, long long length, int *channels);
 int pxl_stats(pxl_handle frame, double *table, long long length, int columns, int *channels);
 
 /* Gives `bins` counts (1 to 65536) for each channel in turn, and the range from low to high that they divide equally.
- *   "min", "max"  numbers, set together: the range; by default it holds every finite sample
+ *   "min", "max"  numbers, set together: the range. By default it holds every finite sample: for integers it is 0 to one
+ *                 more than the white level or any higher sample, and for floats the smallest sample to the largest.
  */
 int pxl_histogram(pxl_handle frame, int bins, pxl_handle options, long long *counts, long long length, int *channels,
                   double *low, double *high);
@@ -372,7 +373,7 @@ int pxl_source_next(pxl_handle source, double *time, pxl_handle *frame);
 int pxl_encoder_create(pxl_handle device, int width, int height, pxl_handle options, pxl_handle *encoder);
 
 /* Is pxl_encoder_create for packets that go to a file, which plays up to its last second even if the program is killed.
- * A file that exists is replaced once a frame has been encoded. */
+ * A file that exists is replaced once a frame has been encoded; pxl_encode refuses if it is open as a source. */
 int pxl_encoder_create_mp4(pxl_handle device, const char *path, int width, int height, pxl_handle options,
                            pxl_handle *encoder);
 

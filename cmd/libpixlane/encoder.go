@@ -37,6 +37,10 @@ func (e *encoder) properties() values {
 
 func (e *encoder) options(h handle) video.Options {
 	o := optionsFor(h, "encoder", "fps", "quality", "bit_rate", "key_interval", "live")
+	// Go would take 0 for the default, and a user of x264 means lossless by it.
+	if q := o.optional("quality"); q != nil && !(*q >= 1 && *q <= 51) {
+		fail(C.PXL_INVALID, "the quality is %v; it must be from 1, the best, to 51", *q)
+	}
 	return video.Options{
 		Encoder: o.text("encoder"), FPS: o.number("fps"), Quality: o.whole("quality", 51), BitRate: o.whole("bit_rate", math.MaxInt32),
 		KeyInterval: o.whole("key_interval", math.MaxInt32), Live: o.flag("live"), Note: e.notes.add,
@@ -75,10 +79,16 @@ func goEncoderCreate(h handle, width, height int, opts handle, out address) C.in
 //export goEncoderCreateMP4
 func goEncoderCreateMP4(h handle, path address, width, height int, opts handle, out address) C.int {
 	return create("pxl_encoder_create_mp4", "encoder", out, func() (object, handle) {
-		d, e := get[*device]("device", h), &encoder{blame: C.PXL_FILE}
-		file, err := video.Create(d.Device, getText("path", path), width, height, e.options(opts))
+		d, name, e := get[*device]("device", h), getText("path", path), &encoder{blame: C.PXL_FILE}
+		file, err := video.Create(d.Device, name, width, height, e.options(opts))
 		check(blame(e.blame, err))
-		e.name, e.encode, e.dropped, e.finish = file.Encoder(), file.Write, file.Dropped, sync.OnceValue(file.Close)
+		e.name, e.dropped, e.finish = file.Encoder(), file.Dropped, sync.OnceValue(file.Close)
+		// The first frame replaces the file, which may have been opened as a source by then.
+		spare := sync.OnceFunc(func() { spareInputs(name) })
+		e.encode = func(f *pixlane.Frame, t time.Duration) error {
+			spare()
+			return file.Write(f, t)
+		}
 		return e, h
 	})
 }

@@ -56,7 +56,7 @@ func (v values) optional(name string) *float64 {
 	case float64:
 		return &value
 	case string:
-		fail(C.PXL_INVALID, "%q is a number, not text; use pxl_options_set_number", name)
+		fail(C.PXL_INVALID, "%q takes a number, not text; in C, use pxl_options_set_number", name)
 	}
 	return nil
 }
@@ -89,7 +89,7 @@ func (v values) span(from, to string) (r pixlane.Range, set bool) {
 func (v values) text(name string) string {
 	text, ok := v[name].(string)
 	if !ok && v[name] != nil {
-		fail(C.PXL_INVALID, "%q is text, not a number; use pxl_options_set_text", name)
+		fail(C.PXL_INVALID, "%q takes text, not a number; in C, use pxl_options_set_text", name)
 	}
 	return text
 }

@@ -5,6 +5,8 @@ import "C"
 
 import (
 	"context"
+	"io/fs"
+	"os"
 
 	"github.com/pixlane/pixlane/video"
 )
@@ -12,6 +14,7 @@ import (
 type videoFile struct {
 	inlet
 	info video.Info
+	file fs.FileInfo
 }
 
 func (v *videoFile) properties() values {
@@ -21,12 +24,31 @@ func (v *videoFile) properties() values {
 	}
 }
 
+// spareInputs refuses an output that is an open video, which would be cut off under its reader and lost.
+func spareInputs(output string) {
+	file, err := os.Stat(output)
+	if err != nil {
+		return
+	}
+	table.RLock()
+	defer table.RUnlock()
+	for _, e := range table.entries {
+		if s, ok := e.object.(*source); ok {
+			if v, ok := s.supplier.(*videoFile); ok && os.SameFile(file, v.file) {
+				fail(C.PXL_FILE, "%s is also an input, and inputs are never overwritten; write somewhere else", output)
+			}
+		}
+	}
+}
+
 //export goVideoOpen
 func goVideoOpen(h handle, path, out address) C.int {
 	return create("pxl_video_open", "source", out, func() (object, handle) {
-		d := get[*device]("device", h)
-		r, err := video.Open(context.Background(), getText("path", path))
+		d, name := get[*device]("device", h), getText("path", path)
+		file, err := os.Stat(name)
+		checkFile(err)
+		r, err := video.Open(context.Background(), name)
 		check(blame(C.PXL_FILE, err))
-		return newSource(&videoFile{inlet{device: d.Device, from: r, blame: C.PXL_FILE}, r.Info()}, h)
+		return newSource(&videoFile{inlet{device: d.Device, from: r, blame: C.PXL_FILE}, r.Info(), file}, h)
 	})
 }

@@ -147,6 +147,19 @@ static void closing(void) {
 	device = open_device(0);
 }
 
+// An input survives being named as the output too, whichever is opened first.
+static void input_as_output(void) {
+	pxl_handle encoders[2], source, frame;
+	OK(pxl_encoder_create_mp4(device, "./finished.mp4", WIDTH, HEIGHT, 0, &encoders[0]));
+	OK(pxl_video_open(device, "finished.mp4", &source));
+	OK(pxl_encoder_create_mp4(device, "finished.mp4", WIDTH, HEIGHT, 0, &encoders[1]));
+	OK(pxl_source_next(source, &seconds, &frame));
+	for (int i = 0; i < 4; i++) FAILS(PXL_FILE, "is also an input", pxl_encode(encoders[i % 2], frame, i));
+	OK(pxl_close_all());
+	device = open_device(0);
+	read_back("finished.mp4");
+}
+
 static void bad_files(void) {
 	FILE *file = fopen("text.mp4", "w");
 	fputs("no video", file);
@@ -162,6 +175,7 @@ int main(void) {
 	RUN(files);
 	RUN(unfetched);
 	RUN(closing);
+	RUN(input_as_output);
 	RUN(bad_files);
 	OK(pxl_close_all());
 	CHECK(live() == 0);
