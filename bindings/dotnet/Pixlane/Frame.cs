@@ -92,7 +92,7 @@ public sealed unsafe partial class Frame : Resource
 
     /// <summary>
     /// Returns a frame that shares a part of this one's pixels, and ends with it. It keeps the whole frame's
-    /// coordinates, so matches found in it are placed in the whole frame.
+    /// coordinates: x and y are given in them, and so are the matches found in it.
     /// </summary>
     public Frame Region(int x, int y, int width, int height)
     {

@@ -95,7 +95,8 @@ public sealed partial class Frame
 
     /// <summary>
     /// Counts each channel's samples in up to 65536 bins. Give both ends of the range, or neither for one that holds
-    /// every finite sample.
+    /// every finite sample: for integers, 0 to one more than the white level or any higher sample; for floats, the
+    /// smallest sample to the largest.
     /// </summary>
     public Histogram Histogram(int bins = 256, double? min = null, double? max = null)
     {

@@ -1,7 +1,6 @@
 """Mistakes raise the exception of their kind, and leave the device usable."""
 
 import copy
-import ctypes
 import pickle
 
 import numpy as np
@@ -17,7 +16,7 @@ IMAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
     ("mistake", "kind", "words"),
     [
         (lambda d: pixlane.Device("tpu"), InvalidError, "tpu"),
-        (lambda d: pixlane.Device(0), ctypes.ArgumentError, "argument 1"),
+        (lambda d: pixlane.Device(0), TypeError, "cuda:0"),
         (lambda d: pixlane.Device("cuda:99"), pixlane.UnavailableError, "(?i)cuda"),
         (lambda d: pixlane.Device("cpu\0a"), InvalidError, "zero character"),
         (lambda d: d.new_frame(4, 3, "grey8"), InvalidError, "grey8"),
@@ -25,6 +24,9 @@ IMAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
         (lambda d: d.new_frame(2**21, 3, "gray8"), TooLargeError, "2097152"),
         (lambda d: d.new_frame(2**32 + 4, 3, "gray8"), TooLargeError, "4294967300"),
         (lambda d: d.new_frame(4.5, 3, "gray8"), TypeError, "float"),
+        (lambda d: d.new_flat_field(flat="flat.tif"), InvalidError, "not str.*Device.read"),
+        (lambda d: d.new_pattern(IMAGE, mask="mask.png"), InvalidError, "not str.*Device.read"),
+        (lambda d: d.new_pattern(IMAGE, method=5), InvalidError, "takes text"),
         (lambda d: d.upload(IMAGE, white_level=256), InvalidError, "256"),
         (lambda d: d.upload(IMAGE).histogram(0), InvalidError, "bins"),
         (lambda d: d.upload(IMAGE).histogram(min=-5), InvalidError, "both its ends"),
@@ -45,6 +47,7 @@ IMAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
         (lambda d: d.new_pattern(IMAGE, scale=(1, 2), method="sqdiff"), InvalidError, "not by sqdiff"),
         (lambda d: d.new_pattern(IMAGE, search="pyramid").scores(d.upload(IMAGE)), InvalidError, "no score map"),
         (lambda d: d.new_pattern(IMAGE, angle=(0, 0)).scores(d.upload(IMAGE)), InvalidError, "no score map"),
+        (lambda d: d.new_encoder(64, 48, quality=0), InvalidError, "from 1, the best"),
         (lambda d: copy.copy(d.upload(IMAGE)), TypeError, "cannot be pickled or copied"),
     ],
 )

@@ -59,6 +59,8 @@ class Device(Resource):
         that CuPy and PyTorch use, so that arrays can pass both ways; a private one is safe from their resets.
         `kernels` forces a slower variant of the kernels, and `threads` limits the cores that the CPU uses.
         """
+        if not isinstance(name, str | None):
+            raise TypeError(f'a device\'s name is text, such as "cuda:0", not {name!r}')
         settings = options(shared_context=shared_context, kernels=kernels, threads=threads)
         super().__init__(Handle("pxl_device_open", "" if name is None else name, settings))
         self._name = self._handle.text("name")

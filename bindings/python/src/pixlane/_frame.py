@@ -193,7 +193,7 @@ class Frame(Resource):
     def region(self, x: int, y: int, width: int, height: int) -> Frame:
         """Return a frame that shares a part of this one's pixels, and ends with it.
 
-        It keeps the whole frame's coordinates, so matches found in it are placed in the whole frame.
+        It keeps the whole frame's coordinates: `x` and `y` are given in them, and so are the matches found in it.
         """
         parent = ready(self)
         handle = _Pixels("pxl_frame_region", parent, x, y, width, height, needs=parent)
@@ -218,7 +218,11 @@ class Frame(Resource):
         ]
 
     def histogram(self, bins: int = 256, *, min: float | None = None, max: float | None = None) -> Histogram:
-        """Count each channel's samples in up to 65536 bins. Give both `min` and `max`, or neither for all samples."""
+        """Count each channel's samples in up to 65536 bins. Give both `min` and `max`, or neither.
+
+        By default the range holds every finite sample: for integers it is 0 to one more than the white level or any
+        higher sample, and for floats the smallest sample to the largest.
+        """
         bins = operator.index(bins)  # which the library refuses if it is out of range
         counts = (c_longlong * (_MAX_CHANNELS * bins if 0 < bins <= _MAX_BINS else 1))()
         channels, low, high = c_int(), c_double(), c_double()

@@ -73,7 +73,10 @@ class Resource:
         return handle
 
     def close(self) -> None:
-        """Free it. This may be done more than once; calls in flight on other threads go on unharmed."""
+        """Free it. This may be done more than once.
+
+        On other threads, a wait for a frame or a packet is cut short, and other calls in flight go on unharmed.
+        """
         # Those calls hold the handle, and through it the memory that they work on.
         handle, self._open = self._open, None
         if handle is not None:

@@ -126,6 +126,8 @@ def readable(source: ArrayLike, layout: str | None) -> tuple[NDArray[Any], Image
     """Return an image to read, and the array that holds it, which is a copy only if it has to be."""
     _refuse_gpu(source)
     array = np.asarray(source)
+    if array.ndim == 0 and not isinstance(source, np.ndarray):
+        raise InvalidError(f"an array is wanted, not {type(source).__name__}: for a file, use Device.read")
     if array.dtype == np.bool_:
         array = array.view(np.uint8)
     view = View.of(array)
