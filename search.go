@@ -74,7 +74,10 @@ func (p *Pattern) locator(colors int) (locator, error) {
 		if l.model, err = pose.Learn(prepared, p.poses.angles, p.poses.scales); err != nil {
 			return l, err
 		}
-		l.Locator, err = p.device.Backend.NewLocator(&l.model.Shape)
+		err = p.device.WithRoom(func() (err error) {
+			l.Locator, err = p.device.Backend.NewLocator(&l.model.Shape)
+			return err
+		})
 		return l, err
 	})
 }

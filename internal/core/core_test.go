@@ -166,6 +166,39 @@ func TestScratchGivesWayToFrames(t *testing.T) {
 	must(t, err)
 }
 
+// A texture is one whose reading takes a surface's worth of memory.
+type texture struct {
+	TextureSource
+	*strict
+}
+
+func (texture) Texture() (backend.Texture, error) { return backend.Texture{}, nil }
+func (texture) Reachable() bool                   { return false }
+
+func (t texture) Read(dst backend.Surface, _ backend.Texels) error {
+	s, err := t.Alloc(dst.Width, dst.Height, dst.Format)
+	if err != nil {
+		return err
+	}
+	return t.Free(s)
+}
+
+func (*strict) SameGPU(backend.Texture) error { return nil }
+
+func (b *strict) Register(backend.Texture) (backend.Registration, error) {
+	return texture{strict: b}, nil
+}
+
+func TestScratchGivesWayToTextures(t *testing.T) {
+	_, d := newStrict(t, 2)
+	f, err := d.NewFrame(6, 6, pixel.Gray8)
+	must(t, err)
+	s, err := d.Scratch(5, 5, pixel.Gray8)
+	must(t, err)
+	d.Recycle(s)
+	must(t, new(TextureReader).Read(f, texture{}, backend.Texels{Size: image.Pt(6, 6), Format: pixel.Gray8}))
+}
+
 func TestSignedSamplesAreUploadedInBands(t *testing.T) {
 	const width, height = 1001, 600
 	b, d := newStrict(t, 1)

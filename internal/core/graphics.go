@@ -125,7 +125,7 @@ func (r *TextureReader) readOnGPU(dst backend.Surface, src TextureSource, t back
 		return err
 	}
 	defer r.life.Leave()
-	return r.registration.Read(dst, t)
+	return r.device.WithRoom(func() error { return r.registration.Read(dst, t) })
 }
 
 func (r *TextureReader) register(texture backend.Texture, src TextureSource) (err error) {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"image"
+	"io"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/pixel"
+	"github.com/pixlane/pixlane/video"
 )
 
 func noise(width, height int, format pixel.Format) pixel.Image {
@@ -149,6 +152,34 @@ func TestTheDeviceOutlivesALackOfMemory(t *testing.T) {
 	wantPixels(t, f, img)
 	again, _ := foreign(t, d, img)
 	wantPixels(t, again, img)
+}
+
+func TestIdleScratchMemoryGivesWay(t *testing.T) {
+	needEmulator(t)
+	for name, create := range map[string]func(*pixlane.Device) (io.Closer, error){
+		"a flat field": func(d *pixlane.Device) (io.Closer, error) {
+			return d.NewFlatField(pixlane.Calibration{Flat: pixlane.Mean(noise(64, 64, pixel.Gray8))})
+		},
+		"a pyramid pattern": func(d *pixlane.Device) (io.Closer, error) {
+			return d.NewPattern(noise(36, 30, pixel.Gray8), pixlane.PatternOptions{Search: pixlane.Pyramid})
+		},
+		"an encoder": func(d *pixlane.Device) (io.Closer, error) {
+			return video.NewEncoder(d, 64, 64, video.Options{Encoder: "cuda"}, func(video.Packet) error { return nil })
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := open(t, false)
+			// Signed samples are corrected in a scratch frame.
+			ff, err := d.NewFlatField(pixlane.Calibration{})
+			must(t, err)
+			must(t, ff.CorrectImage(noise(256, 256, pixel.Gray32F), noise(256, 256, pixel.Gray.With(pixel.Int16))))
+			callDriver(t, "emulatorRoom", 8<<10) // enough for the encoder's first picture
+			defer callDriver(t, "emulatorRoom", math.MaxInt64)
+			made, err := create(d)
+			must(t, err)
+			must(t, made.Close())
+		})
+	}
 }
 
 func TestAPatternKeepsLittleForFramesOfManySizes(t *testing.T) {

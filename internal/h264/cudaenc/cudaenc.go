@@ -34,8 +34,11 @@ func New(d *core.Device, s h264.Settings, emit h264.Emit) (_ h264.Encoder, err e
 	}
 	l := levelFor(s)
 	e := &encoder{emit: emit, keyInterval: s.KeyInterval, level: l, parameterSets: parameterSets(s, l), rate: newRateControl(s, l)}
-	e.life, err = d.Adopt("the encoder", func() (_ func() error, err error) {
-		if e.coder, err = d.Backend.(backend.SliceDevice).NewSliceCoder(s.Width, s.Height); err != nil {
+	e.life, err = d.Adopt("the encoder", func() (func() error, error) {
+		if err := d.WithRoom(func() (err error) {
+			e.coder, err = d.Backend.(backend.SliceDevice).NewSliceCoder(s.Width, s.Height)
+			return err
+		}); err != nil {
 			return nil, err
 		}
 		return e.coder.Close, nil

@@ -58,36 +58,41 @@ func emulator(t *testing.T, name string, args ...uintptr) int {
 	return int(result)
 }
 
-// Whichever call runs out of memory, the stream is right as far as it goes.
+// Whichever call fails, the stream is right as far as it goes.
 func TestEachDriverCallFailsInTurn(t *testing.T) {
 	emulator(t, "Live")
 	b := newBench(t, OpenGPU(t), 16, 16)
 	b.settings.Quantizer, b.settings.KeyInterval = 20, 10
 	want, picture := b.encode(still, 3), b.upload(still, 0)
-	reported := 0
-	for call, reached := uintptr(1), true; reached; call++ {
-		var units [][]byte
-		emulator(t, "Fail", call, 2)
-		e, err := New(b.device, b.settings, func(unit []byte) error {
-			units = append(units, slices.Clone(unit))
-			return nil
-		})
-		if err == nil {
-			for n := 0; n < 3 && err == nil; n++ {
-				err = e.Encode(picture)
+	failEach := func(code uintptr, cause string) (reported int) {
+		for call, reached := uintptr(1), true; reached; call++ {
+			var units [][]byte
+			emulator(t, "Fail", call, code)
+			e, err := New(b.device, b.settings, func(unit []byte) error {
+				units = append(units, slices.Clone(unit))
+				return nil
+			})
+			if err == nil {
+				for n := 0; n < 3 && err == nil; n++ {
+					err = e.Encode(picture)
+				}
+				err = cmp.Or(err, e.Close())
 			}
-			err = cmp.Or(err, e.Close())
+			reached = emulator(t, "Fail", 0, 0) == 0
+			named := err != nil && strings.Contains(err.Error(), cause) && errors.Is(err, backend.ErrOutOfMemory) == (code == 2)
+			if !slices.EqualFunc(units, want[:len(units)], slices.Equal) || len(units) < 3 && !named {
+				t.Fatalf("call %d failed with %d: there are %d units, and the error is %v", call, code, len(units), err)
+			}
+			if err != nil {
+				reported++
+			}
 		}
-		reached = emulator(t, "Fail", 0, 0) == 0
-		if !slices.EqualFunc(units, want[:len(units)], slices.Equal) || len(units) < 3 && !errors.Is(err, backend.ErrOutOfMemory) {
-			t.Fatalf("call %d failed: there are %d units, and the error is %v", call, len(units), err)
-		}
-		if err != nil {
-			reported++
-		}
+		return reported
 	}
-	if reported < 100 {
-		t.Errorf("only %d failures were reported", reported)
+	// After a lack of memory, and only then, the encoder is made once more.
+	invalid, outOfMemory := failEach(1, "an argument is out of range"), failEach(2, "is used up")
+	if invalid < 100 || outOfMemory == 0 || outOfMemory >= invalid {
+		t.Errorf("%d refusals and %d lacks of memory were reported", invalid, outOfMemory)
 	}
 }
 

@@ -35,6 +35,7 @@ std::map<char*, Range> ranges;
 thread_local std::vector<void*> current;
 long calls_until_failure, failure;
 bool lost;
+size_t room = -1ull / 2;  // for more device memory
 
 int capability() { return getenv("EMULATED_CAPABILITY") ? atoi(getenv("EMULATED_CAPABILITY")) : 90; }
 
@@ -50,7 +51,8 @@ size_t aligned(size_t size) { return (size + 31) / 32 * 32; }
 
 int allocate(char** p, size_t size, Kind kind) {
   if (size == 0) return invalid_value;
-  if (size > memory) return out_of_memory;
+  if (size > memory || (kind == on_device && size > room)) return out_of_memory;
+  if (kind == on_device) room -= size;
   char* base = (char*)mmap(nullptr, pages(size) + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   mprotect(base + page, pages(size), PROT_READ | PROT_WRITE);
   *p = base + page + pages(size) - aligned(size);
@@ -63,6 +65,7 @@ int release(char* p, Kind kind) {
   auto range = ranges.find(p);
   if (range == ranges.end() || range->second.kind != kind) return invalid_value;
   size_t size = range->second.size;
+  if (kind == on_device) room += size;
   if (kind != registered) munmap(p + aligned(size) - pages(size) - page, pages(size) + 2 * page);
   ranges.erase(range);
   return success;
@@ -98,6 +101,12 @@ extern "C" {
 long emulatorFail(long n, long code) {
   std::lock_guard guard(lock);
   return lost = false, failure = code, std::swap(n, calls_until_failure), n;
+}
+
+// For tests: leaves so many bytes of device memory free.
+void emulatorRoom(size_t bytes) {
+  std::lock_guard guard(lock);
+  room = bytes;
 }
 
 // For tests: the number of allocations and registrations.
