@@ -111,14 +111,19 @@ type finishArgs struct {
 	masked sums
 }
 
-// queue scores the map in pieces, which bounds the launches and keeps the sums in the cache.
-func (m *direct) queue(q *queue, scores, frame backend.Surface) {
+// piece returns how much of a map is scored at a time, which bounds the launches and keeps the sums in the cache.
+func (m *direct) piece(scores image.Point) image.Point {
 	const widest, mostPositions = 8192, 1 << 22
-	positions := min(mostPositions, int(launchCycles*float64(q.gpu.multiprocessors)/m.cycles))
-	width := roundUp(ceilDiv(scores.Width, ceilDiv(scores.Width, widest)), tileWidth)
-	rows := max(positions/width, tileHeight)
-	piece := image.Pt(width, roundUp(ceilDiv(scores.Height, ceilDiv(scores.Height, rows)), tileHeight))
-	margin := image.Pt(m.pattern.Width-1, m.pattern.Height-1)
+	positions := min(mostPositions, int(launchCycles*float64(m.device.gpu.multiprocessors)/m.cycles))
+	cut := func(length, most, tile int) int {
+		return roundUp(ceilDiv(length, ceilDiv(length, max(most, tile))), tile)
+	}
+	width := cut(scores.X, min(widest, positions/tileHeight), tileWidth)
+	return image.Pt(width, cut(scores.Y, positions/width, tileHeight))
+}
+
+func (m *direct) queue(q *queue, scores, frame backend.Surface) {
+	piece, margin := m.piece(scores.Bounds().Size()), image.Pt(m.pattern.Width-1, m.pattern.Height-1)
 	for y := 0; y < scores.Height; y += piece.Y {
 		for x := 0; x < scores.Width; x += piece.X {
 			r := image.Rectangle{Max: piece}.Add(image.Pt(x, y)).Intersect(scores.Bounds())

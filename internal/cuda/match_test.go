@@ -58,7 +58,7 @@ func tryEveryWay(t *testing.T, d *device, p *backend.Pattern, img pixel.Image) {
 	frame, err := d.Alloc(img.Width, img.Height, img.Format)
 	check(t, err)
 	check(t, d.Upload(frame, img))
-	for _, way := range []string{"edges", "correlations", "transforms"} {
+	for _, way := range []string{"edges", "correlations", "one tile at a time", "transforms"} {
 		var s scorer
 		if way == "transforms" {
 			m := newFourier(d, p)
@@ -66,7 +66,9 @@ func tryEveryWay(t *testing.T, d *device, p *backend.Pattern, img pixel.Image) {
 			s, err = m.load(grid)
 		} else {
 			m := newDirect(d, p)
-			m.useEdges = way == "edges"
+			if m.useEdges = way == "edges"; way == "one tile at a time" {
+				m.useEdges, m.cycles = true, launchCycles*float64(d.gpu.multiprocessors)/(tileWidth*tileHeight)
+			}
 			s, err = m, m.load()
 		}
 		check(t, err)
@@ -77,6 +79,23 @@ func tryEveryWay(t *testing.T, d *device, p *backend.Pattern, img pixel.Image) {
 		check(t, d.Download(got, scores))
 		if !bytes.Equal(got.Pix, want.Pix) {
 			t.Errorf("by %s the scores are\n%v, want\n%v", way, pixel.Samples[float32](got.Pix), pixel.Samples[float32](want.Pix))
+		}
+	}
+}
+
+// A tall pattern on a wide strip is matched directly, and on one multiprocessor a whole row of tiles would take seconds.
+func TestLaunchesAreBoundedOnAJetsonNano(t *testing.T) {
+	nano := &device{gpu: GPU{Memory: 4 << 30, multiprocessors: 1, float64Penalty: 32}}
+	for _, size := range []image.Point{{16, 2048}, {8, 4096}, {4096, 8}, {181, 181}, {3, 3}} {
+		template, err := match.NewTemplate(randomImage(rand.New(rand.NewPCG(1, 2)), size, pixel.Gray16, false), pixel.Image{}, backend.ZNCC, false)
+		check(t, err)
+		p, err := template.For(pixel.Uint16, 1)
+		check(t, err)
+		m := newDirect(nano, p)
+		for _, scores := range []image.Point{{8192, 64}, {pixel.MaxSide, 1}, {1, pixel.MaxSide}, {1920, 1080}} {
+			if piece := m.piece(scores); m.cycles*float64(piece.X*piece.Y) > 2*launchCycles {
+				t.Errorf("a pattern of %v in a map of %v: a launch of %v takes %.2g cycles", size, scores, piece, m.cycles*float64(piece.X*piece.Y))
+			}
 		}
 	}
 }

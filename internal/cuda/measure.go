@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"image"
 	"math"
 	"unsafe"
 
@@ -84,14 +85,23 @@ type histogramArgs struct {
 	bins             int32
 }
 
+// histogramRows returns how many rows a launch may take. With many bins, each sample is an atomic add in device memory.
+func (d *device) histogramRows(src backend.Surface) int {
+	const sampleCycles = 8
+	return max(1, launchCycles/sampleCycles*d.gpu.multiprocessors/(src.Width*src.Format.Layout().Samples()))
+}
+
 func (d *device) Histogram(counts []uint32, src backend.Surface, bins backend.Bins) error {
 	size := 4 * len(counts)
 	return d.compute(func(q *queue) {
 		q.needHost(size)
 		onDevice := q.carve(size)[0]
 		q.clear(onDevice, size)
-		launch(q, kernel{source: "histogram", stem: "histogram"}.of(src.Format), d.sharedGrid(src, pixelRunBytes, 2),
-			histogramArgs{surfaceOf(src), onDevice, bins.Min, bins.Max, bins.Scale, int32(bins.Count)})
+		for top, rows := 0, d.histogramRows(src); top < src.Height; top += rows {
+			band := src.Region(image.Rect(0, top, src.Width, min(top+rows, src.Height)))
+			launch(q, kernel{source: "histogram", stem: "histogram"}.of(src.Format), d.sharedGrid(band, pixelRunBytes, 2),
+				histogramArgs{surfaceOf(band), onDevice, bins.Min, bins.Max, bins.Scale, int32(bins.Count)})
+		}
 		if q.err == nil {
 			q.err = q.stream.Copy(cudriver.Transfer{Host: q.host, Device: onDevice, Width: size, Height: 1})
 		}
