@@ -83,7 +83,7 @@ func (w *Writer) CloseAt(end time.Duration) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.file == nil {
-		return nil
+		return err // which a call that overtook this one was not told
 	}
 	if err != nil {
 		end = math.MinInt64 // the frames up to it are missing

@@ -1,6 +1,7 @@
 package video
 
 import (
+	"errors"
 	"image"
 	"io/fs"
 	"os"
@@ -127,6 +128,16 @@ func TestQualityBitRateAndKeyframes(t *testing.T) {
 	equal(t, keys, []int{0, 60})
 	_, keys = bitRate(Options{KeyInterval: 50})
 	equal(t, keys, []int{0, 50, 100})
+}
+
+// Of two calls of Close, the one that learns of the stream's failure need not be the one that finishes the file.
+func TestAFailureIsReportedWhenCloseIsOvertaken(t *testing.T) {
+	w, err := Create(studio(t), "out.mp4", 16, 16, Options{})
+	check(t, err)
+	failure := w.encoder.queue.fail(errors.New("failure"))
+	check(t, w.file.Close())
+	w.file = nil // as the other call leaves it
+	wantError(t, w.Close(), failure)
 }
 
 func TestNoFrameNoChange(t *testing.T) {

@@ -14,19 +14,12 @@ import (
 	"sync"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/refusal"
 )
 
 // HowToInstall is the advice for those who have no FFmpeg, or one that lacks a part.
 const HowToInstall = "install FFmpeg with 'sudo apt install ffmpeg' or 'winget install Gyan.FFmpeg', " +
 	"or from https://ffmpeg.org/download.html"
-
-type notInstalled string
-
-func (program notInstalled) Error() string {
-	return fmt.Sprintf("the program %s is not on the PATH; %s", string(program), HowToInstall)
-}
-
-func (notInstalled) Unwrap() error { return backend.ErrUnavailable }
 
 // A Process is a running program, with pipes to its stdin and from its stdout. It ends when they close, as they do if
 // this process dies. Ctrl-C at a terminal does not reach it, so that its user can finish in good order.
@@ -45,7 +38,7 @@ type Process struct {
 func Start(program string, args []string, claim func(line string) bool) (*Process, error) {
 	cmd := exec.Command(program, slices.Concat([]string{"-hide_banner", "-loglevel", "error"}, args)...)
 	if errors.Is(cmd.Err, exec.ErrNotFound) {
-		return nil, notInstalled(program)
+		return nil, refusal.New(backend.ErrUnavailable, "the program %s is not on the PATH; %s", program, HowToInstall)
 	}
 	cmd.SysProcAttr = detached()
 	// These would add colours to the log, and leave a report file behind.

@@ -110,7 +110,7 @@ func (e *encoder) Close() error {
 	if e.sent == 0 {
 		e.process.Kill() // it would complain of the empty input
 		<-e.ended
-		return nil
+		return e.unpin()
 	}
 	e.process.In.Close()
 	<-e.ended
