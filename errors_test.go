@@ -63,7 +63,7 @@ func TestFrameErrors(t *testing.T) {
 	}
 
 	left, middle := get(f.Region(image.Rect(0, 0, 4, 6))), get(f.Region(image.Rect(3, 0, 7, 6)))
-	wantError(t, "outside a region", errorOf(middle.Region(image.Rect(0, 0, 2, 2))), pixlane.ErrMismatch)
+	wantError(t, "outside a region", errorOf(middle.Region(image.Rect(0, 0, 2, 2))), pixlane.ErrMismatch, "2x2 at (0,0)", "at (3,0)")
 	wantError(t, "overlapping copy", pixlane.Copy(left, middle), pixlane.ErrInvalid, "overlaps")
 	wantError(t, "copy to another size", pixlane.Copy(left, f), pixlane.ErrMismatch, "4x6", "8x6")
 	wantError(t, "copy to float", pixlane.Copy(get(d.NewFrame(8, 6, pixel.Gray32F)), f), pixlane.ErrMismatch)
@@ -228,7 +228,8 @@ func TestPatternErrors(t *testing.T) {
 		return err
 	}
 	for _, opts := range []pixlane.FindOptions{
-		{Threshold: new(math.NaN())}, {MaxOverlap: new(-0.1)}, {MaxOverlap: new(1.1)}, {MaxOverlap: new(math.NaN())}, {MaxMatches: -1},
+		{Threshold: new(math.NaN())}, {Threshold: new(80.0)}, {Threshold: new(-1.5)},
+		{MaxOverlap: new(-0.1)}, {MaxOverlap: new(1.1)}, {MaxOverlap: new(math.NaN())}, {MaxMatches: -1},
 	} {
 		wantError(t, "options", find(p, f, opts), pixlane.ErrInvalid)
 	}
@@ -239,6 +240,7 @@ func TestPatternErrors(t *testing.T) {
 	wantError(t, "another device", find(p, get(openCPU(t).Upload(img)), defaults), pixlane.ErrMismatch, "device")
 	sqdiff := get(d.NewPattern(speckled(5, 4, pixel.Gray16), pixlane.PatternOptions{Method: pixlane.SqDiff}))
 	wantError(t, "sqdiff across types", find(sqdiff, f, defaults), pixlane.ErrMismatch, "are 16-bit and the frame's 8-bit", "zncc")
+	wantError(t, "sqdiff below 0", find(sqdiff, f, pixlane.FindOptions{Threshold: new(-0.5)}), pixlane.ErrInvalid, "-0.5", "below 0")
 	sameLuma := get(d.NewPattern(pixel.Wrap([]uint8{100, 100, 100, 101, 100, 99}, 2, 1, pixel.RGB), pixlane.PatternOptions{}))
 	wantError(t, "even as grey", find(sameLuma, f, defaults), pixlane.ErrInvalid, "grey", "sqdiff")
 

@@ -11,7 +11,8 @@ import (
 // FindOptions say which positions count as matches.
 // The first two are pointers because zero is a useful value for them: write, say, Threshold: new(0.9).
 type FindOptions struct {
-	// Threshold is the worst score that counts. The default is 0.8; SqDiff without one gives only the best position.
+	// Threshold is the worst score that counts: from −1 to 1, and 0.8 by default.
+	// For SqDiff it is 0 or more, and without one only the best position is given.
 	Threshold *float64
 	// MaxOverlap is how much of a better match's area a match may cover, from 0 to 1. The default is 0.25.
 	MaxOverlap *float64
@@ -80,6 +81,10 @@ func (o FindOptions) selection(t *match.Template) (match.Selection, error) {
 	switch {
 	case math.IsNaN(float64(s.Threshold)):
 		return s, invalid("the threshold is not a number")
+	case t.Method == backend.SqDiff && s.Threshold < 0:
+		return s, invalid("the threshold is %v, but sqdiff scores are never below 0", s.Threshold)
+	case t.Method != backend.SqDiff && (s.Threshold < -1 || s.Threshold > 1):
+		return s, invalid("the threshold is %v, but zncc and ncc scores run from -1 to 1", s.Threshold)
 	case !(s.MaxOverlap >= 0 && s.MaxOverlap <= 1):
 		return s, invalid("the largest overlap is %v; it must be from 0 to 1", s.MaxOverlap)
 	case s.MaxMatches < 0:

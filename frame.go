@@ -1,6 +1,7 @@
 package pixlane
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -69,9 +70,12 @@ func (f *Frame) Region(r image.Rectangle) (*Frame, error) {
 		return nil, err
 	}
 	defer f.leave()
-	if r.Empty() || !r.In(f.Bounds()) {
-		return nil, mismatch("the region of %dx%d at (%d,%d) does not lie inside the frame, which is %v",
-			r.Dx(), r.Dy(), r.Min.X, r.Min.Y, f)
+	if bounds := f.Bounds(); r.Empty() || !r.In(bounds) {
+		whole := f.String()
+		if bounds.Min != (image.Point{}) {
+			whole += fmt.Sprintf(" at %v, being a region itself", bounds.Min)
+		}
+		return nil, mismatch("the region of %dx%d at %v does not lie inside the frame, which is %s", r.Dx(), r.Dy(), r.Min, whole)
 	}
 	return (*Frame)(f.core().View(r, "the region")), nil
 }
