@@ -32,7 +32,8 @@ func TestEmulated(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			cmd := exec.Command("go", "test", "-count=1", "-short", "-run", c.tests, c.pkg)
+			// The long suite reaches these too, and takes most of go test's usual ten minutes.
+			cmd := exec.Command("go", "test", "-count=1", "-timeout=1h", "-short", "-run", c.tests, c.pkg)
 			cmd.Env = append(os.Environ(), "LD_LIBRARY_PATH="+driver, "EMULATED_CAPABILITY="+c.capability, "PIXLANE_REQUIRE_CUDA=1")
 			if out, err := cmd.CombinedOutput(); err != nil || strings.Contains(string(out), "no tests to run") {
 				t.Errorf("%v\n%s", err, out)
