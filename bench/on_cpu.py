@@ -1,5 +1,6 @@
 """The rows of `bench/run cpu`."""
 
+import itertools
 import math
 import os
 import shutil
@@ -132,10 +133,10 @@ class Comparison:
         for pages in (24, 240):
             tifffile.imwrite(stack, (c.raw for _ in range(pages)), shape=(pages, *c.raw.shape), dtype=c.raw.dtype)
             _, resident[pages] = run(*commands["pixlane"])
-        # They take turns, since what the page cache costs changes from minute to minute.
-        for _ in range(5):
-            for name, command in commands.items():
-                times[name].append(run(*command)[0])
+        # They take turns in every order, since what the page cache costs depends on the minute and on what ran before.
+        for order in itertools.permutations(commands):
+            for name in order:
+                times[name].append(run(*commands[name])[0])
                 agree(name, tifffile.imread(out, key=pages - 1), c.raw if name == "copy" else want)
         ours, peer, floor = (statistics.median(t) for t in times.values())
         shutil.rmtree(folder)
