@@ -57,7 +57,11 @@ func Check(t *testing.T, structs []any, conditions ...string) {
 	for _, v := range structs {
 		types[reflect.TypeOf(v).Name()] = reflect.TypeOf(v)
 	}
-	for _, m := range find(`(\w+)\.\ntype `, `(\w+) struct`) {
+	described := find(`(\w+)\.\ntype `, `(\w+) struct`)
+	if all := find(`\ntype `, ``); len(described) != len(all) {
+		t.Fatalf("only %d of %d types give the SDK's name in a comment", len(described), len(all))
+	}
+	for _, m := range described {
 		conditions = append(conditions, Layout(m[1], types[m[2]])...)
 	}
 	compile(t, conditions)
