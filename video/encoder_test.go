@@ -74,12 +74,7 @@ func TestKeyframesOnRequest(t *testing.T) {
 }
 
 func TestARequestOutlivesADroppedFrame(t *testing.T) {
-	before, opened := codecs, 0
-	t.Cleanup(func() { codecs = before })
-	codecs = []codec{{name: "slow", open: func(_ *core.Device, _ h264.Settings, emit h264.Emit) (h264.Encoder, error) {
-		opened++
-		return slowCodec{emit}, nil
-	}}}
+	opened := useSlowCodec(t)
 	synctest.Test(t, func(t *testing.T) {
 		d, err := pixlane.Open(pixlane.Options{Device: "cpu", Threads: 1})
 		check(t, err)
@@ -94,7 +89,7 @@ func TestARequestOutlivesADroppedFrame(t *testing.T) {
 			check(t, e.Encode(plain(t, d, 2, 2, 0), i))
 		}
 		check(t, e.Close())
-		equal(t, []any{slices.Contains(kept, 15), opened}, []any{false, 2})
+		equal(t, []any{slices.Contains(kept, 15), *opened}, []any{false, 2})
 	})
 }
 
@@ -107,12 +102,15 @@ func (c slowCodec) Encode(nv12 backend.Surface) error {
 	return c.emit(nv12.Pix[:1])
 }
 
-func useSlowCodec(t *testing.T) {
-	before := codecs
+// useSlowCodec returns the count of the times that it is opened.
+func useSlowCodec(t *testing.T) *int {
+	before, opened := codecs, 0
 	t.Cleanup(func() { codecs = before })
 	codecs = []codec{{name: "slow", open: func(_ *core.Device, _ h264.Settings, emit h264.Emit) (h264.Encoder, error) {
+		opened++
 		return slowCodec{emit}, nil
 	}}}
+	return &opened
 }
 
 func TestSlowEncoder(t *testing.T) {
