@@ -6,6 +6,7 @@ import (
 )
 
 // Splitting a unit loses nothing but start codes and zeros, and leaves no start code inside a part.
+// IsKey, which does not split it, goes by the same first slice.
 func FuzzNALUnits(f *testing.F) {
 	f.Add([]byte("\x00\x00\x00\x01\x67sps\x00\x00\x01\x68pps\x00\x00\x00\x01\x65idr"))
 	f.Add([]byte("\x00\x00\x01\x00\x00\x01\x41\x00"))
@@ -19,6 +20,16 @@ func FuzzNALUnits(f *testing.F) {
 		}
 		if want := len(unit) - bytes.Count(unit, []byte{0}) - bytes.Count(unit, start); kept != want {
 			t.Errorf("%d bytes other than zero are left of %d", kept, want)
+		}
+		unit = append(start, unit...)
+		key := false
+		for kind := range nalUnits(unit) {
+			if key = kind == 5; key || kind == 1 {
+				break
+			}
+		}
+		if IsKey(unit) != key {
+			t.Errorf("IsKey(%q) is not %t", unit, key)
 		}
 	})
 }
