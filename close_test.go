@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -23,13 +24,28 @@ type bench struct {
 	image   pixel.Image
 }
 
-func newBench(t *testing.T) bench {
-	d, img := openCPU(t), speckled(64, 48, pixel.RGB8)
+func newBench(t *testing.T, device string) bench {
+	d, img := open(t, device), speckled(64, 48, pixel.RGB8)
 	return bench{
 		device: d, image: img, frame: get(d.Upload(img)), pin: get(d.Pin(img.Pix)),
 		flat:    get(d.NewFlatField(pixlane.Calibration{Flat: pixlane.Mean(filled(64, 48, pixel.RGB16, 900))})),
 		pattern: get(d.NewPattern(img.Region(image.Rect(20, 10, 29, 17)), pixlane.PatternOptions{Gray: true})),
 	}
+}
+
+// lent reads borrowed pixels as their borrower would.
+func lent(m pixlane.Memory) (pixel.Image, error) {
+	if m.Pointer == 0 {
+		return m.Image, nil
+	}
+	img, stream := get(pixel.New(m.Width, m.Height, m.Format)), cudriver.Stream(m.Stream)
+	host := get(cudriver.AllocHost(len(img.Pix)))
+	err := errors.Join(stream.Copy(cudriver.Transfer{
+		Host: host, HostStride: img.Stride, Device: cudriver.Address(m.Pointer), DeviceStride: m.Stride,
+		Width: len(img.Row(0)), Height: img.Height,
+	}), stream.Wait())
+	copy(img.Pix, host)
+	return img, errors.Join(err, cudriver.FreeHost(host))
 }
 
 // A call uses some of a bench's things, and checks its result.
@@ -78,7 +94,7 @@ func (b bench) calls(t *testing.T) []call {
 		{"Image", frame, func() error { return same(b.frame.Image()) }},
 		{"Download", frame, func() error { return b.frame.Download(get(pixel.New(64, 48, pixel.RGB8))) }},
 		{"Region", frame, func() error { return errorOf(b.frame.Region(image.Rect(0, 0, 1, 1))) }},
-		{"Borrow", frame, func() error { return b.frame.Borrow(func(m pixlane.Memory) error { return same(m.Image, nil) }) }},
+		{"Borrow", frame, func() error { return b.frame.Borrow(func(m pixlane.Memory) error { return same(lent(m)) }) }},
 		{"Copy", frame, keeps(pixlane.Copy)},
 		{"Sums", frame, func() error { return errorOf(b.frame.Sums()) }},
 		{"Stats of a region", frame, func() error { return errorOf(region.Stats()) }},
@@ -114,26 +130,28 @@ func (b bench) calls(t *testing.T) []call {
 func (b bench) closers() []io.Closer { return []io.Closer{b.device, b.frame, b.flat, b.pattern, b.pin} }
 
 func TestUseAfterClose(t *testing.T) {
-	for i := range newBench(t).closers() {
-		b := newBench(t)
-		calls, closed := b.calls(t), b.closers()[i]
-		must(t, closed.Close())
-		must(t, closed.Close())
-		for _, c := range calls {
-			what := fmt.Sprintf("%s after closing the %T", c.name, closed)
-			if err := c.do(); closed == b.device || slices.Contains(c.uses, closed) {
-				wantError(t, what, err, pixlane.ErrClosed)
-			} else if err != nil {
-				t.Errorf("%s: %v", what, err)
+	onEachDevice(t, func(t *testing.T, device string) {
+		for i := range newBench(t, device).closers() {
+			b := newBench(t, device)
+			calls, closed := b.calls(t), b.closers()[i]
+			must(t, closed.Close())
+			must(t, closed.Close())
+			for _, c := range calls {
+				what := fmt.Sprintf("%s after closing the %T", c.name, closed)
+				if err := c.do(); closed == b.device || slices.Contains(c.uses, closed) {
+					wantError(t, what, err, pixlane.ErrClosed)
+				} else if err != nil {
+					t.Errorf("%s: %v", what, err)
+				}
+			}
+			for _, c := range b.closers() {
+				must(t, c.Close())
+			}
+			if got := fmt.Sprint(b.frame, b.frame.Bounds(), b.pattern.Size(), b.flat.BadSamples()); got != "64x48 rgb8 (0,0)-(64,48) (9,7) 0" {
+				t.Errorf("closed things describe themselves as %q", got)
 			}
 		}
-		for _, c := range b.closers() {
-			must(t, c.Close())
-		}
-		if got := fmt.Sprint(b.frame, b.frame.Bounds(), b.pattern.Size(), b.flat.BadSamples()); got != "64x48 rgb8 (0,0)-(64,48) (9,7) 0" {
-			t.Errorf("closed things describe themselves as %q", got)
-		}
-	}
+	})
 }
 
 func TestClosingARegionLeavesItsFrame(t *testing.T) {
@@ -147,58 +165,64 @@ func TestClosingARegionLeavesItsFrame(t *testing.T) {
 }
 
 func TestCloseDuringACall(t *testing.T) {
-	b := newBench(t)
-	must(t, b.frame.Borrow(func(m pixlane.Memory) error {
-		must(t, b.frame.Close())
-		must(t, b.device.Close())
-		wantError(t, "a later call", errorOf(b.frame.Sums()), pixlane.ErrClosed)
-		if !slices.Equal(m.Pix, b.image.Pix) {
-			t.Error("the borrowed pixels changed")
-		}
-		return nil
-	}))
+	onEachDevice(t, func(t *testing.T, device string) {
+		b := newBench(t, device)
+		must(t, b.frame.Borrow(func(m pixlane.Memory) error {
+			must(t, b.frame.Close())
+			must(t, b.device.Close())
+			wantError(t, "a later call", errorOf(b.frame.Sums()), pixlane.ErrClosed)
+			if !slices.Equal(get(lent(m)).Pix, b.image.Pix) {
+				t.Error("the borrowed pixels changed")
+			}
+			return nil
+		}))
+	})
 }
 
 func TestGoroutinesShareADevice(t *testing.T) {
-	var all sync.WaitGroup
-	for _, c := range newBench(t).calls(t) {
-		for range 3 {
-			all.Go(func() {
-				for range 10 {
-					if err := c.do(); err != nil {
-						t.Errorf("%s: %v", c.name, err)
+	onEachDevice(t, func(t *testing.T, device string) {
+		var all sync.WaitGroup
+		for _, c := range newBench(t, device).calls(t) {
+			for range 3 {
+				all.Go(func() {
+					for range 10 {
+						if err := c.do(); err != nil {
+							t.Errorf("%s: %v", c.name, err)
+						}
 					}
-				}
-			})
+				})
+			}
 		}
-	}
-	all.Wait()
+		all.Wait()
+	})
 }
 
 // Every call either gives the right result or says that something was closed.
 func TestCloseRacesWithCalls(t *testing.T) {
-	for round := range 30 {
-		b := newBench(t)
-		var started, all sync.WaitGroup
-		for _, c := range b.calls(t) {
-			started.Add(1)
-			all.Go(func() {
-				started.Done()
-				for range 5 {
-					if err := c.do(); err != nil && !errors.Is(err, pixlane.ErrClosed) {
-						t.Errorf("%s: %v", c.name, err)
+	onEachDevice(t, func(t *testing.T, device string) {
+		for round := range 30 {
+			b := newBench(t, device)
+			var started, all sync.WaitGroup
+			for _, c := range b.calls(t) {
+				started.Add(1)
+				all.Go(func() {
+					started.Done()
+					for range 5 {
+						if err := c.do(); err != nil && !errors.Is(err, pixlane.ErrClosed) {
+							t.Errorf("%s: %v", c.name, err)
+						}
 					}
-				}
-			})
+				})
+			}
+			started.Wait()
+			for _, c := range b.closers()[round%5:] {
+				all.Go(func() {
+					if err := c.Close(); err != nil {
+						t.Error(err)
+					}
+				})
+			}
+			all.Wait()
 		}
-		started.Wait()
-		for _, c := range b.closers()[round%5:] {
-			all.Go(func() {
-				if err := c.Close(); err != nil {
-					t.Error(err)
-				}
-			})
-		}
-		all.Wait()
-	}
+	})
 }
