@@ -157,9 +157,9 @@ func TestLongThousandCycles(t *testing.T) {
 }
 
 // The driver keeps some of the host's memory for each context that it has ever made, so ours are held against bare
-// ones. They take turns, in case that changes with time. A context takes about 0.3 s to make, which limits their number.
+// ones. They take turns, in case that changes with time. A context takes 0.2 to 0.3 s to make, so this runs for minutes.
 func TestLongPrivateContexts(t *testing.T) {
-	const rounds, each = 4, 100
+	const rounds, each = 10, 100
 	b := newBench(t, "cuda")
 	gpu, err := cudriver.DeviceAt(0)
 	b.must(err)
