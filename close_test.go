@@ -11,6 +11,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -25,7 +26,7 @@ type bench struct {
 }
 
 func newBench(t *testing.T, device string) bench {
-	d, img := open(t, device), speckled(64, 48, pixel.RGB8)
+	d, img := devicetest.Open(t, pixlane.Options{Device: device}), speckled(64, 48, pixel.RGB8)
 	return bench{
 		device: d, image: img, frame: get(d.Upload(img)), pin: get(d.Pin(img.Pix)),
 		flat:    get(d.NewFlatField(pixlane.Calibration{Flat: pixlane.Mean(filled(64, 48, pixel.RGB16, 900))})),
@@ -130,7 +131,7 @@ func (b bench) calls(t *testing.T) []call {
 func (b bench) closers() []io.Closer { return []io.Closer{b.device, b.frame, b.flat, b.pattern, b.pin} }
 
 func TestUseAfterClose(t *testing.T) {
-	onEachDevice(t, func(t *testing.T, device string) {
+	devicetest.OnEach(t, func(t *testing.T, device string) {
 		for i := range newBench(t, device).closers() {
 			b := newBench(t, device)
 			calls, closed := b.calls(t), b.closers()[i]
@@ -165,7 +166,7 @@ func TestClosingARegionLeavesItsFrame(t *testing.T) {
 }
 
 func TestCloseDuringACall(t *testing.T) {
-	onEachDevice(t, func(t *testing.T, device string) {
+	devicetest.OnEach(t, func(t *testing.T, device string) {
 		b := newBench(t, device)
 		must(t, b.frame.Borrow(func(m pixlane.Memory) error {
 			must(t, b.frame.Close())
@@ -180,7 +181,7 @@ func TestCloseDuringACall(t *testing.T) {
 }
 
 func TestGoroutinesShareADevice(t *testing.T) {
-	onEachDevice(t, func(t *testing.T, device string) {
+	devicetest.OnEach(t, func(t *testing.T, device string) {
 		var all sync.WaitGroup
 		for _, c := range newBench(t, device).calls(t) {
 			for range 3 {
@@ -199,7 +200,7 @@ func TestGoroutinesShareADevice(t *testing.T) {
 
 // Every call either gives the right result or says that something was closed.
 func TestCloseRacesWithCalls(t *testing.T) {
-	onEachDevice(t, func(t *testing.T, device string) {
+	devicetest.OnEach(t, func(t *testing.T, device string) {
 		for round := range 30 {
 			b := newBench(t, device)
 			var started, all sync.WaitGroup

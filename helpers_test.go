@@ -3,12 +3,12 @@ package pixlane_test
 import (
 	"errors"
 	"math/rand/v2"
-	"os"
 	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -31,23 +31,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func open(t *testing.T, device string) *pixlane.Device {
-	d, err := pixlane.Open(pixlane.Options{Device: device})
-	if errors.Is(err, pixlane.ErrUnavailable) && os.Getenv("PIXLANE_REQUIRE_CUDA") != "1" {
-		t.Skip("no GPU:", err)
-	}
-	must(t, err)
-	t.Cleanup(func() { must(t, d.Close()) })
-	return d
-}
-
-func openCPU(t *testing.T) *pixlane.Device { return open(t, "cpu") }
-
-func onEachDevice(t *testing.T, test func(t *testing.T, device string)) {
-	for _, device := range []string{"cpu", "cuda"} {
-		t.Run(device, func(t *testing.T) { test(t, device) })
-	}
-}
+func openCPU(t *testing.T) *pixlane.Device { return devicetest.Open(t, pixlane.Options{Device: "cpu"}) }
 
 // filled returns an image whose channels all hold v.
 func filled(width, height int, format pixel.Format, v float64) pixel.Image {

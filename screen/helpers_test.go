@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -22,9 +23,8 @@ func check(err error) {
 }
 
 func device(t testing.TB) *pixlane.Device {
-	d := must(pixlane.Open(pixlane.Options{}))
-	t.Cleanup(func() { check(d.Close()) })
-	return d
+	t.Helper()
+	return devicetest.Open(t, pixlane.Options{})
 }
 
 // notes collects what a capture tells.

@@ -15,6 +15,7 @@ import (
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/cpu"
 	"github.com/pixlane/pixlane/internal/d3d11"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/texture"
 )
@@ -76,7 +77,7 @@ func newD3DHost(t *testing.T) d3dHost {
 }
 
 func hostOf(t *testing.T, d3d *d3d11.Object) d3dHost {
-	h := d3dHost{T: t, d3d: d3d, device: openDevice(t, pixlane.Options{Device: "cpu"})}
+	h := d3dHost{T: t, d3d: d3d, device: devicetest.Open(t, pixlane.Options{Device: "cpu"})}
 	getImmediateContext.Do(d3d, uintptr(unsafe.Pointer(&h.context)))
 	t.Cleanup(d3d.Release)
 	t.Cleanup(h.context.Release)

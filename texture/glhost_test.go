@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/internal/gl"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/texture"
@@ -81,7 +82,7 @@ func newGLHost(t *testing.T, opts pixlane.Options, makeContext func(*testing.T) 
 	t.Helper()
 	runtime.LockOSThread()
 	t.Cleanup(runtime.UnlockOSThread)
-	h := glHost{T: t, find: makeContext(t), device: openDevice(t, opts)}
+	h := glHost{T: t, find: makeContext(t), device: devicetest.Open(t, opts)}
 	t.Cleanup(func() {
 		if code := uint32(h.call("glGetError")); code != 0 {
 			t.Errorf("OpenGL has the error 0x%04X", code)

@@ -105,16 +105,6 @@ func frameOf(t *testing.T, tex *texture.Texture) *pixlane.Frame {
 	return frame
 }
 
-func openDevice(t *testing.T, opts pixlane.Options) *pixlane.Device {
-	t.Helper()
-	device, err := pixlane.Open(opts)
-	if err != nil {
-		lacking(t, "%v", err)
-	}
-	t.Cleanup(func() { must(t, device.Close()) })
-	return device
-}
-
 // lacking skips the test, unless the machine is said to have a GPU.
 func lacking(t *testing.T, format string, args ...any) {
 	t.Helper()

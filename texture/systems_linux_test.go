@@ -10,13 +10,14 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/internal/wine"
 	"github.com/pixlane/pixlane/internal/x11/xvfb"
 	"github.com/pixlane/pixlane/texture"
 )
 
 func TestDirect3DNeedsWindows(t *testing.T) {
-	_, err := texture.Direct3D11(openDevice(t, pixlane.Options{Device: "cpu"}), nil)
+	_, err := texture.Direct3D11(devicetest.Open(t, pixlane.Options{Device: "cpu"}), nil)
 	checkError(t, err, pixlane.ErrUnavailable, "needs Windows")
 }
 

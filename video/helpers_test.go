@@ -5,12 +5,12 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/internal/ffmpeg/ffmpegtest"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -60,13 +60,7 @@ func wantSeconds(t testing.TB, got []float64, want ...float64) {
 
 func open(t testing.TB, name string) *pixlane.Device {
 	t.Helper()
-	d, err := pixlane.Open(pixlane.Options{Device: name})
-	if errors.Is(err, pixlane.ErrUnavailable) && os.Getenv("PIXLANE_REQUIRE_CUDA") != "1" {
-		t.Skip("no GPU:", err)
-	}
-	check(t, err)
-	t.Cleanup(func() { d.Close() })
-	return d
+	return devicetest.Open(t, pixlane.Options{Device: name})
 }
 
 // studio readies a test that runs FFmpeg in a folder of its own, and returns the CPU.

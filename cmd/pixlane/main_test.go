@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -250,12 +250,7 @@ func onEachDevice(t *testing.T, test func(s *shell) string) {
 	var cpuFiles map[string]string
 	for _, device := range []string{"cpu", "cuda"} {
 		t.Run(device, func(t *testing.T) {
-			d, err := pixlane.Open(pixlane.Options{Device: device})
-			if errors.Is(err, pixlane.ErrUnavailable) && device == "cuda" && os.Getenv("PIXLANE_REQUIRE_CUDA") != "1" {
-				t.Skip("no GPU:", err)
-			} else if err != nil {
-				t.Fatal(err)
-			}
+			d := devicetest.Open(t, pixlane.Options{Device: device})
 			t.Logf("%+v", d.Info())
 			d.Close()
 			s := newShell(t)

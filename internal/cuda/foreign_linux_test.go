@@ -4,25 +4,19 @@ import (
 	"bytes"
 	"errors"
 	"image"
-	"os"
 	"strings"
 	"testing"
 	"unsafe"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/cuda"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 )
 
 func open(t *testing.T, shared bool) *pixlane.Device {
 	t.Helper()
-	d, err := pixlane.Open(pixlane.Options{Device: "cuda", SharedContext: shared})
-	if errors.Is(err, pixlane.ErrUnavailable) && os.Getenv("PIXLANE_REQUIRE_CUDA") != "1" {
-		t.Skip(err)
-	}
-	must(t, err)
-	t.Cleanup(func() { must(t, d.Close()) })
-	return d
+	return devicetest.Open(t, pixlane.Options{Device: "cuda", SharedContext: shared})
 }
 
 // foreign uploads an image on a device that stands for another library, and describes its memory.

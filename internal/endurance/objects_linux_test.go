@@ -8,13 +8,13 @@ import (
 	"image"
 	"io"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/internal/endurance"
 	"github.com/pixlane/pixlane/internal/x11/xvfb"
 	"github.com/pixlane/pixlane/media"
@@ -35,20 +35,8 @@ type bench struct {
 // newBench opens a device, which on a GPU is in the shared context.
 func newBench(t *testing.T, name string) bench {
 	b := bench{T: t, Gauge: endurance.NewGauge(t), name: name, img: noise(256, 160)}
-	var err error
-	b.device, err = pixlane.Open(pixlane.Options{Device: name, SharedContext: true})
-	if errors.Is(err, pixlane.ErrUnavailable) && os.Getenv("PIXLANE_REQUIRE_CUDA") != "1" {
-		t.Skip(err)
-	}
-	b.must(err)
-	t.Cleanup(func() { b.close(b.device) })
+	b.device = devicetest.Open(t, pixlane.Options{Device: name, SharedContext: true})
 	return b
-}
-
-func onEachDevice(t *testing.T, test func(t *testing.T, device string)) {
-	for _, name := range []string{"cpu", "cuda"} {
-		t.Run(name, func(t *testing.T) { test(t, name) })
-	}
 }
 
 func noise(width, height int) pixel.Image {
@@ -106,7 +94,7 @@ func wantMatch(r *pixlane.Result) error {
 
 func TestLongMillionFrames(t *testing.T) {
 	const frames, warmUp = 1_000_000, 50_000
-	onEachDevice(t, func(t *testing.T, device string) {
+	devicetest.OnEach(t, func(t *testing.T, device string) {
 		b := newBench(t, device)
 		b.img = noise(64, 32)
 		// The readings are taken while the pipeline runs but is empty, since frames in flight hold scratch memory.
@@ -139,7 +127,7 @@ func TestLongMillionFrames(t *testing.T) {
 }
 
 func TestLongThousandCycles(t *testing.T) {
-	onEachDevice(t, func(t *testing.T, device string) {
+	devicetest.OnEach(t, func(t *testing.T, device string) {
 		run := func(kind string, test func(bench)) { t.Run(kind, func(t *testing.T) { test(newBench(t, device)) }) }
 		run("frames", frames)
 		run("pins", pins)

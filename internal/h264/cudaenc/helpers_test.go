@@ -10,6 +10,7 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/devicetest"
 	"github.com/pixlane/pixlane/internal/ffmpeg/ffmpegtest"
 	"github.com/pixlane/pixlane/internal/h264"
 	"github.com/pixlane/pixlane/internal/h264/clips"
@@ -30,13 +31,7 @@ var Must = must
 
 func OpenGPU(t testing.TB) *pixlane.Device {
 	t.Helper()
-	d, err := pixlane.Open(pixlane.Options{Device: "cuda"})
-	if errors.Is(err, pixlane.ErrUnavailable) && os.Getenv("PIXLANE_REQUIRE_CUDA") != "1" {
-		t.Skip("no GPU; TestEmulated runs this on the host:", err)
-	}
-	must(t, err)
-	t.Cleanup(func() { must(t, d.Close()) })
-	return d
+	return devicetest.Open(t, pixlane.Options{Device: "cuda"})
 }
 
 // A film returns the NV12 samples of frame n.
