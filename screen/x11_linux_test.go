@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"math"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/devicetest"
 )
 
 func TestX11Pixels(t *testing.T) {
@@ -41,6 +44,20 @@ func TestX11Pixels(t *testing.T) {
 			}
 			told.want(t, test.notes...)
 		})
+	}
+}
+
+// Memory that the driver refuses to pin is staged without a word, so only the driver can tell.
+func TestX11PicturesArePinned(t *testing.T) {
+	gpu := devicetest.Open(t, pixlane.Options{Device: "cuda"})
+	newDesktop(t, 321, 203, 24)
+	c := must(Open(gpu, Options{}))
+	defer c.Close()
+	var in pixlane.Input
+	check(c.Next(t.Context(), &in))
+	defer in.Release()
+	if got := must(cudriver.Lookup(cudriver.Address(reflect.ValueOf(in.Image.Pix).Pointer()))); got.Type != cudriver.HostMemory {
+		t.Errorf("the driver knows the picture as %+v, want pinned host memory", got)
 	}
 }
 
