@@ -8,17 +8,17 @@ if [ $# -lt 1 ] || [ $# -gt 2 ] || [ "${2:-windows}" != windows ]; then
 	exit 2
 fi
 mkdir -p "$1"
-out=$(cd "$1" && pwd)
+dest=$(cd "$1" && pwd)
 cd "$(dirname "$0")"
 here=$(pwd)
 export CGO_ENABLED=1
 if [ $# -eq 2 ]; then
 	export GOOS=windows GOARCH=amd64 CC="${MINGW_CC:-x86_64-w64-mingw32-gcc}"
-	name=pixlane.dll link="-Wl,--out-implib,$out/pixlane.lib"
+	name=pixlane.dll link="-Wl,--out-implib,$dest/pixlane.lib"
 else
 	name=libpixlane.so link="-Wl,-soname,libpixlane.so,--version-script=$here/exports.map"
 fi
-go build -buildmode=c-shared -trimpath -ldflags "-s -w -extldflags \"'$link'\"" -o "$out/$name" ../../cmd/libpixlane
+go build -buildmode=c-shared -trimpath -ldflags "-s -w -extldflags \"'$link'\"" -o "$dest/$name" ../../cmd/libpixlane
 # Go has written a header of the library's insides, which is of no use to callers.
-rm -f "$out/${name%.*}.h"
-cp pixlane.h "$out/"
+rm -f "$dest/${name%.*}.h"
+cp pixlane.h "$dest/"

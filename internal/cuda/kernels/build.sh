@@ -3,13 +3,13 @@
 # Products and sums are never fused, so that the GPU rounds as the CPU does.
 set -eu
 cd "$(dirname "$0")"
-out=$(mktemp -d)
-trap 'rm -r "$out"' EXIT
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
 
 compile() { # source, architecture, PTX version
 	"${CLANG:-clang-19}" -x cuda -std=c++20 --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent \
 		--cuda-gpu-arch="$2" --cuda-feature="+ptx$3" -O3 -ffp-contract=off -fno-strict-aliasing -fno-verbose-asm \
-		-fgpu-inline-threshold=100000 -Wall -Wextra -Werror -Wno-unknown-cuda-version -S "$1.cu" -o "$out/$1.$2.ptx"
+		-fgpu-inline-threshold=100000 -Wall -Wextra -Werror -Wno-unknown-cuda-version -S "$1.cu" -o "$scratch/$1.$2.ptx"
 }
 
 # The baseline is the Jetson Nano with CUDA 10.
@@ -22,4 +22,4 @@ done
 compile tensor sm_80 70
 
 rm -f ptx/*
-cp "$out"/* ptx
+cp "$scratch"/* ptx
