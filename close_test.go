@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/cudriver"
-	"github.com/pixlane/pixlane/internal/devicetest"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
+	"github.com/pixlane/pixlane/internal/testkit/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -3,9 +3,9 @@ package pixlane
 import (
 	"fmt"
 
-	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -14,17 +14,17 @@ var (
 	// ErrInvalid is an argument that makes no sense by itself.
 	ErrInvalid = pixel.ErrInvalid
 	// ErrMismatch is two things that do not go together, by size, format or device.
-	ErrMismatch = backend.ErrMismatch
+	ErrMismatch = fault.ErrMismatch
 	// ErrTooLarge is a size past one of the limits.
 	ErrTooLarge = pixel.ErrTooLarge
 	// ErrClosed is the use of something after its Close.
 	ErrClosed = core.ErrClosed
 	// ErrUnavailable is a device, or a variant of the kernels, that this machine does not have.
-	ErrUnavailable = backend.ErrUnavailable
+	ErrUnavailable = fault.ErrUnavailable
 	// ErrOutOfMemory is a device with no room left. It stays usable.
-	ErrOutOfMemory = backend.ErrOutOfMemory
+	ErrOutOfMemory = fault.ErrOutOfMemory
 	// ErrDeviceLost is a fault after which nothing on the device works. Close it.
-	ErrDeviceLost = backend.ErrDeviceLost
+	ErrDeviceLost = fault.ErrDeviceLost
 )
 
 // A DriverError is a call that the CUDA driver refused, to be found with [errors.As]. Its field Call holds the call with

@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/devicetest"
+	"github.com/pixlane/pixlane/internal/testkit/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// The tests of this package cover the API's rules. Its arithmetic is tested in internal/conformance.
+// The tests of this package cover the API's rules. Its arithmetic is tested in internal/testkit/conformance.
 
 // get returns a call's value, and panics on an error that the test has no reason to expect.
 func get[T any](value T, err error) T {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pixlane/pixlane/internal/x11/xvfb"
+	"github.com/pixlane/pixlane/internal/testkit/xvfb"
 )
 
 func TestBindings(t *testing.T) {

@@ -3,7 +3,7 @@ package imageio
 import (
 	"bytes"
 
-	"github.com/pixlane/pixlane/internal/raster"
+	"github.com/pixlane/pixlane/internal/format/raster"
 )
 
 // OpenBytes is Open without the file system, which would slow down fuzzing.

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/pixlane/pixlane/internal/raster"
+	"github.com/pixlane/pixlane/internal/format/raster"
 	"github.com/pixlane/pixlane/pixel"
 )
 

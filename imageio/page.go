@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"sync"
 
-	"github.com/pixlane/pixlane/internal/tiff"
+	"github.com/pixlane/pixlane/internal/format/tiff"
 	"github.com/pixlane/pixlane/pixel"
 )
 

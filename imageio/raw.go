@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/pixlane/pixlane/internal/raster"
+	"github.com/pixlane/pixlane/internal/format/raster"
 	"github.com/pixlane/pixlane/pixel"
 )
 

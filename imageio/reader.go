@@ -8,12 +8,12 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/pixlane/pixlane/internal/bmp"
-	"github.com/pixlane/pixlane/internal/npy"
-	"github.com/pixlane/pixlane/internal/pnm"
-	"github.com/pixlane/pixlane/internal/raster"
-	"github.com/pixlane/pixlane/internal/stdcodec"
-	"github.com/pixlane/pixlane/internal/tiff"
+	"github.com/pixlane/pixlane/internal/format/bmp"
+	"github.com/pixlane/pixlane/internal/format/npy"
+	"github.com/pixlane/pixlane/internal/format/pnm"
+	"github.com/pixlane/pixlane/internal/format/raster"
+	"github.com/pixlane/pixlane/internal/format/stdcodec"
+	"github.com/pixlane/pixlane/internal/format/tiff"
 )
 
 // A Reader yields the frames of a file or a stream, in order. Only one goroutine may call Next at a time.

@@ -3,7 +3,7 @@ package imageio
 import (
 	"io"
 
-	"github.com/pixlane/pixlane/internal/raster"
+	"github.com/pixlane/pixlane/internal/format/raster"
 )
 
 // Salvage is for a stack whose Write or Close has failed, as on a full disk. It makes a valid file of the first frames,

@@ -6,11 +6,11 @@ import (
 	"io/fs"
 	"math"
 
-	"github.com/pixlane/pixlane/internal/bmp"
-	"github.com/pixlane/pixlane/internal/npy"
-	"github.com/pixlane/pixlane/internal/raster"
-	"github.com/pixlane/pixlane/internal/stdcodec"
-	"github.com/pixlane/pixlane/internal/tiff"
+	"github.com/pixlane/pixlane/internal/format/bmp"
+	"github.com/pixlane/pixlane/internal/format/npy"
+	"github.com/pixlane/pixlane/internal/format/raster"
+	"github.com/pixlane/pixlane/internal/format/stdcodec"
+	"github.com/pixlane/pixlane/internal/format/tiff"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/pixlane/pixlane/internal/refusal"
+	"github.com/pixlane/pixlane/internal/fault"
 )
 
 // A guard knows which files may be written.
@@ -55,11 +55,11 @@ func (g guard) check(path string) (fs.FileInfo, error) {
 	case err != nil:
 		return nil, about(path, err)
 	case !info.Mode().IsRegular():
-		return nil, refusal.New(fs.ErrInvalid, "%s is a folder, a pipe or a device; choose another name", path)
+		return nil, fault.New(fs.ErrInvalid, "%s is a folder, a pipe or a device; choose another name", path)
 	case g.isInput(info):
 		return nil, overwritesInput(path)
 	case !g.force:
-		return nil, refusal.New(fs.ErrExist, "%s exists already", path)
+		return nil, fault.New(fs.ErrExist, "%s exists already", path)
 	}
 	return info, nil
 }
@@ -70,7 +70,7 @@ func (g guard) isInput(info fs.FileInfo) bool {
 }
 
 func overwritesInput(name string) error {
-	return refusal.New(fs.ErrPermission, "%s is also an input, and inputs are never overwritten; write somewhere else", name)
+	return fault.New(fs.ErrPermission, "%s is also an input, and inputs are never overwritten; write somewhere else", name)
 }
 
 func isLink(path string) bool {

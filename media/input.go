@@ -14,7 +14,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
-	"github.com/pixlane/pixlane/internal/refusal"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/screen"
 )
@@ -105,13 +105,13 @@ func Open(ctx context.Context, names []string, opts InputOptions) (*Input, error
 func (o InputOptions) check(names []string) error {
 	switch {
 	case len(names) == 0 || slices.Contains(names, ""):
-		return refusal.New(pixel.ErrInvalid, "an input's name is empty")
+		return fault.New(pixel.ErrInvalid, "an input's name is empty")
 	case o.First < 0 || o.End != 0 && o.End <= o.First:
-		return refusal.New(pixel.ErrInvalid, "the range %d:%d holds no frames", o.First, o.End)
+		return fault.New(pixel.ErrInvalid, "the range %d:%d holds no frames", o.First, o.End)
 	case o.Duration < 0:
-		return refusal.New(pixel.ErrInvalid, "the duration is %v", o.Duration)
+		return fault.New(pixel.ErrInvalid, "the duration is %v", o.Duration)
 	case o.FPS != 0 && !(o.FPS >= 0.001 && o.FPS <= 1000):
-		return refusal.New(pixel.ErrInvalid, "the frame rate is %v; it must be from 0.001 to 1000", o.FPS)
+		return fault.New(pixel.ErrInvalid, "the frame rate is %v; it must be from 0.001 to 1000", o.FPS)
 	case o.Raw != (Shape{}):
 		return pixel.CheckSize(o.Raw.Width, o.Raw.Height, o.Raw.Format)
 	}

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane/imageio"
-	"github.com/pixlane/pixlane/internal/raster"
+	"github.com/pixlane/pixlane/internal/format/raster"
 	"github.com/pixlane/pixlane/pixel"
 )
 

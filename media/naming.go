@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/pixlane/pixlane/imageio"
-	"github.com/pixlane/pixlane/internal/refusal"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -41,7 +41,7 @@ func parseName(name, folderEnding string, float bool) (naming, error) {
 		return naming{byInput, name, func(from Origin) string { return keptName(from, folderEnding, float) }}, nil
 	}
 	if namedAsVideo(name) && !IsVideo(name) {
-		return naming{}, refusal.New(pixel.ErrInvalid, "%s: video is written only as MP4; end the name in .mp4", name)
+		return naming{}, fault.New(pixel.ErrInvalid, "%s: video is written only as MP4; end the name in .mp4", name)
 	}
 	if _, ok := imageio.KindOf(name); !ok && !IsVideo(name) {
 		return naming{}, unknownEnding(name)
@@ -49,9 +49,9 @@ func parseName(name, folderEnding string, float bool) (naming, error) {
 	folder, base := filepath.Split(name)
 	switch at := frameNumber.FindAllStringSubmatchIndex(base, -1); {
 	case len(at) > 0 && IsVideo(name):
-		return naming{}, refusal.New(pixel.ErrInvalid, "%s has a place for the frame's number, but a video is one file", name)
+		return naming{}, fault.New(pixel.ErrInvalid, "%s has a place for the frame's number, but a video is one file", name)
 	case len(at) > 1:
-		return naming{}, refusal.New(pixel.ErrInvalid, "%s has more than one place for the frame's number", name)
+		return naming{}, fault.New(pixel.ErrInvalid, "%s has more than one place for the frame's number", name)
 	case len(at) == 1:
 		before, format, after := base[:at[0][0]], "%0"+base[at[0][2]:at[0][3]]+"d", base[at[0][1]:]
 		return naming{numbered, folder, func(from Origin) string { return before + fmt.Sprintf(format, from.Frame) + after }}, nil
@@ -64,7 +64,7 @@ func parseName(name, folderEnding string, float bool) (naming, error) {
 }
 
 func unknownEnding(name string) error {
-	return refusal.New(pixel.ErrInvalid, "%q does not say what to write: end it in .tif, .png, .jpg, .bmp, .npy, .raw or .mp4, or in / for a folder", name)
+	return fault.New(pixel.ErrInvalid, "%q does not say what to write: end it in .tif, .png, .jpg, .bmp, .npy, .raw or .mp4, or in / for a folder", name)
 }
 
 // keptName is the input's name, with the ending asked for or, if its own cannot hold the frames exactly, one that can.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pixlane/pixlane/imageio"
-	"github.com/pixlane/pixlane/internal/refusal"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -55,7 +55,7 @@ func (p plan) check(g guard) error {
 		}
 		switch kind, _ := imageio.KindOf(path); {
 		case p.scheme == oneFile && !p.video && !kind.Stack() && p.several() != "":
-			return refusal.New(imageio.ErrUnsupported, "%s: a %v file holds one frame, but %s; use .tif, .mp4, or a numbered name such as out/%%04d.png",
+			return fault.New(imageio.ErrUnsupported, "%s: a %v file holds one frame, but %s; use .tif, .mp4, or a numbered name such as out/%%04d.png",
 				path, kind, p.several())
 		case p.scheme == byInput && sources[path] != "":
 			return collision(path, sources[path]+" and "+from.Path)
@@ -79,5 +79,5 @@ func (p plan) several() string {
 }
 
 func nameless(folder string) error {
-	return refusal.New(pixel.ErrInvalid, "%s: frames from a stream have no names to keep; use a numbered name such as %s", folder, join(folder, "%04d.png"))
+	return fault.New(pixel.ErrInvalid, "%s: frames from a stream have no names to keep; use a numbered name such as %s", folder, join(folder, "%04d.png"))
 }

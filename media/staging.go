@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/pixlane/pixlane/imageio"
-	"github.com/pixlane/pixlane/internal/refusal"
+	"github.com/pixlane/pixlane/internal/fault"
 )
 
 // A staging is a hidden folder in which files are written under their final names, to be moved up when they are whole.
@@ -69,7 +69,7 @@ func (s *staging) create(name string) (*stagedFile, error) {
 }
 
 func collision(path, inputs string) error {
-	return refusal.New(fs.ErrInvalid, "%s would both be written to %s; use a numbered name such as out/%%04d.tif", inputs, path)
+	return fault.New(fs.ErrInvalid, "%s would both be written to %s; use a numbered name such as out/%%04d.tif", inputs, path)
 }
 
 // publish moves a finished file to its place. One that it replaces hands on its permissions.

@@ -11,8 +11,8 @@ import (
 	"strconv"
 
 	"github.com/pixlane/pixlane/imageio"
-	"github.com/pixlane/pixlane/internal/raster"
-	"github.com/pixlane/pixlane/internal/refusal"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/format/raster"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/screen"
 	"github.com/pixlane/pixlane/video"
@@ -28,7 +28,7 @@ type survey struct {
 func (s *survey) add(ctx context.Context, name string) error {
 	if name == stdio {
 		if slices.ContainsFunc(s.parts, func(p part) bool { return p.path == "" && p.screen == nil }) {
-			return refusal.New(pixel.ErrInvalid, "stdin can be read only once")
+			return fault.New(pixel.ErrInvalid, "stdin can be read only once")
 		}
 		return s.addStream("")
 	}
@@ -81,7 +81,7 @@ func (s *survey) addScreen(name string) error {
 		return err
 	}
 	if number >= len(monitors) {
-		return refusal.New(fs.ErrNotExist, "%s: there is no such monitor; the last is screen:%d", name, len(monitors)-1)
+		return fault.New(fs.ErrNotExist, "%s: there is no such monitor; the last is screen:%d", name, len(monitors)-1)
 	}
 	size := cmp.Or(s.opts.ScreenRegion, monitors[number].Bounds).Size()
 	s.info.Live = true
@@ -96,7 +96,7 @@ func (s *survey) addGlob(ctx context.Context, pattern string) error {
 	case err != nil:
 		return err
 	case len(paths) == 0:
-		return refusal.New(fs.ErrNotExist, "%s: no file has this name or matches it", pattern)
+		return fault.New(fs.ErrNotExist, "%s: no file has this name or matches it", pattern)
 	case slices.ContainsFunc(paths, func(path string) bool { return !isFolder(path) }):
 		return s.addListed(ctx, pattern, paths)
 	}
@@ -142,9 +142,9 @@ func (s *survey) addListed(ctx context.Context, name string, paths []string) err
 	}
 	switch {
 	case len(s.info.Files) == before && len(strays) == 0:
-		return refusal.New(fs.ErrNotExist, "%s holds no images; folders inside it are not searched", name)
+		return fault.New(fs.ErrNotExist, "%s holds no images; folders inside it are not searched", name)
 	case len(s.info.Files) == before:
-		return refusal.New(imageio.ErrFormat, "%s holds no images, only other files such as %s", name, strays[0])
+		return fault.New(imageio.ErrFormat, "%s holds no images, only other files such as %s", name, strays[0])
 	case len(strays) == 1:
 		s.opts.Note(fmt.Sprintf("passed over %s, which is not an image in a format that pixlane reads", strays[0]))
 	case len(strays) > 1:
@@ -174,7 +174,7 @@ func (s *survey) addFile(path string, mayBeRaw bool) error {
 		return nil
 	}
 	if e := ending(path); e == ".mjpg" || e == ".mjpeg" { // it would pass for an image, its first frame
-		return refusal.New(imageio.ErrUnsupported, "%s is a bare Motion JPEG stream; put it in a container, as ffmpeg -i FILE -c copy FILE.avi does", path)
+		return fault.New(imageio.ErrUnsupported, "%s is a bare Motion JPEG stream; put it in a container, as ffmpeg -i FILE -c copy FILE.avi does", path)
 	}
 	mayBeRaw = mayBeRaw && s.opts.Raw != (Shape{}) && !namedAsVideo(path)
 	p := part{path: path, raw: mayBeRaw && ending(path) == ".raw"}
@@ -199,7 +199,7 @@ func (s *survey) addFile(path string, mayBeRaw bool) error {
 func (s *survey) addStream(path string) error {
 	p := part{path: path, frames: -1, raw: true, realTime: true}
 	if s.opts.Raw == (Shape{}) {
-		return refusal.New(errors.Join(pixel.ErrInvalid, imageio.ErrFormat), "%s is a stream, which does not say what size its frames are", p.name())
+		return fault.New(errors.Join(pixel.ErrInvalid, imageio.ErrFormat), "%s is a stream, which does not say what size its frames are", p.name())
 	}
 	if stdin, ok := s.opts.Stdin.(*os.File); ok && path == "" {
 		info, err := stdin.Stat()
@@ -253,7 +253,7 @@ func (s *survey) finish() error {
 
 func tooFew(first, frames int) error {
 	if frames == 0 {
-		return refusal.New(imageio.ErrCorrupt, "the input ended before its first frame")
+		return fault.New(imageio.ErrCorrupt, "the input ended before its first frame")
 	}
 	return fmt.Errorf("there is no frame %d: the input ends with frame %d", first, frames-1)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/refusal"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/video"
 )
@@ -62,7 +62,7 @@ func (m *movie) writeFrame(f *pixlane.Frame, from Origin) error {
 	}
 	// A screen may change its size at any moment, and a recording has to go on.
 	if shape != m.shape && (m.source == nil || !m.source.hasScreen()) {
-		return refusal.New(pixlane.ErrMismatch, "%s: frame %d is %v, but the video began with %dx%d %v; the frames of one video must be alike",
+		return fault.New(pixlane.ErrMismatch, "%s: frame %d is %v, but the video began with %dx%d %v; the frames of one video must be alike",
 			m.path, from.Frame, f, m.shape.Width, m.shape.Height, m.shape.Format)
 	}
 	return about(m.path, m.writer.Write(f, from.Time))

@@ -8,8 +8,8 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/core"
-	"github.com/pixlane/pixlane/internal/d3d11"
-	"github.com/pixlane/pixlane/internal/dxgi"
+	"github.com/pixlane/pixlane/internal/sys/d3d11"
+	"github.com/pixlane/pixlane/internal/sys/dxgi"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/devicetest"
+	"github.com/pixlane/pixlane/internal/testkit/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 	"golang.org/x/sys/unix"
 
-	"github.com/pixlane/pixlane/internal/x11/xvfb"
+	"github.com/pixlane/pixlane/internal/testkit/xvfb"
 	"github.com/pixlane/pixlane/pixel"
 )
 

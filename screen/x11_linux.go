@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/x11"
+	"github.com/pixlane/pixlane/internal/sys/x11"
 )
 
 func monitors() ([]Monitor, error) {

@@ -16,8 +16,8 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/cudriver"
-	"github.com/pixlane/pixlane/internal/devicetest"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
+	"github.com/pixlane/pixlane/internal/testkit/devicetest"
 )
 
 func TestX11Pixels(t *testing.T) {

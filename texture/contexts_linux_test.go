@@ -10,9 +10,9 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/dynlib"
-	"github.com/pixlane/pixlane/internal/gl"
-	"github.com/pixlane/pixlane/internal/x11/xvfb"
+	"github.com/pixlane/pixlane/internal/sys/dynlib"
+	"github.com/pixlane/pixlane/internal/sys/gl"
+	"github.com/pixlane/pixlane/internal/testkit/xvfb"
 	"github.com/pixlane/pixlane/texture"
 )
 

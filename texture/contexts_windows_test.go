@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"github.com/pixlane/pixlane/internal/gl"
+	"github.com/pixlane/pixlane/internal/sys/gl"
 )
 
 func library(name string) func(string) gl.Function {

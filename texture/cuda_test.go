@@ -10,7 +10,7 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/texture"
 )

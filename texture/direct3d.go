@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/d3d11"
+	"github.com/pixlane/pixlane/internal/sys/d3d11"
 )
 
 // Direct3D11 opens the first level and slice of an ID3D11Texture2D, given as a pointer to any of its interfaces, and

@@ -14,8 +14,8 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/cpu"
-	"github.com/pixlane/pixlane/internal/d3d11"
-	"github.com/pixlane/pixlane/internal/devicetest"
+	"github.com/pixlane/pixlane/internal/sys/d3d11"
+	"github.com/pixlane/pixlane/internal/testkit/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/texture"
 )

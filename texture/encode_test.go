@@ -13,7 +13,7 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
-	"github.com/pixlane/pixlane/internal/h264/clips"
+	"github.com/pixlane/pixlane/internal/testkit/clips"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/texture"
 	"github.com/pixlane/pixlane/video"

@@ -3,7 +3,7 @@ package texture_test
 import (
 	"testing"
 
-	"github.com/pixlane/pixlane/internal/endurance"
+	"github.com/pixlane/pixlane/internal/testkit/endurance"
 	"github.com/pixlane/pixlane/texture"
 )
 

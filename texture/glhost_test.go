@@ -8,8 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/devicetest"
-	"github.com/pixlane/pixlane/internal/gl"
+	"github.com/pixlane/pixlane/internal/sys/gl"
+	"github.com/pixlane/pixlane/internal/testkit/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/texture"
 )

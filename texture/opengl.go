@@ -2,7 +2,7 @@ package texture
 
 import (
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/gl"
+	"github.com/pixlane/pixlane/internal/sys/gl"
 )
 
 // OpenGL opens level 0 of a 2D, rectangle or multisampled 2D texture of the current context, which is desktop

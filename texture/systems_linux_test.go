@@ -10,9 +10,9 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
-	"github.com/pixlane/pixlane/internal/devicetest"
-	"github.com/pixlane/pixlane/internal/wine"
-	"github.com/pixlane/pixlane/internal/x11/xvfb"
+	"github.com/pixlane/pixlane/internal/testkit/devicetest"
+	"github.com/pixlane/pixlane/internal/testkit/wine"
+	"github.com/pixlane/pixlane/internal/testkit/xvfb"
 	"github.com/pixlane/pixlane/texture"
 )
 

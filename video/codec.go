@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/codec/cudaenc"
+	"github.com/pixlane/pixlane/internal/codec/h264"
+	"github.com/pixlane/pixlane/internal/codec/nvenc"
+	"github.com/pixlane/pixlane/internal/codec/x264"
 	"github.com/pixlane/pixlane/internal/core"
-	"github.com/pixlane/pixlane/internal/h264"
-	"github.com/pixlane/pixlane/internal/h264/cudaenc"
-	"github.com/pixlane/pixlane/internal/nvenc"
-	"github.com/pixlane/pixlane/internal/refusal"
-	"github.com/pixlane/pixlane/internal/x264"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -72,7 +72,7 @@ func openCodec(d *core.Device, s h264.Settings, opts Options, emit h264.Emit) (h
 			reasons = append(reasons, fmt.Sprintf("%s cannot be used: %v", c.name, err))
 		}
 	}
-	return nil, "", refusal.New(pixlane.ErrUnavailable, "%s", strings.Join(reasons, "; "))
+	return nil, "", fault.New(pixlane.ErrUnavailable, "%s", strings.Join(reasons, "; "))
 }
 
 // Check encodes two frames on d with the named encoder. It returns nil if that works, and otherwise says why not.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/codec/h264"
 	"github.com/pixlane/pixlane/internal/core"
-	"github.com/pixlane/pixlane/internal/h264"
-	"github.com/pixlane/pixlane/internal/mp4"
+	"github.com/pixlane/pixlane/internal/format/mp4"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/codec/h264"
 	"github.com/pixlane/pixlane/internal/core"
-	"github.com/pixlane/pixlane/internal/ffmpeg/ffmpegtest"
-	"github.com/pixlane/pixlane/internal/h264"
+	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/devicetest"
-	"github.com/pixlane/pixlane/internal/ffmpeg/ffmpegtest"
+	"github.com/pixlane/pixlane/internal/testkit/devicetest"
+	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane/imageio"
-	"github.com/pixlane/pixlane/internal/ffmpeg"
-	"github.com/pixlane/pixlane/internal/refusal"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/ffmpeg"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -69,9 +69,9 @@ func (r *Reader) probe(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil:
-		return refusal.New(imageio.ErrCorrupt, "it is damaged, or is not a video: %s", strings.ReplaceAll(err.Error(), "file:"+r.path+": ", ""))
+		return fault.New(imageio.ErrCorrupt, "it is damaged, or is not a video: %s", strings.ReplaceAll(err.Error(), "file:"+r.path+": ", ""))
 	case number("width") == 0 || r.info.Frames == 0:
-		return refusal.New(imageio.ErrUnsupported, "it holds no video frames")
+		return fault.New(imageio.ErrUnsupported, "it holds no video frames")
 	}
 	r.info.Width, r.info.Height = int(number("width")), int(number("height"))
 	if math.Abs(math.Remainder(number("rotation"), 180)) == 90 {

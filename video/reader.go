@@ -13,8 +13,8 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
-	"github.com/pixlane/pixlane/internal/ffmpeg"
-	"github.com/pixlane/pixlane/internal/refusal"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/ffmpeg"
 )
 
 // A Reader is a [pixlane.Source] of a video file's frames, each exactly once. A frame's Name is the file's path, and
@@ -136,7 +136,7 @@ func (r *Reader) ending(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case r.process.Complaint() != "":
-		return refusal.New(imageio.ErrCorrupt, "%s: FFmpeg read %d of the %d frames, and reported: %s",
+		return fault.New(imageio.ErrCorrupt, "%s: FFmpeg read %d of the %d frames, and reported: %s",
 			r.path, r.frames, r.info.Frames, r.process.Complaint())
 	case err != nil:
 		return fmt.Errorf("%s (frame %d): %w", r.path, r.frames, err)

@@ -15,7 +15,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
-	"github.com/pixlane/pixlane/internal/ffmpeg/ffmpegtest"
+	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -2,7 +2,7 @@ package video
 
 import (
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/h264"
+	"github.com/pixlane/pixlane/internal/codec/h264"
 )
 
 // A restarter gets a keyframe from an encoder that takes no requests, by starting a new stream.

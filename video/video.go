@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/h264"
+	"github.com/pixlane/pixlane/internal/codec/h264"
 )
 
 // Options say how to encode. The zero value is good for frames from files.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/mp4"
+	"github.com/pixlane/pixlane/internal/format/mp4"
 )
 
 // A Writer encodes frames into a fragmented MP4 file. The file plays up to its last second even if the program is

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/ffmpeg/ffmpegtest"
+	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

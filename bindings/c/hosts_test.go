@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pixlane/pixlane/internal/wine"
-	"github.com/pixlane/pixlane/internal/x11/xvfb"
+	"github.com/pixlane/pixlane/internal/testkit/wine"
+	"github.com/pixlane/pixlane/internal/testkit/xvfb"
 )
 
 func TestLinux(t *testing.T) {

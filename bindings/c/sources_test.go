@@ -11,7 +11,7 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
-	"github.com/pixlane/pixlane/internal/x11/xvfb"
+	"github.com/pixlane/pixlane/internal/testkit/xvfb"
 )
 
 // testVideo has FFmpeg decode what the host has encoded.

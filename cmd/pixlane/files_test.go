@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pixlane/pixlane/internal/ffmpeg/ffmpegtest"
+	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

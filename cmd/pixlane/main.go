@@ -42,8 +42,8 @@ func main() {
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	con := &console{stdin: stdin, stdout: stdout, stderr: stderr}
 	defer func() {
-		if fault := recover(); fault != nil {
-			con.say(fmt.Sprintf("internal error: %v; please report it with the command line", fault))
+		if bug := recover(); bug != nil {
+			con.say(fmt.Sprintf("internal error: %v; please report it with the command line", bug))
 			status = statusFailed
 		}
 	}()

@@ -14,7 +14,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
-	"github.com/pixlane/pixlane/internal/devicetest"
+	"github.com/pixlane/pixlane/internal/testkit/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/jezek/xgb/randr"
 	"github.com/jezek/xgb/xproto"
 
-	"github.com/pixlane/pixlane/internal/ffmpeg/ffmpegtest"
-	"github.com/pixlane/pixlane/internal/x11/xvfb"
+	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
+	"github.com/pixlane/pixlane/internal/testkit/xvfb"
 )
 
 // A stage is a black screen of the test's own, with red, green and blue patches along the top and a white one below.

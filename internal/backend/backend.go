@@ -6,18 +6,9 @@
 package backend
 
 import (
-	"errors"
 	"image"
 
 	"github.com/pixlane/pixlane/pixel"
-)
-
-// The kinds of failure that the back ends, and the maths above them, report.
-var (
-	ErrMismatch    = errors.New("mismatch")
-	ErrUnavailable = errors.New("device unavailable")
-	ErrOutOfMemory = errors.New("out of device memory")
-	ErrDeviceLost  = errors.New("device lost")
 )
 
 // A Surface is pixels that a back end's kernels can reach: through Pix on the CPU, and through Addr on a GPU, where

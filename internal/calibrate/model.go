@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -84,18 +85,18 @@ func (in Inputs) shape() (Shape, error) {
 			shape, first = stack.shape, name
 		case stack.shape != shape:
 			return Shape{}, fmt.Errorf("%w: the %s is %v, but the %s is %v; take both with the same camera settings",
-				backend.ErrMismatch, name, stack.shape, first, shape)
+				fault.ErrMismatch, name, stack.shape, first, shape)
 		}
 	}
 	if in.Bayer != "" && shape.Colors == 3 {
-		return Shape{}, fmt.Errorf("%w: a Bayer mosaic is grey, but the %s is %v", backend.ErrMismatch, first, shape)
+		return Shape{}, fmt.Errorf("%w: a Bayer mosaic is grey, but the %s is %v", fault.ErrMismatch, first, shape)
 	}
 	if bad := in.BadPixels; bad.Pix != nil || bad.Format != 0 {
 		if err := bad.Check(); err != nil {
 			return Shape{}, fmt.Errorf("the bad-pixel image: %w", err)
 		}
 		if first != "" && (bad.Width != shape.Width || bad.Height != shape.Height) {
-			return Shape{}, fmt.Errorf("%w: the bad-pixel image is %v, but the %s is %v", backend.ErrMismatch, bad, first, shape)
+			return Shape{}, fmt.Errorf("%w: the bad-pixel image is %v, but the %s is %v", fault.ErrMismatch, bad, first, shape)
 		}
 		shape.Width, shape.Height = bad.Width, bad.Height
 	}
@@ -161,10 +162,10 @@ func (m *Model) Fit(frame pixel.Image) error {
 	want, got := m.Shape, ShapeOf(frame)
 	switch {
 	case m.bayer != "" && got.Colors != 1:
-		return fmt.Errorf("%w: a Bayer mosaic is grey, but the frame is %v", backend.ErrMismatch, frame)
+		return fmt.Errorf("%w: a Bayer mosaic is grey, but the frame is %v", fault.ErrMismatch, frame)
 	case want.Width != 0 && (want.Width != got.Width || want.Height != got.Height), want.Colors != 0 && want.Colors != got.Colors:
 		return fmt.Errorf("%w: the frame is %v, but the calibration is %v; take the flat and dark with the frames' camera settings",
-			backend.ErrMismatch, frame, want)
+			fault.ErrMismatch, frame, want)
 	}
 	return nil
 }

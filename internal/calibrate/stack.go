@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -51,7 +51,7 @@ func (s *Stack) Add(frame pixel.Image) error {
 	if shape := ShapeOf(frame); s.count == 0 {
 		s.shape = shape
 	} else if shape != s.shape {
-		return fmt.Errorf("%w: the frame is %v, but the ones before it are %v", backend.ErrMismatch, shape, s.shape)
+		return fmt.Errorf("%w: the frame is %v, but the ones before it are %v", fault.ErrMismatch, shape, s.shape)
 	}
 	s.count++
 	if s.Median {

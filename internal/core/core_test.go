@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -46,7 +47,7 @@ func (b *strict) Alloc(width, height int, format pixel.Format) (backend.Surface,
 		b.t.Error("Alloc after Close")
 	}
 	if len(b.live) == b.room {
-		return backend.Surface{}, backend.ErrOutOfMemory
+		return backend.Surface{}, fault.ErrOutOfMemory
 	}
 	b.allocs++
 	b.live[b.allocs<<40] = true
@@ -158,7 +159,7 @@ func TestScratchGivesWayToFrames(t *testing.T) {
 	_, d := newStrict(t, 1)
 	s, err := d.Scratch(5, 5, pixel.Gray8)
 	must(t, err)
-	if _, err := d.NewFrame(6, 6, pixel.Gray8); !errors.Is(err, backend.ErrOutOfMemory) {
+	if _, err := d.NewFrame(6, 6, pixel.Gray8); !errors.Is(err, fault.ErrOutOfMemory) {
 		t.Errorf("with the scratch in use: got %v", err)
 	}
 	d.Recycle(s)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/half"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -67,7 +68,7 @@ func (r *TextureReader) Read(dst *Frame, src TextureSource, t backend.Texels) er
 	defer dst.life.Leave()
 	s := dst.Surface()
 	if s.Bounds().Size() != t.Size || s.Format != t.Format && s.Format != withoutAlpha(t.Format) {
-		return fmt.Errorf("%w: the texture gives %dx%d %v, but the frame is %v", backend.ErrMismatch, t.Size.X, t.Size.Y, t.Format, s.Image)
+		return fmt.Errorf("%w: the texture gives %dx%d %v, but the frame is %v", fault.ErrMismatch, t.Size.X, t.Size.Y, t.Format, s.Image)
 	}
 	t.Format = s.Format
 	dst.SetWhite(0)
@@ -79,7 +80,7 @@ func (r *TextureReader) Read(dst *Frame, src TextureSource, t backend.Texels) er
 	}
 	for r.route != ReadBack {
 		err := r.readOnGPU(s, src, t)
-		if err == nil || errors.Is(err, ErrClosed) || errors.Is(err, backend.ErrOutOfMemory) {
+		if err == nil || errors.Is(err, ErrClosed) || errors.Is(err, fault.ErrOutOfMemory) {
 			return err
 		}
 		// The driver refuses textures with errors of every kind. If it is the GPU that has failed, so will the upload.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -17,7 +18,7 @@ const (
 // WithRoom calls work. If the device's memory runs out, it frees the idle scratch surfaces and calls it once more.
 func (d *Device) WithRoom(work func() error) error {
 	err := work()
-	if errors.Is(err, backend.ErrOutOfMemory) && d.trimScratch(0, 0) == nil {
+	if errors.Is(err, fault.ErrOutOfMemory) && d.trimScratch(0, 0) == nil {
 		return work()
 	}
 	return err

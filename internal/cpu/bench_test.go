@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cpu/cputest"
+	"github.com/pixlane/pixlane/internal/testkit/cputest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -11,6 +11,7 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cpu/crew"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -32,7 +33,7 @@ func Open(variant string, threads int) (backend.Device, error) {
 	i := slices.Index(variants, variant)
 	if i < 0 {
 		return nil, fmt.Errorf("%w: this processor cannot run the kernels %q; choose from %s",
-			backend.ErrUnavailable, variant, strings.Join(variants, ", "))
+			fault.ErrUnavailable, variant, strings.Join(variants, ", "))
 	}
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)

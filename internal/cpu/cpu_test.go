@@ -12,8 +12,9 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cpu/cputest"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/testkit/cputest"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -72,7 +73,7 @@ func TestOpen(t *testing.T) {
 	if got, want := must(Open("", 0)).Info().Kernels, Variants()[len(Variants())-1]; got != want {
 		t.Errorf("the default variant is %s, want %s", got, want)
 	}
-	if _, err := Open("neon", 0); !errors.Is(err, backend.ErrUnavailable) {
+	if _, err := Open("neon", 0); !errors.Is(err, fault.ErrUnavailable) {
 		t.Errorf("a missing variant gives %v", err)
 	}
 }

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
 var errReset = fmt.Errorf("%w: the host program called cudaDeviceReset, which destroyed the shared context and all memory in it; "+
-	"close this device and open it again, or use a private context, which a reset cannot touch", backend.ErrDeviceLost)
+	"close this device and open it again, or use a private context, which a reset cannot touch", fault.ErrDeviceLost)
 
 // A context is private, or the primary one that the CUDA runtime also uses.
 type context struct {

@@ -8,13 +8,14 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
 func openOrSkip(t *testing.T, variant string) *device {
 	t.Helper()
 	d, err := Open(0, variant, false)
-	if errors.Is(err, backend.ErrUnavailable) && os.Getenv("PIXLANE_REQUIRE_CUDA") != "1" {
+	if errors.Is(err, fault.ErrUnavailable) && os.Getenv("PIXLANE_REQUIRE_CUDA") != "1" {
 		t.Skip(err)
 	}
 	check(t, err)

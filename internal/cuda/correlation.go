@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
 // A banding is how a correlation kernel wants a pattern: as rows repeated at several shifts, cut into columns.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cuda/kernels"
+	"github.com/pixlane/pixlane/internal/fault"
 )
 
 // Variants returns the names of the kernel variants, slowest first. They go with kernels.Architectures.
@@ -49,17 +50,17 @@ func Open(ordinal int, variant string, shared bool) (backend.Device, error) {
 		return nil, err
 	}
 	if ordinal >= len(gpus) {
-		return nil, fmt.Errorf("%w: cuda:%d: GPUs are numbered from 0, and this machine has %d", backend.ErrUnavailable, ordinal, len(gpus))
+		return nil, fmt.Errorf("%w: cuda:%d: GPUs are numbered from 0, and this machine has %d", fault.ErrUnavailable, ordinal, len(gpus))
 	}
 	gpu := gpus[ordinal]
 	d := &device{gpu: gpu, variant: max(slices.Index(Variants(), cmp.Or(variant, gpu.Kernels)), baseline)}
 	d.modules.architecture = kernels.Architectures[d.variant]
 	if need := d.modules.architecture; need > gpu.Capability {
-		return nil, fmt.Errorf("%w: %s: the %s kernels need compute capability %d.%d, and the %s has %d.%d", backend.ErrUnavailable,
+		return nil, fmt.Errorf("%w: %s: the %s kernels need compute capability %d.%d, and the %s has %d.%d", fault.ErrUnavailable,
 			gpu.Name, Variants()[d.variant], need/10, need%10, gpu.Model, gpu.Capability/10, gpu.Capability%10)
 	}
 	if d.context, err = openContext(gpu.handle, shared); err != nil {
-		return nil, fmt.Errorf("%w: %s: %w", backend.ErrUnavailable, gpu.Name, err)
+		return nil, fmt.Errorf("%w: %s: %w", fault.ErrUnavailable, gpu.Name, err)
 	}
 	return d, nil
 }

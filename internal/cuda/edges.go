@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
 // The tile of the edge kernel: the bytes in a row, and its height times the bytes in a sample.

@@ -27,8 +27,8 @@ func TestEmulated(t *testing.T) {
 	}
 	for _, c := range []struct{ name, capability, tests, pkg string }{
 		{"this package", "90", ".", "."},
-		{"conformance on tensor cores", "90", "/cuda-tensor", "../conformance"},
-		{"conformance on a Jetson Nano", "53", "/cuda-baseline", "../conformance"},
+		{"conformance on tensor cores", "90", "/cuda-tensor", "../testkit/conformance"},
+		{"conformance on a Jetson Nano", "53", "/cuda-baseline", "../testkit/conformance"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/pixlane/pixlane/internal/cudriver"
-	"github.com/pixlane/pixlane/internal/fftplan"
+	"github.com/pixlane/pixlane/internal/backend/fftplan"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
 // A block of the transform kernels holds 2^blockBits points.

@@ -4,7 +4,8 @@ import (
 	"fmt"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -54,12 +55,12 @@ func (d *device) checkForeign(s backend.Surface, a cudriver.Allocation) error {
 			pixel.ErrInvalid, s.Addr)
 	case int(a.Ordinal) != d.gpu.ordinal && a.Managed == 0:
 		return fmt.Errorf("%w: the memory at %#x is on cuda:%d, but the device is %s; open that GPU instead",
-			backend.ErrMismatch, s.Addr, a.Ordinal, d.gpu.Name)
+			fault.ErrMismatch, s.Addr, a.Ordinal, d.gpu.Name)
 	case a.Context != d.context.handle && !d.context.shared:
 		return fmt.Errorf("%w: the memory at %#x is not in this device's private context; open the device with the shared context to wrap it",
-			backend.ErrMismatch, s.Addr)
+			fault.ErrMismatch, s.Addr)
 	case a.Context != d.context.handle && a.Context != 0:
-		return fmt.Errorf("%w: the memory at %#x is in a private context, not in the shared one", backend.ErrMismatch, s.Addr)
+		return fmt.Errorf("%w: the memory at %#x is in a private context, not in the shared one", fault.ErrMismatch, s.Addr)
 	case start < 0 || end > float64(a.Size):
 		return fmt.Errorf("%w: %v with stride %d at %#x spans the bytes %.0f to %.0f of an allocation of only %d",
 			pixel.ErrInvalid, s.Image, s.Stride, s.Addr, start, end, a.Size)

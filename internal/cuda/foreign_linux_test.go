@@ -10,7 +10,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/cuda"
-	"github.com/pixlane/pixlane/internal/devicetest"
+	"github.com/pixlane/pixlane/internal/testkit/devicetest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cudriver"
-	"github.com/pixlane/pixlane/internal/fftplan"
+	"github.com/pixlane/pixlane/internal/backend/fftplan"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 

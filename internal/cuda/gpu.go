@@ -6,7 +6,8 @@ import (
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cuda/kernels"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
 // A GPU is what can be known of one without opening it. Its Kernels are the fastest that it can run, if any.
@@ -33,7 +34,7 @@ func DriverVersion() (string, error) {
 	v, err := cudriver.Version()
 	version := fmt.Sprintf("%d.%d", v/1000, v%1000/10)
 	if err == nil && v < oldestDriver {
-		err = fmt.Errorf("%w: the NVIDIA driver supports only CUDA %s; update it to one for CUDA 10.2 or later", backend.ErrUnavailable, version)
+		err = fmt.Errorf("%w: the NVIDIA driver supports only CUDA %s; update it to one for CUDA 10.2 or later", fault.ErrUnavailable, version)
 	}
 	return version, err
 }
@@ -50,9 +51,9 @@ func GPUs() ([]GPU, error) {
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%w: %w", backend.ErrUnavailable, err)
+		return nil, fmt.Errorf("%w: %w", fault.ErrUnavailable, err)
 	case count == 0:
-		return nil, fmt.Errorf("%w: the NVIDIA driver finds no GPU", backend.ErrUnavailable)
+		return nil, fmt.Errorf("%w: the NVIDIA driver finds no GPU", fault.ErrUnavailable)
 	}
 	return gpus, nil
 }

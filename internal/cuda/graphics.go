@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
 func (d *device) SameGPU(t backend.Texture) error {
@@ -51,7 +52,7 @@ func (r *registration) Read(dst backend.Surface, t backend.Texels) error {
 		}
 		if texel := t.Stored().Size(); array.Size != t.Size || array.Texel != texel && array.Texel != 0 {
 			return fmt.Errorf("%w: the texture has %dx%d texels of %d bytes, but CUDA maps it as %dx%d of %d",
-				backend.ErrMismatch, t.Size.X, t.Size.Y, texel, array.Size.X, array.Size.Y, array.Texel)
+				fault.ErrMismatch, t.Size.X, t.Size.Y, texel, array.Size.X, array.Size.Y, array.Texel)
 		}
 		return q.readArray(dst, array, t)
 	})

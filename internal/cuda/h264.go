@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -6,7 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -31,7 +32,7 @@ func (d *device) Alloc(width, height int, format pixel.Format) (backend.Surface,
 // alloc gives up the scratch memory of the idle queues if there is no room otherwise.
 func (d *device) alloc(size int) (cudriver.Address, error) {
 	address, err := cudriver.Alloc(size)
-	if errors.Is(err, backend.ErrOutOfMemory) && d.computing.freeScratch() == nil {
+	if errors.Is(err, fault.ErrOutOfMemory) && d.computing.freeScratch() == nil {
 		return cudriver.Alloc(size)
 	}
 	return address, err

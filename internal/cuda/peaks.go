@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
 type peakArgs struct {

@@ -8,7 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -36,7 +37,7 @@ func (d *device) Pin(mem []byte) (func() error, error) {
 	})
 	if err != nil {
 		p.pinner.Unpin()
-		if errors.Is(err, backend.ErrDeviceLost) {
+		if errors.Is(err, fault.ErrDeviceLost) {
 			return nil, err
 		}
 		// The Jetson Nano registers no memory, and no GPU all kinds of it. Such memory is staged.

@@ -8,7 +8,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/pixlane/pixlane/internal/cudriver"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
 // A queue is a stream, and the memory that the work on it may use. One call has it at a time.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/int128"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -14,7 +15,7 @@ import (
 func (t *Template) For(frames pixel.Type, colors int) (*backend.Pattern, error) {
 	if t.Method == backend.SqDiff && frames != t.sample {
 		return nil, fmt.Errorf("%w: sqdiff compares values as they are, but the pattern's samples are %d-bit and the frame's %d-bit; "+
-			"cut the pattern from such a frame, or use zncc", backend.ErrMismatch, 8*t.sample.Size(), 8*frames.Size())
+			"cut the pattern from such a frame, or use zncc", fault.ErrMismatch, 8*t.sample.Size(), 8*frames.Size())
 	}
 	p := &backend.Pattern{Width: t.Width, Height: t.Height, Method: t.Method, Frames: frames, Mask: t.mask, Count: t.count, Planes: t.planes}
 	if colors < len(t.planes) {

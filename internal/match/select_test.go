@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/fault"
 )
 
 // A device may return any of the peaks that do not fit, and the selection must not depend on which.
@@ -49,8 +50,8 @@ func TestSelectWhicheverPeaksComeBack(t *testing.T) {
 			}
 		}
 		s := Selection{Template: &Template{Width: 1, Height: 1}, Map: image.Pt(width, height), MaxMatches: 100}
-		matches, _, err := s.Select(search, func(*backend.Search) error { return backend.ErrDeviceLost })
-		if !errors.Is(err, backend.ErrDeviceLost) || matches != nil {
+		matches, _, err := s.Select(search, func(*backend.Search) error { return fault.ErrDeviceLost })
+		if !errors.Is(err, fault.ErrDeviceLost) || matches != nil {
 			t.Errorf("%s, with a failing second search: got %d matches and %v", name, len(matches), err)
 		}
 	}

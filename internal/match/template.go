@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -59,7 +60,7 @@ func (t *Template) readMask(img, mask pixel.Image) error {
 		}
 		if mask.Bounds() != img.Bounds() {
 			return fmt.Errorf("%w: the mask is %dx%d, but the pattern is %dx%d; make them the same size",
-				backend.ErrMismatch, mask.Width, mask.Height, img.Width, img.Height)
+				fault.ErrMismatch, mask.Width, mask.Height, img.Width, img.Height)
 		}
 		counts = func(x, y int) bool { return lit(mask, x, y) && halfOpaque(mask, x, y) }
 		advice = "make it white and opaque where the pattern counts"
@@ -148,9 +149,9 @@ func (t *Template) checkDenominator(planes [][]float64, when string) error {
 			}
 		}
 	}
-	fault := "one even colour%s, which zncc"
+	flaw := "one even colour%s, which zncc"
 	if t.Method == backend.NCC {
-		fault = "all black%s, which ncc"
+		flaw = "all black%s, which ncc"
 	}
-	return fmt.Errorf("%w: the pattern is "+fault+" cannot score; use the method sqdiff", pixel.ErrInvalid, when)
+	return fmt.Errorf("%w: the pattern is "+flaw+" cannot score; use the method sqdiff", pixel.ErrInvalid, when)
 }

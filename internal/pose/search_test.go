@@ -8,8 +8,8 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/cpu"
-	"github.com/pixlane/pixlane/internal/cpu/cputest"
 	"github.com/pixlane/pixlane/internal/match"
+	"github.com/pixlane/pixlane/internal/testkit/cputest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

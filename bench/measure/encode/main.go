@@ -17,7 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/h264/clips"
+	"github.com/pixlane/pixlane/internal/testkit/clips"
 	"github.com/pixlane/pixlane/video"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-//go:generate go run -C ../gen . ../kernel
+//go:generate go run -C ../../gen/simd . ../../cpu/kernel
 
 // A Set is the kernels for one instruction set.
 type Set interface {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/pixlane/pixlane/internal/cpu/cputest"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
+	"github.com/pixlane/pixlane/internal/testkit/cputest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

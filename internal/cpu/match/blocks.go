@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/fftplan"
+	"github.com/pixlane/pixlane/internal/backend/fftplan"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"sync"
 
+	"github.com/pixlane/pixlane/internal/backend/fftplan"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
-	"github.com/pixlane/pixlane/internal/fftplan"
 )
 
 // The transform treats a strip as a polynomial, and takes its remainders by ever smaller factors of xⁿ − 1. Block k of

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/pixlane/pixlane/internal/cpu/cputest"
+	"github.com/pixlane/pixlane/internal/backend/fftplan"
 	"github.com/pixlane/pixlane/internal/cpu/crew"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
-	"github.com/pixlane/pixlane/internal/fftplan"
+	"github.com/pixlane/pixlane/internal/testkit/cputest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cpu/cputest"
 	"github.com/pixlane/pixlane/internal/cpu/crew"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
+	"github.com/pixlane/pixlane/internal/testkit/cputest"
 	"github.com/pixlane/pixlane/pixel"
 )
 

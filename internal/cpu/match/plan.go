@@ -6,9 +6,9 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/backend/fftplan"
 	"github.com/pixlane/pixlane/internal/cpu/crew"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
-	"github.com/pixlane/pixlane/internal/fftplan"
 	"github.com/pixlane/pixlane/pixel"
 )
 

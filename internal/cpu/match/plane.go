@@ -1,8 +1,8 @@
 package match
 
 import (
+	"github.com/pixlane/pixlane/internal/backend/fftplan"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
-	"github.com/pixlane/pixlane/internal/fftplan"
 )
 
 const lanes = kernel.Lanes

@@ -1,0 +1,82 @@
+// Package cudaenc encodes H.264 on a GPU's own cores, as Constrained Baseline.
+//
+// The back end's kernels code each picture as one slice. Here are the parts that need no pixels: the headers, the
+// level and the choice of quantisers. Clause numbers are those of ITU-T H.264.
+package cudaenc
+
+import (
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/codec/h264"
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/fault"
+)
+
+type encoder struct {
+	life  *core.Life
+	coder backend.SliceCoder
+	emit  h264.Emit
+
+	keyInterval   int
+	level         level
+	parameterSets []byte
+	rate          *rateControl
+
+	next position
+	unit []byte
+}
+
+// New opens an encoder for pictures on the GPU d. Where it cannot make the stream, the error wraps fault.ErrUnavailable.
+// Each Encode emits its picture's access unit before it returns. The encoder is also an h264.Keyer.
+func New(d *core.Device, s h264.Settings, emit h264.Emit) (_ h264.Encoder, err error) {
+	if columns, rows := macroblocks(s); max(s.Width, s.Height) > backend.MaxSliceSide || columns*rows > backend.MaxSliceMacroblocks {
+		return nil, fault.New(fault.ErrUnavailable,
+			"it takes at most 4096 pixels a side and the area of 4096x2304, and the video is %dx%d", s.Width, s.Height)
+	}
+	l := levelFor(s)
+	e := &encoder{emit: emit, keyInterval: s.KeyInterval, level: l, parameterSets: parameterSets(s, l), rate: newRateControl(s, l)}
+	e.life, err = d.Adopt("the encoder", func() (func() error, error) {
+		if err := d.WithRoom(func() (err error) {
+			e.coder, err = d.Backend.(backend.SliceDevice).NewSliceCoder(s.Width, s.Height)
+			return err
+		}); err != nil {
+			return nil, err
+		}
+		return e.coder.Close, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (e *encoder) RequestKey() { e.next.sinceKey = 0 }
+
+func (e *encoder) Encode(nv12 backend.Surface) error {
+	if err := e.life.Enter(); err != nil {
+		return err
+	}
+	defer e.life.Leave()
+	p := e.next
+	e.unit = p.appendStart(e.unit[:0], e.parameterSets)
+	if p.sinceKey == 0 {
+		e.next.keys++
+	}
+	e.next.sinceKey = (p.sinceKey + 1) % e.keyInterval
+
+	quantizer := e.rate.choose(p)
+	slice, err := e.coder.Code(nv12, p.slice(quantizer, e.level))
+	for err == nil {
+		bits := 8 * (len(e.unit) + len(slice))
+		coarser := e.rate.review(quantizer, bits)
+		if coarser == quantizer {
+			e.rate.record(p, quantizer, bits)
+			e.unit = append(e.unit, slice...)
+			return e.emit(e.unit)
+		}
+		quantizer = coarser
+		slice, err = e.coder.Recode(p.slice(quantizer, e.level))
+	}
+	return err
+}
+
+func (e *encoder) Close() error { return e.life.Close() }

@@ -1,0 +1,122 @@
+// Package x264 encodes H.264 on the CPU, with the x264 inside the ffmpeg program.
+package x264
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/codec/h264"
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/ffmpeg"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+type encoder struct {
+	device  *core.Device
+	process *ffmpeg.Process
+
+	// host receives the pictures that cannot be sent from where they are.
+	host  pixel.Image
+	unpin func() error
+
+	sent, emitted int
+	ended         chan struct{} // closed once ffmpeg has gone, and err and emitted are final
+	err           error
+}
+
+// New starts an encoder for pictures on d.
+func New(d *core.Device, s h264.Settings, emit h264.Emit) (h264.Encoder, error) {
+	process, err := ffmpeg.Start("ffmpeg", arguments(s), nil)
+	if err != nil {
+		return nil, err
+	}
+	e := &encoder{device: d, process: process, unpin: func() error { return nil }, ended: make(chan struct{})}
+	go e.receive(emit)
+	return e, nil
+}
+
+func arguments(s h264.Settings) []string {
+	preset, rate := "veryfast", fmt.Sprintf("-crf %d", s.Quantizer)
+	if s.Live {
+		preset = "ultrafast"
+	}
+	if s.BitRate > 0 {
+		rate = fmt.Sprintf("-b:v %d -maxrate %[1]d -bufsize %[1]d", s.BitRate)
+	}
+	return strings.Fields(strings.Join([]string{
+		"-nostdin -probesize 32 -f rawvideo -pixel_format nv12",
+		fmt.Sprintf("-video_size %dx%d -framerate %s -i pipe:0", s.Width, s.Height, strconv.FormatFloat(s.FPS, 'f', -1, 64)),
+		// With this tuning no frame is reordered, or held back until later ones arrive.
+		"-c:v libx264 -tune zerolatency -preset", preset, rate, "-g", strconv.Itoa(s.KeyInterval),
+		// The tags go straight to x264. Told of them, some versions of ffmpeg would convert the pixels.
+		"-x264-params colorprim=bt709:transfer=bt709:colormatrix=bt709:fullrange=off:chromaloc=1",
+		"-f avi -flush_packets 1 pipe:1",
+	}, " "))
+}
+
+func (e *encoder) receive(emit h264.Emit) {
+	defer close(e.ended)
+	var refused error
+	unreadable := eachUnit(e.process.Out, func(unit []byte) bool {
+		e.emitted++
+		refused = emit(unit)
+		return refused == nil
+	})
+	if refused != nil {
+		e.process.Kill()
+	}
+	e.process.Out.Close()
+	e.err = cmp.Or(refused, e.process.Wait(), unreadable)
+	if complaint := e.process.Complaint(); strings.Contains(complaint, "Unknown encoder") || strings.Contains(complaint, "x264-params") {
+		e.err = fmt.Errorf("%w: the ffmpeg on the PATH was built without x264; %s", fault.ErrUnavailable, ffmpeg.HowToInstall)
+	}
+}
+
+var errQuit = errors.New("ffmpeg ended before it had encoded all the frames")
+
+func (e *encoder) Encode(nv12 backend.Surface) error {
+	pix, err := e.bytesOf(nv12)
+	if err != nil {
+		return err
+	}
+	e.sent++
+	if err := e.process.Send(pix); err != nil {
+		<-e.ended
+		return cmp.Or(e.err, errQuit)
+	}
+	return nil
+}
+
+func (e *encoder) bytesOf(nv12 backend.Surface) (_ []byte, err error) {
+	if nv12.Pix != nil && nv12.Stride == nv12.Width {
+		return nv12.Pix[:nv12.Width*nv12.Height], nil
+	}
+	if e.host.Pix == nil {
+		if e.host, err = pixel.New(nv12.Width, nv12.Height, nv12.Format); err != nil {
+			return nil, err
+		}
+		if unpin, err := e.device.Pin(e.host.Pix); err == nil { // memory that cannot be pinned is slower, but works
+			e.unpin = unpin
+		}
+	}
+	return e.host.Pix, e.device.Download(e.host, nv12)
+}
+
+func (e *encoder) Close() error {
+	if e.sent == 0 {
+		e.process.Kill() // it would complain of the empty input
+		<-e.ended
+		return e.unpin()
+	}
+	e.process.In.Close()
+	<-e.ended
+	if e.err == nil && e.emitted != e.sent {
+		e.err = errQuit
+	}
+	return cmp.Or(e.err, e.unpin())
+}

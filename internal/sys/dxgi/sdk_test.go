@@ -1,0 +1,11 @@
+package dxgi
+
+import (
+	"testing"
+
+	"github.com/pixlane/pixlane/internal/testkit/sdktest"
+)
+
+func TestDeclarationsAreTheSDKs(t *testing.T) {
+	sdktest.Check(t, []any{adapterDesc{}, outputDesc{}, duplicationDesc{}, frameInfo{}, shapeInfo{}, bufferDesc{}, viewport{}})
+}
