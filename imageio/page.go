@@ -19,6 +19,9 @@ type Page struct {
 	// Channels is the number of channels that an ImageJ or OME stack keeps as pages of their own, and 1 for other files.
 	// Channel is the one that this page belongs to, from 0.
 	Channel, Channels int
+	// ChannelName is that channel's name in an OME description, or the label that all its pages have in an ImageJ stack
+	// of several channels. It is empty if there is none.
+	ChannelName string
 	// Notes tell the user what they might not expect, such as a loss of precision. Decode may add one.
 	// Pages may share the slice.
 	Notes []string

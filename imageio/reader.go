@@ -104,7 +104,7 @@ func (r *Reader) Next() (*Page, error) {
 	}
 	if r.meta != nil {
 		page.Meta = &Metadata{r.meta()}
-		page.Channel, page.Channels = page.Meta.tiff.Channel()
+		page.Channel, page.Channels, page.ChannelName = page.Meta.tiff.Channel()
 	}
 	r.next++
 	return page, nil

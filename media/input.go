@@ -183,7 +183,7 @@ func (in *Input) step(ctx context.Context, frame *pixlane.Input) (chosen bool, e
 	from := Origin{Frame: in.frame, Path: p.path, Page: in.page, Pages: p.frames, Time: in.timeline.place(p, in.page, frame.Time)}
 	from.Channels = 1
 	if page, ok := frame.Tag.(*imageio.Page); ok {
-		from.Meta, from.Channel, from.Channels = page.Meta, page.Channel, page.Channels
+		from.Meta, from.Channel, from.Channels, from.ChannelName = page.Meta, page.Channel, page.Channels, page.ChannelName
 	}
 	in.frame++
 	in.page++

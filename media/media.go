@@ -40,6 +40,8 @@ type Origin struct {
 	Page, Pages int
 	// Channel is the frame's place among the Channels that its stack declares. Other frames are channel 0 of 1.
 	Channel, Channels int
+	// ChannelName is that of [imageio.Page], and is empty if the file gives none.
+	ChannelName string
 	// Time is when the frame is shown. A pipe and the screen keep real time, and a video its own.
 	// Other frames come at [InputOptions.FPS].
 	Time time.Duration

@@ -17,16 +17,17 @@ type Meta struct {
 	calibration *calibration
 }
 
-// Channel returns the channel that the page belongs to, and how many the stack declares.
-func (m Meta) Channel() (channel, channels int) {
+// Channel returns the channel that the page belongs to, how many the stack declares, and its name if it has one.
+func (m Meta) Channel() (channel, channels int, name string) {
+	p := place{channels: 1}
 	switch a := m.axes; {
 	case a == nil:
 	case a.places != nil:
-		return a.places[m.index].channel, a.places[m.index].channels
+		p = a.places[m.index]
 	case a.grid.order != "":
-		return a.grid.position(m.index, 'C'), a.grid.size('C')
+		p = a.grid.place(m.index, a.names)
 	}
-	return 0, 1
+	return p.channel, p.channels, p.name
 }
 
 type rational [2]uint32
@@ -41,6 +42,8 @@ type resolution struct {
 type axes struct {
 	// grid is zero unless the file's pages fill one, in order.
 	grid grid
+	// names are those of the grid's first channels.
+	names []string
 	// describe returns the description of frames like this one that fill a part of the grid.
 	describe func(part box, frame pixel.Image) string
 	// units is the part of an ImageJ description that gives the resolution tags their meaning.
@@ -55,7 +58,10 @@ type axes struct {
 	places []place
 }
 
-type place struct{ channel, channels int }
+type place struct {
+	channel, channels int
+	name              string
+}
 
 // A grid arranges pages by channel, depth and time.
 type grid struct {
@@ -89,6 +95,14 @@ func (g grid) step(axis byte) int {
 }
 
 func (g grid) position(page int, axis byte) int { return page / g.step(axis) % g.size(axis) }
+
+func (g grid) place(page int, names []string) place {
+	p := place{channel: g.position(page, 'C'), channels: g.size('C')}
+	if p.channel < len(names) {
+		p.name = names[p.channel]
+	}
+	return p
+}
 
 // A box is a part of a grid.
 type box struct {

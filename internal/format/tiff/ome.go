@@ -72,7 +72,7 @@ func parseOME(description string, pages int) (*axes, error) {
 	var here []omeImage
 	places, placed, inOrder := make([]place, pages), 0, true
 	for _, image := range doc.Images {
-		g, before := image.Pixels.grid(), placed
+		g, names, before := image.Pixels.grid(), image.Pixels.names(), placed
 		for _, b := range image.Pixels.Blocks {
 			if id := strings.TrimSpace(b.UUID); id != "" && doc.UUID != "" && id != doc.UUID {
 				continue
@@ -82,7 +82,7 @@ func parseOME(description string, pages int) (*axes, error) {
 				return nil, fmt.Errorf("the OME description does not fit the file's %d pages", pages)
 			}
 			for i := range n {
-				places[page+i] = place{g.position(plane+i, 'C'), g.size('C')}
+				places[page+i] = g.place(plane+i, names)
 			}
 			placed, inOrder = placed+n, inOrder && page == plane
 		}
@@ -101,7 +101,7 @@ func parseOME(description string, pages int) (*axes, error) {
 		a.resolution = image.Pixels.resolution()
 	}
 	if g := image.Pixels.grid(); len(here) == 1 && inOrder && g.pages() == pages {
-		a.grid, a.describe, a.places = g, image.describe, nil
+		a.grid, a.names, a.describe, a.places = g, image.Pixels.names(), image.describe, nil
 	}
 	return a, nil
 }
@@ -130,8 +130,17 @@ func (b omeBlock) span(g grid, pages int) (page, plane, n int) {
 	return page, b.FirstC*g.step('C') + b.FirstZ*g.step('Z') + b.FirstT*g.step('T'), n
 }
 
-func (p omePixels) attribute(name string) string {
-	for _, a := range p.Others {
+func (p omePixels) names() (names []string) {
+	for _, c := range p.Channels {
+		names = append(names, strings.TrimSpace(attribute(c.Others, "Name")))
+	}
+	return names
+}
+
+func (p omePixels) attribute(name string) string { return attribute(p.Others, name) }
+
+func attribute(attributes []xml.Attr, name string) string {
+	for _, a := range attributes {
 		if a.Name.Local == name {
 			return a.Value
 		}

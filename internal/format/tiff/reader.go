@@ -15,6 +15,8 @@ func Detect(head string) bool {
 	return len(head) >= 4 && slices.Contains([]string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, head[:4])
 }
 
+const maxDescription = 64 << 20
+
 // A Reader walks a file's pages.
 type Reader struct {
 	dir          directory
@@ -96,7 +98,6 @@ func (r *Reader) advance() error {
 
 // readDescription reads what the first page says about the whole stack.
 func (r *Reader) readDescription() error {
-	const maxDescription = 64 << 20
 	d := &r.dir
 	text := d.text(tagDescription, maxDescription)
 	first, err := readPage(d)
@@ -111,7 +112,9 @@ func (r *Reader) readDescription() error {
 	}
 	switch {
 	case isImageJ(text):
-		r.meta.axes, err = parseImageJ(text, r.frames)
+		if r.meta.axes, err = parseImageJ(text, r.frames); err == nil {
+			r.meta.axes.names = channelNames(sliceLabels(*d), r.meta.axes.grid)
+		}
 	case isOME(text):
 		r.meta.axes, err = parseOME(text, r.frames)
 	}

@@ -40,6 +40,8 @@ const (
 	tagJPEGTables      tag = 347
 	tagDepth           tag = 32997
 	tagMetaMorphPlanes tag = 33629
+	tagImageJSizes     tag = 50838
+	tagImageJBlocks    tag = 50839
 )
 
 // The types of a tag's values.
