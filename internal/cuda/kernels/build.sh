@@ -1,25 +1,36 @@
 #!/bin/sh
-# Compiles the kernels to PTX with Debian's clang-19; no CUDA toolkit is needed.
-# Products and sums are never fused, so that the GPU rounds as the CPU does.
+# Compiles the kernels to PTX with Debian's clang-19; no CUDA toolkit is needed. Given names, such as "correct",
+# it builds only those sources.
+#
+# A source is built for the Jetson Nano (sm_53), unless it has a line such as "// Architectures: 53 61".
 set -eu
 cd "$(dirname "$0")"
+. ./cached.sh
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 
-compile() { # source, architecture, PTX version
-	"${CLANG:-clang-19}" -x cuda -std=c++20 --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent \
-		--cuda-gpu-arch="$2" --cuda-feature="+ptx$3" -O3 -ffp-contract=off -fno-strict-aliasing -fno-verbose-asm \
-		-fgpu-inline-threshold=100000 -Wall -Wextra -Werror -Wno-unknown-cuda-version -S "$1.cu" -o "$scratch/$1.$2.ptx"
+# Products and sums are never fused, so that the GPU rounds as the CPU does.
+compile() { # source, architecture
+	isa=63 # CUDA 10's
+	if [ "$2" -ge 80 ]; then isa=70; fi
+	cached "$scratch/$1.sm_$2.ptx" -x cuda -std=c++20 --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent \
+		--cuda-gpu-arch="sm_$2" --cuda-feature="+ptx$isa" -O3 -ffp-contract=off -fno-strict-aliasing -fno-verbose-asm \
+		-fgpu-inline-threshold=100000 -Wall -Wextra -Werror -Wno-unknown-cuda-version -S "$1.cu"
 }
 
-# The baseline is the Jetson Nano with CUDA 10.
-for source in balance bytes climb convert correct dot edges fft finish gather h264 half histogram nv12 peaks stats sweep; do
-	compile $source sm_53 63
+if [ $# -eq 0 ]; then
+	set -- *.cu
+	stale='ptx/*'
+fi
+for source; do
+	source=$(basename "$source" .cu)
+	architectures=$(sed -n 's|^// Architectures: ||p' "$source.cu")
+	for architecture in ${architectures:-53}; do
+		compile "$source" "$architecture"
+	done
+	stale="${stale:-} ptx/$source.*"
 done
-for source in bytes dot edges; do
-	compile $source sm_61 63
-done
-compile tensor sm_80 70
 
-rm -f ptx/*
+# shellcheck disable=SC2086 # they are patterns
+rm -f $stale
 cp "$scratch"/* ptx

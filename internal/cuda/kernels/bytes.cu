@@ -1,4 +1,6 @@
 // Sums, and full moments, of each lane of 8-bit pixels. These come too fast to take singly, so they go four at a time.
+//
+// Architectures: 53 61
 #include "tally.h"
 
 // by_lane sorts four pixels into a word for each lane.

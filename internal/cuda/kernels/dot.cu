@@ -1,6 +1,8 @@
 // Correlation by dot products of four bytes, for GPUs without tensor cores: the same sums as in tensor.cu.
 //
 // A thread makes 4×8 sums. The table holds each word of the pattern shifted four times, so the frame's words stay aligned.
+//
+// Architectures: 53 61
 #include "cross.h"
 
 constexpr int dot_threads = 256;

@@ -2,6 +2,8 @@
 //
 // When the mask moves one pixel right, its sums gain the pixels past its right edges and lose those on its left ones.
 // A warp takes a few rows of a tile. It sums the whole mask only at their first position, and adds up the steps from there.
+//
+// Architectures: 53 61
 #include "direct.h"
 
 constexpr int edge_threads = 256;

@@ -3,6 +3,8 @@
 // A row of the pattern, shifted 16 times, is a banded matrix; its product with 8 rows of the frame is that row's share
 // of 16×8 sums. One instruction takes 16 columns of the band from each of two rows, half a pass apart. The 8 rows of the
 // frame lie 8 apart, so that the same registers serve the next 7 rows of sums with the pattern's earlier rows.
+//
+// Architectures: 80
 #include "cross.h"
 
 constexpr int tensor_threads = 128;
