@@ -303,7 +303,7 @@ func TestNothingIsLeftOutInSilence(t *testing.T) {
 	dir := t.TempDir()
 	python(t, "tifffile, PIL", "make_traps.py", dir)
 	for name, cause := range map[string]string{
-		"volume.tif": "5 slices", "truncated-twice.tif": "5 frames", "truncated-second.tif": "5 frames", "progressive-restarts.jpg": "restart markers",
+		"volume.tif": "5 slices", "truncated-twice.tif": "5 frames", "truncated-second.tif": "5 frames",
 	} {
 		_, err := readAll(filepath.Join(dir, name))
 		wantError(t, err, imageio.ErrUnsupported, name, cause)
@@ -311,7 +311,7 @@ func TestNothingIsLeftOutInSilence(t *testing.T) {
 	for name, want := range map[string]string{
 		"several.npy": "other arrays", "turned-le.jpg": "turned", "turned-be.jpg": "turned",
 		"one-channel.npy": "37 frames of 1x53", "one-channel-stack.npy": "",
-		"upright-le.jpg": "", "upright-be.jpg": "", "progressive-restarts-444.jpg": "", "progressive.jpg": "", "restarts.jpg": "",
+		"upright-le.jpg": "", "upright-be.jpg": "", "progressive-restarts.jpg": "", "progressive-restarts-444.jpg": "", "progressive.jpg": "", "restarts.jpg": "",
 	} {
 		p := pagesOf(t, filepath.Join(dir, name))[0]
 		_, err := p.Image()

@@ -1,11 +1,13 @@
 package stdcodec
 
 import (
+	"bytes"
 	"errors"
 	"image"
 	"image/color"
 	"image/jpeg"
 	"io"
+	"slices"
 
 	"github.com/pixlane/pixlane/internal/format/raster"
 	"github.com/pixlane/pixlane/pixel"
@@ -30,12 +32,7 @@ func OpenJPEG(f raster.File) (raster.Stack, error) {
 	if err == nil && int64(config.Width*config.Height/JPEGRatio) > f.Size() {
 		err = f.TooShort(config.Width, config.Height)
 	}
-	segments := segmentsBeforeScan(f)
-	if err == nil && segments.subsampledProgressive && segments.restarts {
-		// The standard library miscounts the blocks between the markers, and would call the file damaged.
-		err = raster.Unsupportedf("progressive JPEG with both restart markers and subsampled colour; save the image as baseline JPEG, PNG or TIFF")
-	}
-	if segments.turned {
+	if asksToBeTurned(f) {
 		frame.Notes = []string{raster.TurnedNote}
 	}
 	frame.Decode = func(dst pixel.Image) error { return DecodeJPEG(dst, f.From(0), false) }
@@ -57,9 +54,12 @@ func JPEGConfig(r io.Reader) (image.Config, pixel.Format, error) {
 // DecodeJPEG fills dst from the top left of a JPEG image that has its format and is no smaller.
 // With rgb, the components are red, green and blue even if the data does not say so.
 func DecodeJPEG(dst pixel.Image, r io.Reader, rgb bool) error {
-	m, err := jpeg.Decode(r)
+	m, err := decodeJPEG(r)
 	if err != nil {
 		return jpegError(err)
+	}
+	if planes, ok := m.(storedRGB); ok {
+		m, rgb = planes.YCbCr, true
 	}
 	_, gray := m.(*image.Gray)
 	if !dst.Bounds().In(m.Bounds()) || gray != (dst.Format == pixel.Gray8) {
@@ -85,6 +85,29 @@ func DecodeJPEG(dst pixel.Image, r io.Reader, rgb bool) error {
 		}
 	}
 	return nil
+}
+
+func decodeJPEG(r io.Reader) (image.Image, error) {
+	data, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	segments, err := split(data)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(segments, func(s segment) bool { return s.marker == quantization }) {
+		return nil, raster.Corruptf("the JPEG data has no quantization table") // it would be read as an even grey
+	}
+	// The image's own Huffman tables come later, and so replace the standard ones.
+	if miscounted(segments) {
+		config, err := jpeg.DecodeConfig(bytes.NewReader(data))
+		if err != nil {
+			return nil, err
+		}
+		return decodeComponents(slices.Insert(segments, 0, standardTables()), config)
+	}
+	return jpeg.Decode(io.MultiReader(bytes.NewReader(standardTables().appendTo([]byte(imageStart))), bytes.NewReader(data[len(imageStart):])))
 }
 
 func jpegError(err error) error {

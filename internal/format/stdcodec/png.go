@@ -1,5 +1,5 @@
 // Package stdcodec reads and writes PNG and JPEG with the standard library. It adds what that leaves to its callers:
-// a frame's format known from the header alone, and the refusal of a size that the file cannot hold.
+// a frame's format known from the header alone, the refusal of a size that the file cannot hold, and webcams' JPEG.
 package stdcodec
 
 import (
