@@ -24,26 +24,45 @@ func (o *options) deviceName() (string, error) {
 	return name, nil
 }
 
-func (o *options) openDevice(con *console, name string, frames media.Info) (*pixlane.Device, error) {
+// openDevice also returns a note on what "auto" took. On the CPU that settles the encoder too, so one note tells both.
+func (o *options) openDevice(name string, frames media.Info) (device *pixlane.Device, note string, err error) {
 	var why string
 	if name == "auto" {
 		name, why = o.chooseDevice(frames, runtime.GOMAXPROCS(0))
 	}
-	device, err := pixlane.Open(pixlane.Options{Device: name})
+	device, err = pixlane.Open(pixlane.Options{Device: name})
 	if errors.Is(err, pixlane.ErrUnavailable) {
-		return nil, suggestCPU(err)
+		return nil, "", suggestCPU(err)
 	} else if err != nil {
-		return nil, asUsage(err)
+		return nil, "", asUsage(err)
 	}
-	if info := device.Info(); info.Fallback != nil {
-		con.note(fmt.Sprintf("using %s, for want of a GPU: %v", info.Name, info.Fallback))
-	} else if why != "" {
-		con.note(fmt.Sprintf("using %s (%s): %s", info.Name, info.Model, why))
+	info := device.Info()
+	switch {
+	case why == "":
+		return device, "", nil
+	case info.Name != "cpu":
+		return device, fmt.Sprintf("using %s (%s): %s", info.Name, info.Model, why), nil
+	case info.Fallback == nil:
+		note = "using cpu: " + why
+	case hasGPU():
+		note = fmt.Sprintf("using cpu, since the GPU cannot be opened: %v", info.Fallback)
+	default:
+		note = "using cpu, for want of a GPU ('pixlane doctor' says why)"
 	}
-	return device, nil
+	if o.writesVideo() && cmp.Or(o.video.Encoder, "auto") == "auto" {
+		o.video.Encoder = "x264"
+		note += "; encoding with x264"
+	}
+	return device, note, nil
 }
 
-// chooseDevice returns "cpu", or "auto" if a GPU is worth trying.
+func hasGPU() bool {
+	gpus, _ := pixlane.Devices() // doctor tells why there is none
+	return len(gpus) > 0
+}
+
+// chooseDevice returns "cpu", or "auto" if a GPU is worth trying. A reason for the CPU must hold whether or not there is a GPU,
+// since to find that out takes longer than a small job.
 func (o *options) chooseDevice(frames media.Info, cores int) (name, why string) {
 	switch perSample := o.cpuNanoseconds(frames, cores); {
 	case o.video.Encoder != "" && o.video.Encoder != "auto" && o.video.Encoder != "x264":
@@ -53,7 +72,7 @@ func (o *options) chooseDevice(frames media.Info, cores int) (name, why string) 
 	case frames.Frames < 0:
 		return "auto", "the input is a stream"
 	case perSample*float64(frames.Frames)*samples(frames.Largest) < float64(gpuStart):
-		return "cpu", "the job is too small to repay starting a GPU"
+		return "cpu", "the job is too small to need a GPU"
 	}
 	return "auto", "the job is large enough to repay starting it"
 }

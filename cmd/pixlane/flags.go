@@ -68,10 +68,11 @@ func completeRaw(_ *cobra.Command, _ []string, typed string) (choices []string, 
 
 func (o *options) correctionFlags() group {
 	g, c := newGroup("Correction"), &o.calibration
-	g.StringArrayVar(&o.flat, "flat", nil, "an `INPUT` that shows an evenly lit field (may be repeated)")
-	g.StringArrayVar(&o.dark, "dark", nil, "an `INPUT` taken with no light (may be repeated)")
-	g.StringArrayVar(&o.flatDark, "flat-dark", nil, "the dark `INPUT` for a flat taken at another exposure")
-	g.BoolVar(&o.sameFlat, "same-flat", false, "use a flat or dark of one channel for every channel of a stack")
+	g.StringArrayVar((*[]string)(&o.flat), "flat", nil, "an `INPUT` that shows an evenly lit field (may be repeated); CHANNEL=INPUT is for one channel of a stack")
+	g.StringArrayVar((*[]string)(&o.dark), "dark", nil, "an `INPUT` taken with no light (may be repeated, or be CHANNEL=INPUT)")
+	g.StringArrayVar((*[]string)(&o.flatDark), "flat-dark", nil, "the dark `INPUT` for a flat taken at another exposure")
+	g.BoolVar(&o.sameFlat, "same-flat", false, "use a flat of one channel for every channel of a stack")
+	g.BoolVar(&o.unnamed, "ignore-channel-names", false, "pair a stack's channels with the flat's and the dark's in order")
 	choice(g, &o.combine, "combine", "`HOW` to combine several flats or darks: mean (default) or median", "mean", "median")
 	checked(g, &c.Offset, parseNumber, "offset", "add `N` to every corrected sample")
 	choice(g, &c.Bayer, "bayer", "frames are a colour mosaic in this `ORDER`: RGGB, BGGR, GRBG or GBRG", "RGGB", "BGGR", "GRBG", "GBRG")
@@ -105,6 +106,7 @@ func (o *options) matchingFlags() group {
 	checked(g, &o.find.Threshold, optional(parseNumber), "threshold", "the worst `SCORE` that counts (default 0.8; sqdiff: only the best)")
 	checked(g, &o.find.MaxOverlap, optional(parseShare), "max-overlap", "the `SHARE` of a better match that one may cover (default 0.25)")
 	checked(g, &o.find.MaxMatches, parseCount, "max-matches", "at most `N` matches a frame (default 100)")
+	g.BoolVar(&o.emptyRows, "empty-rows", false, "with --csv, give a frame with no match a row of empty cells")
 	g.file(&o.overlay, "overlay", "", "draw the matches and their scores on the frames, in `OUT`")
 	g.file(&o.scores, "scores", "", "write the score maps to `OUT`: float in .tif or .npy, a heat map in .png")
 	return g

@@ -16,10 +16,10 @@ import (
 
 // inputs are all that a job reads. Those that were not asked for are nil.
 type inputs struct {
-	frames                          *media.Input
-	flat, dark, flatDark, badPixels *media.Input
-	pattern, mask                   *media.Input
-	all                             []*media.Input
+	frames, badPixels *media.Input
+	pattern, mask     *media.Input
+	references        [3]reference // the flat, the dark and the flat's dark
+	all               []*media.Input
 }
 
 // openInputs reads only headers, so that a missing file is found before any work.
@@ -30,21 +30,27 @@ func (o *options) openInputs(ctx context.Context, con *console) (*inputs, error)
 	frames := camera
 	frames.First, frames.End, frames.Duration, frames.White = o.frames.first, o.frames.end, o.duration, o.white
 
-	in, usesRaw := new(inputs), false
-	for _, want := range []struct {
+	type wanted struct {
 		to    **media.Input
 		flag  string
 		names []string
 		opts  media.InputOptions
-	}{
-		{&in.frames, "", o.inputs, frames},
-		{&in.flat, "--flat: ", o.flat, camera},
-		{&in.dark, "--dark: ", o.dark, camera},
-		{&in.flatDark, "--flat-dark: ", o.flatDark, camera},
-		{&in.badPixels, "--bad-pixels: ", ifGiven(o.badPixels), camera},
-		{&in.pattern, "--pattern: ", ifGiven(o.pattern), image},
-		{&in.mask, "--mask: ", ifGiven(o.mask), image},
-	} {
+	}
+	in, usesRaw := &inputs{references: o.references()}, false
+	all := []wanted{{&in.frames, "", o.inputs, frames}}
+	for _, r := range in.references {
+		if err := r.check(); err != nil {
+			return nil, err
+		}
+		for _, p := range r.parts {
+			all = append(all, wanted{&p.input, r.flag + ": ", p.names, camera})
+		}
+	}
+	for _, want := range append(all,
+		wanted{&in.badPixels, "--bad-pixels: ", ifGiven(o.badPixels), camera},
+		wanted{&in.pattern, "--pattern: ", ifGiven(o.pattern), image},
+		wanted{&in.mask, "--mask: ", ifGiven(o.mask), image},
+	) {
 		if len(want.names) == 0 {
 			continue
 		}

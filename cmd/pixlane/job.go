@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/cmd/pixlane/internal/spotcheck"
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/media"
 )
@@ -25,22 +26,26 @@ func (o *options) run(ctx context.Context, con *console) error {
 		return err
 	}
 	defer in.close()
+	info := in.frames.Info()
+	device, choice, err := o.openDevice(deviceName, info)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		in.close() // a capture is at work on the device until then
+		device.Close()
+	}()
 	out, err := o.createOutputs(con, in)
 	if err != nil {
 		return err
 	}
 	defer out.close()
-	info := in.frames.Info()
-	device, err := o.openDevice(con, deviceName, info)
-	if err != nil {
-		return err
+	if o.emptyRows {
+		out.print = out.print.WithEmptyRows()
 	}
-	defer func() {
-		// A capture and an encoder are at work on the device until they are closed.
-		out.close()
-		in.close()
-		device.Close()
-	}()
+	if choice != "" {
+		con.note(choice)
+	}
 	in.frames.SetDevice(device)
 	for _, output := range out.all {
 		output.SetDevice(device)
@@ -53,6 +58,11 @@ func (o *options) run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
+	frames = spotcheck.Source(frames, spotcheck.Options{
+		Subtracts:  (o.dark != nil || o.calibration.Offset < 0) && !o.float && !o.calibration.Transmission,
+		AboveWhite: func(f spotcheck.AboveWhite) { con.note(aboveWhiteNote(f)) },
+		Clamped:    func(f spotcheck.Clamped) { con.note(o.clampedNote(f)) },
+	})
 
 	// A bar would be mixed up with results that reach the terminal, directly or through a pipe.
 	if out.print == nil || isRegularFile(con.stdout) {

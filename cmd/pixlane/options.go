@@ -22,9 +22,9 @@ type options struct {
 	screenRegion image.Rectangle
 	hideCursor   bool
 
-	flat, dark, flatDark []string
+	flat, dark, flatDark referenceNames
 	combine, badPixels   string
-	sameFlat             bool
+	sameFlat, unnamed    bool
 	calibration          pixlane.Calibration // without its images
 	float, balance       bool
 
@@ -41,6 +41,7 @@ type options struct {
 	video     video.Options // without its rate
 	force     bool
 	csv, json bool
+	emptyRows bool
 	device    string
 }
 
@@ -53,7 +54,7 @@ func (o *options) corrects() bool {
 
 // reads returns the names of all that is read. Those that were not given are empty.
 func (o *options) reads() []string {
-	return slices.Concat(o.inputs, o.flat, o.dark, o.flatDark, []string{o.badPixels, o.pattern, o.mask})
+	return slices.Concat(o.inputs, o.flat.inputs(), o.dark.inputs(), o.flatDark.inputs(), []string{o.badPixels, o.pattern, o.mask})
 }
 
 // writes returns the names of the outputs that take every frame, likewise.

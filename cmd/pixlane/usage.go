@@ -51,11 +51,12 @@ func (o *options) check(cmd *cobra.Command, required [][]string) error {
 		need
 	}{
 		{"flat-dark transmission", oneOf("flat")},
-		{"combine same-flat", oneOf("flat", "dark")},
+		{"combine same-flat ignore-channel-names", oneOf("flat", "dark")},
 		{"repair", oneOf("flat", "dark", "bad-pixels")},
 		{"bad-pixels", oneOf("flat", "repair")},
 		{"bayer", oneOf("flat", "repair", "balance")},
 		{"mask method gray angle scale search threshold max-overlap max-matches overlay scores", oneOf("pattern")},
+		{"empty-rows", oneOf("csv")},
 		{"roi", oneOf("stats", "plot", "pattern")},
 		{"encoder quality bit-rate key-interval", need{o.writesVideo(), "an output that ends in .mp4"}},
 		{"region hide-cursor", need{screen, "the screen as an input"}},
@@ -139,6 +140,7 @@ func checkStrays(args, inputs []string) error {
 		if !several && !slices.Contains([]string{"--bad-pixels", "--pattern", "--mask"}, flag) || next == value {
 			continue
 		}
+		_, value = cutChannel(value)
 		series := number.ReplaceAllString(value, "0") == number.ReplaceAllString(next, "0")
 		if at := slices.Index(inputs, next); at > 0 || at == 0 && series {
 			advice := "put the inputs first"

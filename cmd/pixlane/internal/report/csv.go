@@ -37,8 +37,8 @@ func CSV(w io.Writer, parts Parts) Printer {
 		for _, m := range f.Matches {
 			add(noChannel, matchFields(m, parts.Poses))
 		}
-		if parts == (Parts{}) {
-			add(nil, nil)
+		if parts == (Parts{}) || f.needsRow && len(f.Stats)+len(f.Matches) == 0 {
+			add(noChannel, noMatch)
 		}
 		return out.WriteAll(rows)
 	}

@@ -3,7 +3,10 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
+	"strings"
+	"unicode/utf8"
 )
 
 // JSON prints a line for each frame.
@@ -37,7 +40,7 @@ func (b *jsonLine) members(fields []field) {
 	for i, f := range fields {
 		b.separate(i)
 		if f.text {
-			quoted, _ := json.Marshal(f.value) // a string always can be
+			quoted, _ := json.Marshal(asUnicode(f.value)) // a string always can be
 			f.value = string(quoted)
 		}
 		b.WriteString(`"` + f.name + `":` + f.value)
@@ -59,4 +62,24 @@ func (b *jsonLine) separate(i int) {
 	if i > 0 {
 		b.WriteByte(',')
 	}
+}
+
+// asUnicode keeps apart the names that are not UTF-8, which JSON cannot hold: each stray byte becomes U+FFFD and its
+// value in hex.
+func asUnicode(name string) string {
+	if utf8.ValidString(name) {
+		return name
+	}
+	var b strings.Builder
+	for name != "" {
+		r, size := utf8.DecodeRuneInString(name)
+		if r != utf8.RuneError {
+			b.WriteRune(r)
+		} else {
+			size = 1 // a true U+FFFD is spelt out too
+			fmt.Fprintf(&b, "\uFFFD%02X", name[0])
+		}
+		name = name[size:]
+	}
+	return b.String()
 }

@@ -18,6 +18,8 @@ type Frame struct {
 	Format        pixel.Format
 	Stats         []pixlane.Stats
 	Matches       []pixlane.Match
+
+	needsRow bool
 }
 
 func (f Frame) float() bool { return f.Format.Type() == pixel.Float32 }
@@ -27,6 +29,14 @@ type Parts struct{ Stats, Matches, Poses bool }
 
 // A Printer prints a frame's results with one write, so that a reader at the end of a pipe has them at once.
 type Printer func(Frame) error
+
+// WithEmptyRows makes [CSV] give a row to a frame that has no results. The other printers always do.
+func (p Printer) WithEmptyRows() Printer {
+	return func(f Frame) error {
+		f.needsRow = true
+		return p(f)
+	}
+}
 
 const undefined = "null"
 
