@@ -15,7 +15,8 @@ import (
 )
 
 var (
-	// ErrFormat is wrapped by errors about content that is in no known image format.
+	// ErrFormat is wrapped by errors about content that is in no image format that is read.
+	// If the format is known, such as FITS, the error names it and wraps [ErrUnsupported] too.
 	ErrFormat = raster.ErrFormat
 	// ErrUnsupported is wrapped by errors about a feature of a known format that cannot be read, such as CMYK,
 	// and about a frame that the output's format cannot hold.

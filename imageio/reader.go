@@ -1,10 +1,12 @@
 package imageio
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -22,6 +24,7 @@ type Reader struct {
 	file   *os.File // nil if the caller owns the source
 	stack  raster.Stack
 	meta   func() tiff.Meta // of the latest frame; nil for other formats
+	note   string           // for every page
 	next   int
 	err    error
 	closed atomic.Bool
@@ -50,6 +53,7 @@ func Open(path string) (*Reader, error) {
 }
 
 func (r *Reader) open(f raster.File) (err error) {
+	f.Path = r.name
 	start := make([]byte, min(f.Size(), 512))
 	if err := f.Fill(start, 0); err != nil {
 		return err
@@ -74,7 +78,10 @@ func (r *Reader) open(f raster.File) (err error) {
 		// An interrupted save leaves this. To pass over it as a stray file would lose a frame in silence.
 		err = raster.Corruptf("the file is empty or was never finished (%d bytes)", f.Size())
 	default:
-		err = fmt.Errorf("%w: the content is not TIFF, PNG, JPEG, BMP, PNM or NumPy", ErrFormat)
+		err = cmp.Or(raster.Foreign(head, r.name), fmt.Errorf("%w: the content is not TIFF, PNG, JPEG, BMP, PNM or NumPy", ErrFormat))
+	}
+	if err == nil && !strings.HasPrefix(string(start), stdcodec.PNGMagic) && !strings.HasPrefix(string(start), stdcodec.JPEGMagic) { // they mark their ends
+		r.note = f.WipedNote()
 	}
 	return err
 }
@@ -101,6 +108,9 @@ func (r *Reader) Next() (*Page, error) {
 	page := &Page{
 		Width: f.Width, Height: f.Height, Format: f.Format, White: f.White, Channels: 1, Notes: f.Notes,
 		reader: r, index: r.next, decode: f.Decode, significantBits: f.SignificantBits,
+	}
+	if r.note != "" {
+		page.Notes = append(slices.Clip(page.Notes), r.note)
 	}
 	if r.meta != nil {
 		page.Meta = &Metadata{r.meta()}

@@ -54,11 +54,29 @@ func (s *survey) add(ctx context.Context, name string) error {
 	if !errors.Is(notImage, imageio.ErrFormat) {
 		return notImage
 	}
+	// FFmpeg would take some of these for a video, of a thumbnail or of one tile.
+	if isForeign(notImage) && ending(name) != ".avif" {
+		return refusal(notImage)
+	}
 	// What FFmpeg has to say, or its absence, matters only for a file that was meant to be a video.
 	if err := s.addVideo(ctx, name); err == nil || namedAsVideo(name) || ctx.Err() != nil {
 		return err
 	}
-	return notImage
+	return refusal(notImage)
+}
+
+// isForeign reports whether err is about a file in a format that is known, but not read.
+func isForeign(err error) bool {
+	_, ok := errors.AsType[*raster.ForeignError](err)
+	return ok
+}
+
+// refusal leaves [imageio.ErrFormat] to content that may be headerless frames, which a known format is not.
+func refusal(err error) error {
+	if isForeign(err) {
+		return fault.New(imageio.ErrUnsupported, "%v", err)
+	}
+	return err
 }
 
 func (s *survey) addVideo(ctx context.Context, path string) error {
@@ -112,6 +130,7 @@ func (s *survey) addGlob(ctx context.Context, pattern string) error {
 func (s *survey) addListed(ctx context.Context, name string, paths []string) error {
 	rawEndings, before := s.rawEndings(paths), len(s.info.Files)
 	var strays []string
+	var foreign error // about the first stray whose format is known
 	for _, path := range paths {
 		if err := context.Cause(ctx); err != nil {
 			return err
@@ -125,8 +144,11 @@ func (s *survey) addListed(ctx context.Context, name string, paths []string) err
 		// To pass over an image whose first bytes are damaged would lose a frame in silence.
 		if err := s.addFile(path, rawEndings[ending(path)]); errors.Is(err, imageio.ErrFormat) && !namedAsImage {
 			strays = append(strays, path)
+			if foreign == nil && isForeign(err) {
+				foreign = err
+			}
 		} else if err != nil {
-			return err
+			return refusal(err)
 		}
 	}
 	if len(s.info.Files) == before {
@@ -143,14 +165,28 @@ func (s *survey) addListed(ctx context.Context, name string, paths []string) err
 	switch {
 	case len(s.info.Files) == before && len(strays) == 0:
 		return fault.New(fs.ErrNotExist, "%s holds no images; folders inside it are not searched", name)
+	case len(s.info.Files) == before && foreign != nil:
+		return fault.New(imageio.ErrUnsupported, "%s holds no images that can be read: %v", name, foreign)
 	case len(s.info.Files) == before:
 		return fault.New(imageio.ErrFormat, "%s holds no images, only other files such as %s", name, strays[0])
-	case len(strays) == 1:
-		s.opts.Note(fmt.Sprintf("passed over %s, which is not an image in a format that pixlane reads", strays[0]))
-	case len(strays) > 1:
-		s.opts.Note(fmt.Sprintf("passed over %d files that are not images in a format that pixlane reads, such as %s", len(strays), strays[0]))
+	case len(strays) > 0:
+		s.opts.Note(passedOver(strays, foreign))
 	}
 	return nil
+}
+
+func passedOver(strays []string, foreign error) string {
+	switch {
+	case len(strays) == 1 && foreign != nil:
+		return fmt.Sprintf("passed over %v", foreign)
+	case len(strays) == 1:
+		return fmt.Sprintf("passed over %s, which is not an image in a format that pixlane reads", strays[0])
+	}
+	example := strays[0]
+	if foreign != nil {
+		example = foreign.Error()
+	}
+	return fmt.Sprintf("passed over %d files that are not images in a format that pixlane reads, such as %s", len(strays), example)
 }
 
 // rawEndings tells raw frames from stray files, which nothing in their content can: they end in .raw, or like a file
@@ -179,7 +215,7 @@ func (s *survey) addFile(path string, mayBeRaw bool) error {
 	mayBeRaw = mayBeRaw && s.opts.Raw != (Shape{}) && !namedAsVideo(path)
 	p := part{path: path, raw: mayBeRaw && ending(path) == ".raw"}
 	r, err := s.open(p)
-	if mayBeRaw && errors.Is(err, imageio.ErrFormat) {
+	if mayBeRaw && errors.Is(err, imageio.ErrFormat) && !isForeign(err) {
 		p.raw = true
 		r, err = s.open(p)
 	}

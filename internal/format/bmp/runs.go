@@ -45,6 +45,10 @@ func decodeRuns(dst pixel.Image, r io.Reader, depth int, palette *raster.Palette
 			put(count, code[1:])
 		case value == endOfRow:
 			finishRows(1)
+			// Zeros read as empty rows, so the last row must be followed by the end of the image or of the file.
+			if y == dst.Height && x == 0 && zerosFollow(r) {
+				return raster.Corruptf("the last rows are zeros, as after a crash or an interrupted copy")
+			}
 			x = 0
 		case value == endOfImage:
 			finishRows(dst.Height)
@@ -62,4 +66,10 @@ func decodeRuns(dst pixel.Image, r io.Reader, depth int, palette *raster.Palette
 		}
 	}
 	return nil
+}
+
+func zerosFollow(r io.Reader) bool {
+	var code [2]byte
+	_, err := io.ReadFull(r, code[:])
+	return err == nil && code == [2]byte{}
 }

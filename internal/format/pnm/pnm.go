@@ -24,7 +24,12 @@ func Detect(head string) bool { return start.MatchString(head) }
 func Open(f raster.File) (raster.Stack, error) {
 	count, text := 0, &scanner{file: f, r: bufio.NewReader(nil)}
 	for text.seek(0); count == 0 || text.more(); count++ {
-		if _, err := text.image(); err != nil && count > 0 {
+		start := text.offset
+		_, err := text.image()
+		if err == nil && f.Size()-text.offset >= text.offset-start && f.Wiped(f.Size()-1) && f.ZerosFrom(text.offset) {
+			err = f.WipedError("another image") // there is room for one
+		}
+		if err != nil && count > 0 {
 			return raster.Stack{}, fmt.Errorf("frame %d: %w", count, err)
 		} else if err != nil {
 			return raster.Stack{}, err

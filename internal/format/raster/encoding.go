@@ -70,6 +70,10 @@ func (e Encoding) Frame(width, height int) (Frame, error) {
 	if e.Bits == 64 || e.Bits == 32 && e.Number != Float {
 		f.Notes = []string{e.sampleName() + " samples are read as float32, which keeps about 7 significant digits"}
 	}
+	if e.Palette != nil && e.Palette.tinted() {
+		f.Notes = []string{"the palette is a ramp of one colour, like a look-up table for display, and is applied; " +
+			"if the image is grey, save it with a grey palette or as ImageJ's TIFF"}
+	}
 	return f, pixel.CheckSize(width, height, f.Format)
 }
 
@@ -137,4 +141,17 @@ func NewPalette(colors color.Palette) *Palette {
 		}
 	}
 	return p
+}
+
+// tinted reports whether the palette shows each index as that level of a colour other than white, such as green.
+func (p *Palette) tinted() bool {
+	full := p.colors[255]
+	for i, c := range p.colors {
+		for channel, v := range c[:3] {
+			if off := int(v) - i*int(full[channel])/255; off < -1 || off > 1 {
+				return false
+			}
+		}
+	}
+	return p.layout == pixel.RGB
 }

@@ -68,10 +68,15 @@ func NamedAsImage(name string) bool {
 const DeflateRatio = 1032
 
 // A File is the content of an image file, which many goroutines may read at once.
-type File struct{ *io.SectionReader }
+type File struct {
+	*io.SectionReader
+	Path string // empty if it has none
+}
 
 // NewFile returns the first size bytes of r.
-func NewFile(r io.ReaderAt, size int64) File { return File{io.NewSectionReader(r, 0, size)} }
+func NewFile(r io.ReaderAt, size int64) File {
+	return File{SectionReader: io.NewSectionReader(r, 0, size)}
+}
 
 // Holds reports whether the file has n bytes at offset.
 func (f File) Holds(offset, n int64) bool {

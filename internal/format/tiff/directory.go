@@ -14,6 +14,8 @@ type file struct {
 	raster.File
 	variant
 	bigEndian bool
+	// measured is set for the files of microscopy's programs, in which a palette only says how to show the samples.
+	measured bool
 }
 
 func (f file) load(b []byte, size int) int64 {
@@ -49,6 +51,9 @@ func (d *directory) read(offset int64) error {
 		return err
 	}
 	count := d.load(d.buffer, d.countSize)
+	if count == 0 && d.Wiped(offset) {
+		return d.WipedError("a directory")
+	}
 	if count == 0 || count > maxEntries {
 		return raster.Corruptf("the directory at byte %d claims %d tags", offset, count)
 	}

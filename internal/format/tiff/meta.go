@@ -19,15 +19,26 @@ type Meta struct {
 
 // Channel returns the channel that the page belongs to, how many the stack declares, and its name if it has one.
 func (m Meta) Channel() (channel, channels int, name string) {
-	p := place{channels: 1}
+	p := m.place()
+	if p.series == nil {
+		return 0, 1, ""
+	}
+	if channel = p.grid.position(p.plane, 'C'); channel < len(p.names) {
+		name = p.names[channel]
+	}
+	return channel, p.grid.size('C'), name
+}
+
+// place is zero for a page of a plain stack.
+func (m Meta) place() place {
 	switch a := m.axes; {
 	case a == nil:
 	case a.places != nil:
-		p = a.places[m.index]
+		return a.places[m.index]
 	case a.grid.order != "":
-		p = a.grid.place(m.index, a.names)
+		return place{&a.series, m.index}
 	}
-	return p.channel, p.channels, p.name
+	return place{}
 }
 
 type rational [2]uint32
@@ -40,10 +51,8 @@ type resolution struct {
 
 // axes is what an ImageJ or OME description says about a stack.
 type axes struct {
-	// grid is zero unless the file's pages fill one, in order.
-	grid grid
-	// names are those of the grid's first channels.
-	names []string
+	// series is zero unless the file's pages fill its grid, in order.
+	series
 	// describe returns the description of frames like this one that fill a part of the grid.
 	describe func(part box, frame pixel.Image) string
 	// units is the part of an ImageJ description that gives the resolution tags their meaning.
@@ -52,15 +61,23 @@ type axes struct {
 	calibration string
 	// significantBits is 0 unless an OME description gives all the file's pages the same number.
 	significantBits int
-	// resolution is the pixel size in an OME description.
-	resolution resolution
-	// places has an entry for each page of an OME file whose pages fill no grid.
+	// places has an entry for each page of an OME file.
 	places []place
 }
 
+// A series is a set of planes on a grid, such as those taken at one position of a microscope's stage.
+type series struct {
+	grid grid
+	// names are those of the grid's first channels.
+	names []string
+	// resolution is the pixel size in an OME description.
+	resolution resolution
+}
+
+// A place is that of a page in its series.
 type place struct {
-	channel, channels int
-	name              string
+	*series
+	plane int
 }
 
 // A grid arranges pages by channel, depth and time.
@@ -95,14 +112,6 @@ func (g grid) step(axis byte) int {
 }
 
 func (g grid) position(page int, axis byte) int { return page / g.step(axis) % g.size(axis) }
-
-func (g grid) place(page int, names []string) place {
-	p := place{channel: g.position(page, 'C'), channels: g.size('C')}
-	if p.channel < len(names) {
-		p.name = names[p.channel]
-	}
-	return p
-}
 
 // A box is a part of a grid.
 type box struct {

@@ -18,9 +18,12 @@ const omeNamespace = "http://www.openmicroscopy.org/Schemas/OME/2016-06"
 // These types are the parts of OME-XML that are carried over. The rest refers to planes and instruments by number.
 type (
 	omeDocument struct {
-		XMLName xml.Name
-		UUID    string     `xml:",attr,omitempty"`
-		Images  []omeImage `xml:"Image"`
+		XMLName   xml.Name
+		UUID      string     `xml:",attr,omitempty"`
+		Images    []omeImage `xml:"Image"`
+		Elsewhere *struct {
+			MetadataFile string `xml:",attr"`
+		} `xml:"BinaryOnly"`
 	}
 	omeImage struct {
 		ID     string `xml:",attr"`
@@ -45,14 +48,14 @@ type (
 		SamplesPerPixel int        `xml:",attr"`
 		Others          []xml.Attr `xml:",any,attr"`
 	}
-	// An omeBlock puts a run of pages on the axes. A UUID other than the document's means that they are in another file.
+	// An omeBlock puts a run of pages on the axes.
 	omeBlock struct {
-		IFD        *int   `xml:",attr"`
-		PlaneCount *int   `xml:",attr"`
-		FirstC     int    `xml:",attr,omitempty"`
-		FirstZ     int    `xml:",attr,omitempty"`
-		FirstT     int    `xml:",attr,omitempty"`
-		UUID       string `xml:",omitempty"`
+		IFD        *int     `xml:",attr"`
+		PlaneCount *int     `xml:",attr"`
+		FirstC     int      `xml:",attr,omitempty"`
+		FirstZ     int      `xml:",attr,omitempty"`
+		FirstT     int      `xml:",attr,omitempty"`
+		File       *omeFile `xml:"UUID"`
 	}
 )
 
@@ -60,29 +63,37 @@ func isOME(description string) bool {
 	return strings.HasSuffix(strings.TrimSpace(description), "OME>")
 }
 
-// parseOME returns what is still true of the stack even when it fails.
-func parseOME(description string, pages int) (*axes, error) {
-	var doc omeDocument
-	if err := xml.Unmarshal([]byte(description), &doc); err != nil {
-		return nil, fmt.Errorf("the OME description cannot be read (%w)", err)
+// parseOME places the pages of the file at path.
+func parseOME(description, path string, pages int) (*axes, error) {
+	doc, err := readOME(description, path)
+	if err != nil {
+		return nil, err
 	}
 	if len(doc.Images) == 1 && len(doc.Images[0].Pixels.Blocks) == 0 {
 		doc.Images[0].Pixels.Blocks = []omeBlock{{}} // all the pages, in order
 	}
+	isHere, err := doc.isHere(path)
+	if err != nil {
+		return nil, err
+	}
 	var here []omeImage
 	places, placed, inOrder := make([]place, pages), 0, true
 	for _, image := range doc.Images {
-		g, names, before := image.Pixels.grid(), image.Pixels.names(), placed
-		for _, b := range image.Pixels.Blocks {
-			if id := strings.TrimSpace(b.UUID); id != "" && doc.UUID != "" && id != doc.UUID {
+		p, before := image.Pixels, placed
+		s := &series{grid: p.grid(), names: p.names(), resolution: p.resolution()}
+		for _, b := range p.Blocks {
+			if !isHere(b.file()) {
 				continue
 			}
-			page, plane, n := b.span(g, pages)
-			if page < 0 || plane < 0 || n < 0 || n > pages-max(page, placed) || n > g.pages()-plane {
+			page, plane, n := b.span(s.grid, pages)
+			if n == 1 && page >= 0 && page < pages && places[page].series == s {
+				continue // Micro-Manager shows a page again in place of each plane that it did not take
+			}
+			if page < 0 || plane < 0 || n < 0 || n > pages-max(page, placed) || n > s.grid.pages()-plane {
 				return nil, fmt.Errorf("the OME description does not fit the file's %d pages", pages)
 			}
 			for i := range n {
-				places[page+i] = g.place(plane+i, names)
+				places[page+i] = place{s, plane + i}
 			}
 			placed, inOrder = placed+n, inOrder && page == plane
 		}
@@ -97,11 +108,8 @@ func parseOME(description string, pages int) (*axes, error) {
 	if bits := image.Pixels.significantBits(); !slices.ContainsFunc(here, func(m omeImage) bool { return m.Pixels.significantBits() != bits }) {
 		a.significantBits = bits
 	}
-	if len(here) == 1 {
-		a.resolution = image.Pixels.resolution()
-	}
 	if g := image.Pixels.grid(); len(here) == 1 && inOrder && g.pages() == pages {
-		a.grid, a.names, a.describe, a.places = g, image.Pixels.names(), image.describe, nil
+		a.grid, a.describe = g, image.describe
 	}
 	return a, nil
 }

@@ -12,15 +12,16 @@ import (
 
 // A page is all that it takes to decode a directory's pixels.
 type page struct {
-	file        raster.File
-	frame       raster.Frame
-	encoding    raster.Encoding
-	resolution  resolution
-	photometric int
-	compression compression
-	predictor   int
-	reversed    bool // the bits in each byte are stored backwards
-	jpegTables  []byte
+	file         raster.File
+	frame        raster.Frame
+	encoding     raster.Encoding
+	resolution   resolution
+	photometric  int
+	compression  compression
+	predictor    int
+	reversed     bool // the bits in each byte are stored backwards
+	jpegTables   []byte
+	displayTable bool // the page has one, which is not applied
 	chunks
 }
 
@@ -63,12 +64,15 @@ func (p *page) readSamples(d *directory) error {
 
 var refusedColors = map[int]string{
 	4: "transparency mask", 5: "CMYK", yCbCr: "YCbCr", 8: "Lab", 9: "Lab", 10: "Lab",
-	32844: "LogL", 32845: "LogLuv", 34892: "linear raw",
+	32844: "LogL", 32845: "LogLuv", linearRaw: "linear raw",
 }
 
 func (p *page) readColors(d *directory) error {
 	e := &p.encoding
 	p.photometric = d.number(tagPhotometric, blackIsZero)
+	if d.measured && p.photometric == paletted && e.Samples == 1 && e.Bits >= 8 {
+		p.photometric, p.displayTable = blackIsZero, true
+	}
 	switch p.photometric {
 	case whiteIsZero, blackIsZero, colorFilter, rgb:
 		e.WhiteIsZero = p.photometric == whiteIsZero && e.Number == raster.Unsigned
@@ -140,6 +144,12 @@ func (p *page) readFrame(d *directory) (err error) {
 			[...]string{2: "grey and alpha", 3: "red, green and blue", 4: "red, green, blue and alpha"}[e.Samples]))
 	case hasAlpha && extra == premultipliedAlpha:
 		f.Notes = append(f.Notes, "the colours are premultiplied by alpha, and are read as they are stored")
+	}
+	if p.displayTable {
+		f.Notes = append(f.Notes, "the look-up table is for display, and is not applied; the samples are read as they are stored")
+	}
+	if d.measured && e.WhiteIsZero {
+		f.Notes = append(f.Notes, "white is zero in this file, so each sample is read as the maximum less the value that ImageJ gives for it")
 	}
 	if d.number(tagOrientation, 1) > 1 {
 		f.Notes = append(f.Notes, raster.TurnedNote)

@@ -29,19 +29,15 @@ type Reader struct {
 
 // Open checks the chain of directories in a file that [Detect] accepts, and counts its frames.
 func Open(f raster.File) (*Reader, error) {
-	var header [16]byte
-	if err := f.Fill(header[:], 0); err != nil {
+	first, err := firstDirectory(f)
+	if err != nil {
 		return nil, err
 	}
-	r := &Reader{dir: directory{file: file{File: f, variant: classic, bigEndian: header[0] == 'M'}}}
-	d := &r.dir
-	if d.load(header[2:], 2) == '+' {
-		d.variant = bigTIFF
+	if err := cmp.Or(refuseCameraRaw(first), first.checkValues()); err != nil {
+		return nil, err
 	}
-	start := d.load(header[d.offsetSize:], d.offsetSize)
-	if start == 0 {
-		return nil, raster.Corruptf("the file has no pages; it was never finished")
-	}
+	r := &Reader{dir: first}
+	d, start := &r.dir, first.offset
 	if err := r.countPages(start); err != nil {
 		return nil, err
 	}
@@ -54,6 +50,28 @@ func Open(f raster.File) (*Reader, error) {
 	}
 	d.next = start
 	return r, nil
+}
+
+func firstDirectory(f raster.File) (d directory, err error) {
+	var header [16]byte
+	if err := f.Fill(header[:], 0); err != nil {
+		return d, err
+	}
+	if !Detect(string(header[:])) {
+		return d, raster.ErrFormat
+	}
+	d.file = file{File: f, variant: classic, bigEndian: header[0] == 'M'}
+	if d.load(header[2:], 2) == '+' {
+		d.variant = bigTIFF
+	}
+	start := d.load(header[d.offsetSize:], d.offsetSize)
+	if start == 0 {
+		return d, raster.Corruptf("the file has no pages; it was never finished")
+	}
+	if err := d.read(start); err != nil {
+		return d, fmt.Errorf("frame 0: %w", err)
+	}
+	return d, nil
 }
 
 func (r *Reader) countPages(offset int64) error {
@@ -76,6 +94,9 @@ func (r *Reader) countPages(offset int64) error {
 		} else if d.count(tagSubDirectories) > 0 && r.frames == 0 {
 			return raster.Unsupportedf("the image is in a sub-directory, as in a camera's raw file; export it as plain TIFF")
 		}
+	}
+	if err := cmp.Or(d.checkEnd(), d.checkValues()); err != nil {
+		return fmt.Errorf("frame %d: %w", max(0, r.frames-1), err)
 	}
 	// A file is cut off at its end, so the last page tells at once what would otherwise show only after all the work.
 	if _, err := readPage(d); errors.Is(err, raster.ErrCorrupt) && !d.preview() && total > 1 {
@@ -100,6 +121,7 @@ func (r *Reader) advance() error {
 func (r *Reader) readDescription() error {
 	d := &r.dir
 	text := d.text(tagDescription, maxDescription)
+	d.measured = isImageJ(text) || isOME(text) || d.count(tagMetaMorphPlanes) > 0 || d.count(tagZeissLSM) > 0
 	first, err := readPage(d)
 	if err != nil {
 		return err
@@ -116,7 +138,7 @@ func (r *Reader) readDescription() error {
 			r.meta.axes.names = channelNames(sliceLabels(*d), r.meta.axes.grid)
 		}
 	case isOME(text):
-		r.meta.axes, err = parseOME(text, r.frames)
+		r.meta.axes, err = parseOME(text, d.Path, r.frames)
 	}
 	if err != nil {
 		r.notes = []string{err.Error() + "; the pages are read as a plain stack"}
@@ -177,8 +199,8 @@ func (r *Reader) frame(index int) (raster.Frame, error) {
 // applyDescription adds what the description says of every page to the latest frame and its metadata.
 func (r *Reader) applyDescription(f *raster.Frame, e raster.Encoding) {
 	a := r.meta.axes
-	if r.meta.resolution.unit <= noUnit && a.resolution.unit != 0 {
-		r.meta.resolution = a.resolution
+	if s := r.meta.place().series; s != nil && r.meta.resolution.unit <= noUnit && s.resolution.unit != 0 {
+		r.meta.resolution = s.resolution
 	}
 	if a.significantBits < e.Bits && f.White == 0 && f.Format.Type() != pixel.Float32 && e.Verbatim() {
 		f.SignificantBits = a.significantBits

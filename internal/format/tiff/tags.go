@@ -40,6 +40,8 @@ const (
 	tagJPEGTables      tag = 347
 	tagDepth           tag = 32997
 	tagMetaMorphPlanes tag = 33629
+	tagZeissLSM        tag = 34412
+	tagDNGVersion      tag = 50706
 	tagImageJSizes     tag = 50838
 	tagImageJBlocks    tag = 50839
 )
@@ -64,6 +66,7 @@ const (
 	paletted    = 3
 	yCbCr       = 6
 	colorFilter = 32803
+	linearRaw   = 34892
 )
 
 // The values of tagExtraSamples.
