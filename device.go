@@ -18,8 +18,8 @@ type Options struct {
 	// Device is "cpu", "cuda", "cuda:N", or "auto" for the first GPU if it works and the CPU if not.
 	// The default is the environment variable PIXLANE_DEVICE, and then "auto".
 	Device string
-	// Kernels forces a slower variant of the kernels, for tests and comparisons: "portable", "avx2" or "avx512" on the
-	// CPU, and "baseline", "dp4a" or "tensor" on a GPU. The other kind of device ignores it.
+	// Kernels forces a slower variant of the kernels, for tests and comparisons: "portable", "avx2", "avx512" or "neon"
+	// on the CPU, and "baseline", "dp4a" or "tensor" on a GPU. The other kind of device ignores it.
 	// The default is the environment variable PIXLANE_KERNELS, and then the fastest that the hardware has.
 	Kernels string
 	// Threads is how many cores the CPU back end uses. The default is all of them.
@@ -50,12 +50,12 @@ func Open(opts Options) (*Device, error) {
 	name := cmp.Or(opts.Device, os.Getenv("PIXLANE_DEVICE"), "auto")
 	var cpuKernels, cudaKernels string
 	switch kernels := cmp.Or(opts.Kernels, os.Getenv("PIXLANE_KERNELS")); {
-	case slices.Contains([]string{"", "portable", "avx2", "avx512"}, kernels):
+	case slices.Contains([]string{"", "portable", "avx2", "avx512", "neon"}, kernels):
 		cpuKernels = kernels
 	case slices.Contains(cuda.Variants(), kernels):
 		cudaKernels = kernels
 	default:
-		return nil, invalid("unknown kernels %q: use portable, avx2, avx512, %s", kernels, strings.Join(cuda.Variants(), ", "))
+		return nil, invalid("unknown kernels %q: use portable, avx2, avx512, neon, %s", kernels, strings.Join(cuda.Variants(), ", "))
 	}
 	if opts.Threads < 0 {
 		return nil, invalid("the number of threads is %d", opts.Threads)

@@ -16,7 +16,7 @@ type Set interface {
 	Bands
 	Strips
 	Poses
-	// Name returns "portable", "avx2" or "avx512".
+	// Name returns "portable", "avx2", "avx512" or "neon".
 	Name() string
 }
 

@@ -24,6 +24,7 @@ type variant struct {
 
 var variants = []*variant{
 	{device: "cpu", kernels: "portable"}, {device: "cpu", kernels: "avx2"}, {device: "cpu", kernels: "avx512"},
+	{device: "cpu", kernels: "neon"},
 	{device: "cuda", kernels: "baseline"}, {device: "cuda", kernels: "dp4a"}, {device: "cuda", kernels: "tensor"},
 }
 

@@ -16,7 +16,7 @@ import (
 // EachSet runs a subtest for the named sets of kernels, or for all, and skips those that the processor lacks.
 func EachSet(t *testing.T, test func(*testing.T, kernel.Set), names ...string) {
 	if names == nil {
-		names = []string{"portable", "avx2", "avx512"}
+		names = []string{"portable", "avx2", "avx512", "neon"}
 	}
 	sets := kernel.Sets()
 	for _, name := range names {
