@@ -1,74 +1,75 @@
-// A strict stand-in for libcuda.so.1, which runs the kernels on the host. It refuses calls without a context and
-// copies outside what was allocated or pinned, and it ends each allocation at a page that cannot be touched.
+// A strict stand-in for libcuda.so.1, which runs the kernels on the host, once they are waited for. It refuses calls
+// without a context, and copies outside what was allocated or pinned.
 //
-// EMULATED_CAPABILITY, such as 75, sets the compute capability. 53 is a Jetson Nano, which registers no memory;
-// less is a GPU with too old a driver, and 0 is none.
+// EMULATED_CAPABILITY, such as 75, sets the compute capability. 53 is a Jetson Nano, which registers no memory and has
+// no concurrent managed access; less is a GPU with too old a driver, and 0 is none.
+// With EMULATED_NO_WAITS set, cuStreamSynchronize returns at once, as if the call were missing.
 #include <dlfcn.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
 
-#include <map>
 #include <mutex>
 #include <string>
-#include <vector>
 
-#include "hardware.h"
+#include "streams.h"
 
 namespace {
 
-enum { success = 0, invalid_value = 1, out_of_memory = 2, no_device = 100, invalid_context = 201, not_found = 500, already_registered = 712, not_supported = 801 };
-enum Kind { on_device, on_host, registered };
-
-u64 last_id;
-char primary;
-
-struct Range {
-  size_t size;
-  Kind kind;
-  void* context;
-  u64 id = ++last_id;
+enum {
+  success = 0, invalid_value = 1, out_of_memory = 2, no_device = 100, invalid_context = 201, invalid_handle = 400, not_found = 500,
+  not_ready = 600, already_registered = 712, not_supported = 801
 };
 
+constexpr size_t memory = 1ull << 32;
+const bool no_waits = getenv("EMULATED_NO_WAITS");
+
+char primary;
 std::mutex lock;
-std::map<char*, Range> ranges;
 thread_local std::vector<void*> current;
 long calls_until_failure, failure;
-bool lost;
+bool lost, windows;
 size_t room = -1ull / 2;  // for more device memory
+long waits, queries, unsent;
 
 int capability() { return getenv("EMULATED_CAPABILITY") ? atoi(getenv("EMULATED_CAPABILITY")) : 90; }
+bool concurrent_managed_access() { return !windows && capability() >= 60; }
 
-bool holds(const void* p, size_t size, bool device) {
-  auto range = ranges.upper_bound((char*)p);
-  if (range-- == ranges.begin()) return false;
-  return (range->second.kind == on_device) == device && (char*)p + size <= range->first + range->second.size;
+bool fails() {
+  if (!lost && (calls_until_failure <= 0 || --calls_until_failure > 0)) return false;
+  if ((lost = failure >= 700)) std::ranges::for_each(streams, abandon);
+  return true;
 }
-
-constexpr size_t page = 64 << 10, memory = 1ull << 32;
-size_t pages(size_t size) { return (size + page - 1) / page * page; }
-size_t aligned(size_t size) { return (size + 31) / 32 * 32; }
 
 int allocate(char** p, size_t size, Kind kind) {
   if (size == 0) return invalid_value;
   if (size > memory || (kind == on_device && size > room)) return out_of_memory;
   if (kind == on_device) room -= size;
-  char* base = (char*)mmap(nullptr, pages(size) + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  mprotect(base + page, pages(size), PROT_READ | PROT_WRITE);
-  *p = base + page + pages(size) - aligned(size);
-  memset(*p, 0xA5, size);
-  ranges[*p] = {size, kind, current.back()};
-  return success;
+  ranges[*p = map_pages(size)] = {size, kind, current.back()};
+  return guard_managed_memory(), success;
 }
 
 int release(char* p, Kind kind) {
   auto range = ranges.find(p);
   if (range == ranges.end() || range->second.kind != kind) return invalid_value;
   size_t size = range->second.size;
+  must_be_unused(p, size);
   if (kind == on_device) room += size;
-  if (kind != registered) munmap(p + aligned(size) - pages(size) - page, pages(size) + 2 * page);
+  if (kind != registered) unmap_pages(p, size);
   ranges.erase(range);
   return success;
+}
+
+// stream_of takes 0, 1 and 2 for the current context's default stream.
+Stream* stream_of(void* handle) {
+  bool is_default = (size_t)handle <= 2;
+  if (is_default && current.empty()) return nullptr;
+  for (Stream& s : streams) {
+    if (is_default ? s.is_default && s.context == current.back() : &s == handle) return &s;
+  }
+  return is_default ? &streams.emplace_back(Stream{current.back(), true}) : nullptr;
+}
+
+int queue(void* handle, Work work) {
+  Stream* s = stream_of(handle);
+  return s ? (enqueue(*s, std::move(work)), success) : invalid_handle;
 }
 
 struct End {
@@ -78,20 +79,23 @@ struct End {
   size_t pitch;
 };
 
-int copy(End dst, End src, size_t width, size_t height) {
+void copy_rows(char* to, size_t to_pitch, const char* from, size_t from_pitch, size_t width, size_t height) {
+  for (size_t y = 0; y < height; y++) memcpy(to + y * to_pitch, from + y * from_pitch, width);
+}
+
+int copy(End dst, End src, size_t width, size_t height, void* stream) {
   char *to = dst.type == 1 ? dst.host : dst.device, *from = src.type == 1 ? src.host : src.device;
   if (dst.pitch < width || src.pitch < width || !holds(to, (height - 1) * dst.pitch + width, dst.type == 2) ||
       !holds(from, (height - 1) * src.pitch + width, src.type == 2))
     return invalid_value;
-  for (size_t y = 0; y < height; y++) memcpy(to + y * dst.pitch, from + y * src.pitch, width);
-  return success;
+  return queue(stream, {{to, from}, [=](const void*) { copy_rows(to, dst.pitch, from, src.pitch, width, height); }});
 }
 
 }  // namespace
 
-#define CALL                      \
+#define CALL                   \
   std::lock_guard guard(lock); \
-  if (lost || (calls_until_failure > 0 && --calls_until_failure == 0)) return lost = failure >= 700, failure;
+  if (fails()) return failure;
 #define IN_CONTEXT CALL if (current.empty()) return invalid_context;
 
 extern "C" {
@@ -115,6 +119,31 @@ long emulatorLive() {
   return ranges.size();
 }
 
+// For tests: how often the host has waited, by synchronising a stream or a context, or by polling for a result.
+long emulatorWaits() {
+  std::lock_guard guard(lock);
+  return waits;
+}
+
+// For tests: the calls of cuStreamQuery.
+long emulatorQueries() {
+  std::lock_guard guard(lock);
+  return queries;
+}
+
+// For tests: how often a stream was synchronised with work that no query had sent on its way. Under Windows such work
+// only starts then.
+long emulatorUnsent() {
+  std::lock_guard guard(lock);
+  return unsent;
+}
+
+// For tests: whether the driver is that of Windows, which has no concurrent managed access.
+void emulatorWindows(bool is) {
+  std::lock_guard guard(lock);
+  windows = is, guard_managed_memory();
+}
+
 int cuGetErrorName(int code, const char** name) { return *name = code == 2 ? "CUDA_ERROR_OUT_OF_MEMORY" : "CUDA_ERROR_EMULATED", success; }
 int cuInit(unsigned) { return capability() == 0 ? no_device : success; }
 int cuDriverGetVersion(int* v) { CALL return *v = capability() < 53 ? 9010 : capability() == 53 ? 10020 : 13000, success; }
@@ -124,7 +153,8 @@ int cuDeviceGet(int* device, int ordinal) { CALL return *device = ordinal, succe
 int cuDeviceGetName(char* name, int length, int) { CALL return strncpy(name, "Emulated GPU", length), success; }
 
 int cuDeviceGetAttribute(int* v, int attribute, int) {
-  CALL std::map<int, int> attributes = {{16, 2}, {75, capability() / 10}, {76, capability() % 10}, {87, 2}, {99, capability() > 53}};
+  CALL std::map<int, int> attributes = {
+      {16, 2}, {75, capability() / 10}, {76, capability() % 10}, {87, 2}, {89, concurrent_managed_access()}, {99, capability() > 53}};
   return attributes.count(attribute) ? (*v = attributes[attribute], success) : invalid_value;
 }
 
@@ -133,7 +163,9 @@ int cuCtxPushCurrent_v2(void* context) { CALL return current.push_back(context),
 int cuCtxPopCurrent_v2(void**) { return current.empty() ? invalid_context : (current.pop_back(), success); }
 
 int cuCtxDestroy_v2(void* context) {
-  CALL for (auto [p, range] : std::map(ranges)) {
+  CALL streams.remove_if([&](const Stream& s) { return s.context == context; });
+  guard_managed_memory();
+  for (auto [p, range] : std::map(ranges)) {
     if (range.context == context) release(p, range.kind);
   }
   return success;
@@ -149,9 +181,10 @@ int cuPointerGetAttributes(unsigned count, const int* attributes, void** results
   for (unsigned i = 0; i < count; i++) {
     switch (attributes[i]) {
       case 1: *(void**)results[i] = range.context; break;
-      case 2: *(unsigned*)results[i] = range.kind == on_device ? 2 : 1; break;
+      case 2: *(unsigned*)results[i] = holds(p, 1, true) ? 2 : 1; break;
       case 7: *(u64*)results[i] = range.id; break;
-      case 8: case 9: *(int*)results[i] = 0; break;
+      case 8: *(int*)results[i] = range.kind == managed; break;
+      case 9: *(int*)results[i] = 0; break;
       case 11: *(char**)results[i] = start; break;
       case 12: *(size_t*)results[i] = range.size; break;
       default: return invalid_value;
@@ -167,7 +200,8 @@ int cuMemGetInfo_v2(size_t* free, size_t* total) {
 }
 
 int cuMemAlloc_v2(char** p, size_t size) { IN_CONTEXT return allocate(p, size, on_device); }
-int cuMemFree_v2(char* p) { IN_CONTEXT return release(p, on_device); }
+int cuMemAllocManaged(char** p, size_t size, unsigned flags) { IN_CONTEXT return flags == 1 ? allocate(p, size, managed) : not_supported; }
+int cuMemFree_v2(char* p) { IN_CONTEXT return release(p, holds(p, 1, false) ? managed : on_device); }
 int cuMemHostAlloc(char** p, size_t size, unsigned) { IN_CONTEXT return allocate(p, size, on_host); }
 int cuMemFreeHost(char* p) { IN_CONTEXT return release(p, on_host); }
 int cuMemHostUnregister(char* p) { IN_CONTEXT return release(p, registered); }
@@ -181,22 +215,62 @@ int cuMemHostRegister_v2(char* p, size_t size, unsigned) {
   return ranges[p] = {size, registered, current.back()}, success;
 }
 
-int cuMemsetD8Async(char* p, unsigned char v, size_t size, void*) { IN_CONTEXT return holds(p, size, true) ? (memset(p, v, size), success) : invalid_value; }
-int cuMemcpyHtoDAsync_v2(char* dst, char* src, size_t n, void*) { IN_CONTEXT return copy({.type = 2, .device = dst, .pitch = n}, {.type = 1, .host = src, .pitch = n}, n, 1); }
-int cuMemcpyDtoHAsync_v2(char* dst, char* src, size_t n, void*) { IN_CONTEXT return copy({.type = 1, .host = dst, .pitch = n}, {.type = 2, .device = src, .pitch = n}, n, 1); }
+int cuMemsetD8Async(char* p, unsigned char v, size_t size, void* stream) {
+  IN_CONTEXT return holds(p, size, true) ? queue(stream, {{p}, [=](const void*) { memset(p, v, size); }}) : invalid_value;
+}
+
+int cuMemcpyHtoDAsync_v2(char* dst, char* src, size_t n, void* stream) {
+  IN_CONTEXT return copy({.type = 2, .device = dst, .pitch = n}, {.type = 1, .host = src, .pitch = n}, n, 1, stream);
+}
+
+int cuMemcpyDtoHAsync_v2(char* dst, char* src, size_t n, void* stream) {
+  IN_CONTEXT return copy({.type = 1, .host = dst, .pitch = n}, {.type = 2, .device = src, .pitch = n}, n, 1, stream);
+}
 
 struct Copy2D {
   End src, dst;
   size_t width, height;
 };
-int cuMemcpy2DAsync_v2(const Copy2D* c, void*) { IN_CONTEXT return copy(c->dst, c->src, c->width, c->height); }
+int cuMemcpy2DAsync_v2(const Copy2D* c, void* stream) { IN_CONTEXT return copy(c->dst, c->src, c->width, c->height, stream); }
 
-int cuStreamCreate(void** stream, unsigned) { IN_CONTEXT return *stream = malloc(1), success; }
-int cuStreamDestroy_v2(void* stream) { IN_CONTEXT return free(stream), success; }
+// Streams that wait for the default one are not emulated.
+int cuStreamCreate(Stream** stream, unsigned flags) {
+  IN_CONTEXT return flags == 1 ? (*stream = &streams.emplace_back(Stream{current.back()}), success) : not_supported;
+}
+
+// An active stream stays, for a wait for its context to finish.
+int cuStreamDestroy_v2(void* handle) {
+  IN_CONTEXT Stream* stream = stream_of(handle);
+  if (!stream || stream->is_default) return invalid_handle;
+  return streams.remove_if([&](const Stream& s) { return &s == stream && !s.active; }), success;
+}
+
+// A wait that fails has still waited, as on a GPU, where its errors are those of the work.
+int cuStreamSynchronize(void* handle) {
+  std::lock_guard guard(lock);
+  Stream* s = stream_of(handle);
+  if (s && !no_waits) waits++, unsent += !s->pending.empty() && !s->queried, finish(*s);
+  return fails() ? failure : current.empty() ? invalid_context : s ? success : invalid_handle;
+}
+
+int cuCtxSynchronize() {
+  IN_CONTEXT for (Stream& s : streams) {
+    if (s.context == current.back()) finish(s);
+  }
+  return waits++, success;
+}
+
+// The first query after some work finds the stream busy, and the second finds it done.
+int cuStreamQuery(void* handle) {
+  std::lock_guard guard(lock);
+  Stream* s = stream_of(handle);
+  if (queries++; !s || !s->active) return s ? success : invalid_handle;
+  if (s->queried) return waits++, finish(*s), success;
+  s->queried = true, waits += run_for_poll(*s);
+  return not_ready;
+}
+
 int cuModuleUnload(std::string* module) { IN_CONTEXT return delete module, success; }
-int cuCtxSynchronize() { IN_CONTEXT return success; }
-int cuStreamQuery(void*) { return success; }
-int cuStreamSynchronize(void*) { IN_CONTEXT return success; }
 
 int cuModuleLoadData(std::string** module, const char* ptx) {
   IN_CONTEXT const char *target = strstr(ptx, ".target sm_"), *version = strstr(ptx, ".version ");
@@ -210,8 +284,10 @@ int cuModuleGetFunction(void** kernel, std::string* module, const char* name) {
   return *kernel && module->find(std::string(".entry ") + name + "(") != std::string::npos ? success : not_found;
 }
 
-int cuLaunchKernel(Entry* kernel, int x, int y, int z, int threads, int, int, int, void*, void** parameters, void**) {
+int cuLaunchKernel(Entry* kernel, int x, int y, int z, int threads, int, int, int, void* stream, void** parameters, void**) {
   IN_CONTEXT if (threads != kernel->threads || x < 1 || y < 1 || z < 1 || y > 65535 || z > 65535) return invalid_value;
-  return run_grid(*kernel, parameters[0], x, y, z), success;
+  std::vector<char*> words((kernel->parameter_size + 7) / 8);
+  memcpy(words.data(), parameters[0], kernel->parameter_size);
+  return queue(stream, {words, [=](const void* args) { run_grid(*kernel, args, x, y, z); }});
 }
 }

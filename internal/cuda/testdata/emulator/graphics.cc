@@ -5,11 +5,12 @@
 #include "driver.cc"
 #undef cuMemcpy2DAsync_v2
 
+#include <memory>
 #include <set>
 
 namespace {
 
-constexpr int already_mapped = 208, not_mapped = 211, invalid_graphics_context = 219, invalid_handle = 400, unknown = 999;
+constexpr int already_mapped = 208, not_mapped = 211, invalid_graphics_context = 219, unknown = 999;
 enum Graphics { same_gpu, other_gpu, not_nvidia, refuses_one };
 
 struct Format {
@@ -31,7 +32,8 @@ struct Resource {
   size_t width, height;
   int internal_format;
   bool mapped = false;
-  std::vector<char> texels;
+  // As they were at the last mapping. A pending copy keeps its own, since later drawing comes after it.
+  std::shared_ptr<std::vector<char>> texels;
 
   const Format& format() const { return formats.at(internal_format); }
   size_t pitch() const { return width * format().channels * format().sample_size; }
@@ -66,12 +68,13 @@ void check_target(unsigned name, int target) {
 
 // fetch reads the texels, whatever way of packing them the host has set.
 void fetch(Resource& r) {
+  r.texels = std::make_shared<std::vector<char>>(r.pitch() * r.height);
   int buffer;
   gl("glGetIntegerv", 0x88ED, &buffer);
   gl("glBindBuffer", 0x88EB, 0);
   std::map<int, int> packing;
   for (int name = 0x0D00; name <= 0x0D05; name++) gl("glGetIntegerv", name, &packing[name]), gl("glPixelStorei", name, int(name == 0x0D05));
-  gl("glGetTextureImage", r.name, 0, r.format().gl_format, r.format().gl_type, (int)r.texels.size(), r.texels.data());
+  gl("glGetTextureImage", r.name, 0, r.format().gl_format, r.format().gl_type, (int)r.texels->size(), r.texels->data());
   for (auto [name, value] : packing) gl("glPixelStorei", name, value);
   gl("glBindBuffer", 0x88EB, buffer);
 }
@@ -115,7 +118,7 @@ int cuGraphicsGLRegisterImage(Resource** resource, unsigned name, int target, un
   for (Resource* other : resources) {
     if (other->name == name && other->gl_context == r.gl_context && other->context == r.context) return invalid_handle;
   }
-  r.texels.resize(r.pitch() * r.height);
+  r.texels = std::make_shared<std::vector<char>>(r.pitch() * r.height);
   return registrations++, resources.insert(*resource = new Resource(r)), success;
 }
 
@@ -128,7 +131,10 @@ int cuGraphicsD3D11RegisterResource(Resource** resource, u64 name, unsigned flag
   return flags & ~(4 | 8) ? invalid_value : cuGraphicsGLRegisterImage(resource, name, 0x0DE1, 0);
 }
 
-int cuGraphicsUnregisterResource(Resource* r) { WITH_RESOURCE(r) return r->mapped ? already_mapped : (resources.erase(r), delete r, success); }
+int cuGraphicsUnregisterResource(Resource* r) {
+  WITH_RESOURCE(r) if (r->mapped) return already_mapped;
+  return must_be_unused(r, 1), resources.erase(r), delete r, success;
+}
 
 int cuGraphicsMapResources(unsigned count, Resource** list, void*) {
   Resource* r = *list;
@@ -160,7 +166,9 @@ int cuMemcpy2DAsync_v2(const Copy2D* c, void* stream) {
   if (c->src.x + c->width > r->pitch() || c->src.y + c->height > r->height || c->dst.type != 2 || c->dst.pitch < c->width ||
       c->dst.pitch % 512 != 0 || !holds(c->dst.device, (c->height - 1) * c->dst.pitch + c->width, true))
     return invalid_value;
-  for (size_t y = 0; y < c->height; y++) memcpy(c->dst.device + y * c->dst.pitch, &r->texels[(c->src.y + y) * r->pitch() + c->src.x], c->width);
-  return success;
+  auto run = [c = *c, texels = r->texels, pitch = r->pitch()](const void*) {
+    copy_rows(c.dst.device, c.dst.pitch, &(*texels)[c.src.y * pitch + c.src.x], pitch, c.width, c.height);
+  };
+  return queue(stream, {{c->dst.device, (char*)r}, run});
 }
 }

@@ -1,22 +1,23 @@
 // Stands in for kernels/hardware.h, so that the kernels compile for the host. Each thread is a fibre; see threads.cc.
+#pragma once
 #define PIXLANE_HARDWARE_H
 
 #include "../../kernels/types.h"
 
 #define DEVICE inline
 #define SHARED static
-#define KERNEL(name, Args, ...)                                              \
-  static void body_##name(const Args args);                                  \
-  extern "C" {                                                               \
-  Entry name = {[](const void* p) { body_##name(*(const Args*)p); }, __VA_ARGS__}; \
-  }                                                                          \
+#define KERNEL(name, Args, ...)                                                                  \
+  static void body_##name(const Args args);                                                      \
+  extern "C" {                                                                                   \
+  Entry name = {[](const void* p) { body_##name(*(const Args*)p); }, sizeof(Args), __VA_ARGS__}; \
+  }                                                                                              \
   static void body_##name(const Args args)
 #undef UNROLL
 #define UNROLL
 
 struct Entry {
   void (*run)(const void* args);
-  int threads, resident_blocks = 0;
+  int parameter_size, threads, resident_blocks = 0;
 };
 
 struct Position {
