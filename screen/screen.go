@@ -35,7 +35,8 @@ type Monitor struct {
 }
 
 // Monitors lists the monitors, with the primary one first.
-// If there are none, the error says why and wraps [pixlane.ErrUnavailable].
+// If there are none, the error says why and wraps [pixlane.ErrUnavailable]. That of an X server which has not answered
+// for 10 seconds, here or during a capture, also wraps [os.ErrDeadlineExceeded].
 func Monitors() ([]Monitor, error) { return monitors() }
 
 // check reports an error unless the options name one of the monitors, and a region on it.

@@ -62,6 +62,7 @@ func newGrabber(d *pixlane.Device, o Options) (grabber, error) {
 		return nil, err
 	}
 	g := &x11Grabber{Options: o, device: d, display: display, name: monitors[o.Monitor].Name}
+	display.Note = o.Note
 	if !o.HideCursor && !display.HasCursor {
 		o.Note("the cursor is left out: the X server lacks the XFIXES extension")
 	}

@@ -20,8 +20,11 @@ operation against the portable CPU kernels, and measure transfer rates. The repo
 fit to paste into a bug. It fails only if a check does: to have no GPU is no fault.`,
 		Example: "  pixlane doctor\n  pixlane doctor --json > report.json",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) (err error) {
-			report := doctor.Examine(versionLine())
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			report, err := interruptibly(cmd.Context(), func() (doctor.Report, error) { return doctor.Examine(versionLine()), nil })
+			if err != nil {
+				return classify(err)
+			}
 			if asJSON {
 				err = json.NewEncoder(con.stdout).Encode(report)
 			} else {

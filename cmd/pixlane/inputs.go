@@ -63,7 +63,7 @@ func (o *options) openInputs(ctx context.Context, con *console) (*inputs, error)
 			}
 			want.opts.End = 1
 		}
-		opened, err := media.Open(ctx, want.names, want.opts)
+		opened, err := openInput(ctx, want.names, want.opts)
 		if errors.Is(err, imageio.ErrFormat) && o.raw == (media.Shape{}) && in.frames == nil {
 			err = fmt.Errorf("%w; headerless frames need --raw WxH:FORMAT", err)
 		}
@@ -76,6 +76,14 @@ func (o *options) openInputs(ctx context.Context, con *console) (*inputs, error)
 		return nil, usagef("--raw does nothing here: every input is an image file, which says its own size and format")
 	}
 	return in, nil
+}
+
+func openInput(ctx context.Context, names []string, opts media.InputOptions) (*media.Input, error) {
+	open := func() (*media.Input, error) { return media.Open(ctx, names, opts) }
+	if slices.ContainsFunc(names, media.IsScreen) { // to list the monitors may wait for the X server
+		return interruptibly(ctx, open)
+	}
+	return open()
 }
 
 func ifGiven(name string) []string {

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/jezek/xgb/shm"
 	"github.com/jezek/xgb/xproto"
@@ -24,7 +25,7 @@ type Buffer struct {
 func (d *Display) NewBuffer(ctx context.Context, size int) (*Buffer, error) {
 	if d.Unshared == nil {
 		b, err := d.share(ctx, size, false)
-		if err == nil || ctx.Err() != nil {
+		if err == nil || ctx.Err() != nil || errors.Is(err, os.ErrDeadlineExceeded) {
 			return b, err
 		}
 		d.Unshared = err
@@ -63,7 +64,11 @@ func (b *Buffer) Close() error {
 	if b.segment == 0 {
 		return nil
 	}
-	shm.Detach(b.display.conn, b.segment)
+	b.display.closing.Lock()
+	defer b.display.closing.Unlock()
+	if !b.display.closed { // a request would then wait until the server has seen the connection end
+		shm.Detach(b.display.conn, b.segment)
+	}
 	return unix.SysvShmDetach(b.Bytes)
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/randr"
@@ -43,34 +44,58 @@ type Display struct {
 	Unshared error
 	// HasCursor says whether the server can tell what its cursor looks like.
 	HasCursor bool
+	// Note, if set, is told when a call has been waiting for the server for some time.
+	Note func(text string)
 
 	conn        *xgb.Conn
-	turn        chan struct{} // holds a token during an exchange
+	abandoned   chan struct{} // is closed when the exchange that was given up on has ended; nil if there is none
 	screen      xproto.ScreenInfo
 	encoding    encoding
 	hasMonitors bool
 	manyScreens bool
+
+	closing sync.Mutex
+	closed  bool
 }
 
 // Open connects to the display that the environment names.
 func Open() (*Display, error) {
-	d := &Display{Name: os.Getenv("DISPLAY"), turn: make(chan struct{}, 1)}
+	d := &Display{Name: os.Getenv("DISPLAY")}
 	if d.Name == "" {
 		if os.Getenv("WAYLAND_DISPLAY") != "" || os.Getenv("XDG_SESSION_TYPE") == "wayland" {
 			return nil, errWayland
 		}
 		return nil, errors.New("DISPLAY is not set; run in a desktop session, or set it to an X server such as :0")
 	}
-	var err error
-	if d.conn, err = xgb.NewConnDisplay(d.Name); err != nil {
-		return nil, fmt.Errorf("the X server %s cannot be reached (%s); check DISPLAY and XAUTHORITY",
-			d.Name, strings.TrimSpace(err.Error()))
-	}
-	if err := d.start(); err != nil {
-		d.Close()
+	var failure error
+	done := make(chan struct{})
+	go func() {
+		failure = d.connect()
+		close(done)
+	}()
+	if err := d.wait(context.Background(), done); err != nil {
+		go func() {
+			if <-done; failure == nil {
+				d.Close()
+			}
+		}()
 		return nil, err
 	}
+	if failure != nil {
+		return nil, failure
+	}
 	return d, nil
+}
+
+func (d *Display) connect() (err error) {
+	if d.conn, err = xgb.NewConnDisplay(d.Name); err != nil {
+		return fmt.Errorf("the X server %s cannot be reached (%s); check DISPLAY and XAUTHORITY",
+			d.Name, strings.TrimSpace(err.Error()))
+	}
+	if err = d.start(); err != nil {
+		d.Close()
+	}
+	return err
 }
 
 func (d *Display) start() error {
@@ -119,34 +144,9 @@ func (d *Display) enable(extension string) bool {
 }
 
 // Close ends the connection. Buffers stay readable until their own Close.
-func (d *Display) Close() { d.conn.Close() }
-
-// await returns what exchange does, unless ctx ends first: a server that another client has grabbed answers nobody.
-// An exchange that was abandoned still ends before the next begins, so that it cannot write over a later picture.
-func await[T any](ctx context.Context, d *Display, exchange func() (T, error)) (T, error) {
-	var result, none T
-	select {
-	case d.turn <- struct{}{}:
-	case <-ctx.Done():
-		return none, context.Cause(ctx)
-	}
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = exchange()
-		<-d.turn
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return none, context.Cause(ctx)
-	case err := <-done:
-		switch {
-		case errors.Is(err, io.EOF):
-			return none, fmt.Errorf("the X server %s closed the connection", d.Name)
-		case err != nil:
-			return none, fmt.Errorf("the X server %s refused a request: %w", d.Name, err)
-		}
-		return result, nil
-	}
+func (d *Display) Close() {
+	d.closing.Lock()
+	defer d.closing.Unlock()
+	d.closed = true
+	d.conn.Close()
 }

@@ -3,12 +3,15 @@ package xvfb
 
 import (
 	"bufio"
+	"cmp"
 	"os"
 	"os/exec"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
+
+	"golang.org/x/sys/unix"
 )
 
 // A Server is a running Xvfb.
@@ -17,6 +20,20 @@ type Server struct {
 	Display string
 	// Stop ends the server before the test does.
 	Stop func()
+
+	pid int
+}
+
+// Freeze suspends the server, which then answers nobody until thaw is called or the test ends.
+func (s Server) Freeze(t testing.TB) (thaw func()) {
+	t.Helper()
+	var info unix.Siginfo
+	if err := cmp.Or(unix.Kill(s.pid, unix.SIGSTOP), unix.Waitid(unix.P_PID, s.pid, &info, unix.WSTOPPED, nil)); err != nil {
+		t.Fatal(err)
+	}
+	thaw = sync.OnceFunc(func() { _ = unix.Kill(s.pid, unix.SIGCONT) }) // it is our child, and not yet waited for
+	t.Cleanup(thaw)
+	return thaw
 }
 
 // Start runs a server with a screen such as "640x480x24" until the test ends. Without Xvfb it skips the test.
@@ -49,5 +66,5 @@ func Start(t testing.TB, screen string, args ...string) Server {
 		stop()
 		t.Fatalf("Xvfb did not start: %s", &log)
 	}
-	return Server{":" + strings.TrimSpace(number), stop}
+	return Server{":" + strings.TrimSpace(number), stop, cmd.Process.Pid}
 }

@@ -2,7 +2,9 @@
 package doctor
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/pixlane/pixlane"
@@ -43,11 +45,13 @@ type Item struct {
 	Name   string `json:"name"`
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail,omitempty"`
+
+	hung bool // another program is there, but did not answer
 }
 
 func item(name string, err error) Item {
 	if err != nil {
-		return Item{Name: name, Detail: err.Error()}
+		return Item{Name: name, Detail: err.Error(), hung: errors.Is(err, os.ErrDeadlineExceeded)}
 	}
 	return Item{Name: name, OK: true}
 }
@@ -86,9 +90,10 @@ func examine(d Device) Device {
 	return d
 }
 
-// Healthy reports whether every check passed. To lack a GPU, an encoder or a screen is no fault.
+// Healthy reports whether every check passed. To lack a GPU, an encoder or a screen is no fault, but a screen that
+// hangs is one.
 func (r Report) Healthy() bool {
-	return !slices.ContainsFunc(r.Devices, func(d Device) bool {
+	return !slices.ContainsFunc(r.Capture, func(way Item) bool { return way.hung }) && !slices.ContainsFunc(r.Devices, func(d Device) bool {
 		return slices.ContainsFunc(d.Checks, func(check Item) bool { return !check.OK })
 	})
 }
