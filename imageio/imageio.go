@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/pixlane/pixlane/internal/format/raster"
+	"github.com/pixlane/pixlane/internal/sys/disk"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -40,7 +41,7 @@ func ReadFile(path string) (pixel.Image, error) {
 }
 
 // WriteFile writes an image in the kind of file that the path's ending names.
-// The file appears whole, replacing any that was there, or not at all.
+// The file appears whole, replacing any that was there, or not at all, even if the power fails.
 func WriteFile(path string, img pixel.Image) error {
 	return raster.About(path, writeFile(path, img))
 }
@@ -50,7 +51,8 @@ func writeFile(path string, img pixel.Image) error {
 	if !ok {
 		return raster.Unsupportedf("the ending %q; use .tif, .png, .jpg, .bmp, .npy or .raw", filepath.Ext(path))
 	}
-	f, err := os.Create(filepath.Join(filepath.Dir(path), ".pixlane-"+rand.Text()))
+	folder, _ := filepath.Split(path)
+	f, err := os.Create(folder + ".pixlane-" + rand.Text())
 	if err != nil {
 		return err
 	}
@@ -62,8 +64,14 @@ func writeFile(path string, img pixel.Image) error {
 	if err == nil {
 		err = w.Close()
 	}
+	if err == nil {
+		err = disk.Sync(f)
+	}
 	if err := cmp.Or(err, f.Close()); err != nil {
 		return err
 	}
-	return os.Rename(f.Name(), path)
+	if err := os.Rename(f.Name(), path); err != nil {
+		return err
+	}
+	return disk.SyncFolder(folder)
 }

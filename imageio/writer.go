@@ -18,11 +18,17 @@ import (
 type Writer struct {
 	kind   Kind
 	w      io.Writer
-	tiff   *tiff.Writer
+	tiff   tiffWriter
 	npy    *npy.Writer
 	first  pixel.Image // the size and stored format of the first frame, without pixels
 	err    error       // a failure that has left the output incomplete
 	closed bool
+}
+
+type tiffWriter interface {
+	Write(pixel.Image, tiff.Meta) error
+	Shrink(room int64) (frames int, offset, size int64)
+	Close() error
 }
 
 // NewWriter returns a writer of the given kind of file.
@@ -40,9 +46,11 @@ func NewWriter(w io.Writer, kind Kind) (*Writer, error) {
 		at, err := file.Seek(0, io.SeekCurrent)
 		ok = err == nil && at == 0
 	}
-	switch {
+	switch recording, live := w.(raster.Recording); {
 	case !ok:
 		return nil, raster.Unsupportedf("%v output needs a new file that can seek; write raw frames to a stream", kind)
+	case kind == TIFF && live:
+		writer.tiff = tiff.NewRecorder(recording)
 	case kind == TIFF:
 		writer.tiff = tiff.NewWriter(file)
 	default:

@@ -3,9 +3,7 @@ package media
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
+	"os"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -14,10 +12,10 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// files is the sink for image files.
+// files is the sink for image files, but for a [recording].
 type files struct {
-	*staging
-	live bool // the frames cannot be had again
+	staging
+	publisher *publisher // set while there are live frames to come
 
 	open     *stagedFile // the one that may take more frames
 	previous Origin
@@ -25,6 +23,14 @@ type files struct {
 
 	encoders *errgroup.Group
 	failed   context.Context // ends with the encoders' first error
+}
+
+func newFiles(p *place) *files {
+	f := &files{staging: staging{p}}
+	if p.live {
+		f.publisher = newPublisher(f.staging)
+	}
+	return f
 }
 
 func (f *files) write(img pixel.Image, from Origin) error {
@@ -49,8 +55,7 @@ func (f *files) write(img pixel.Image, from Origin) error {
 	}
 	f.previous = from
 	err := f.open.writer.Write(img, from.Meta)
-	// A frame that is refused leaves the file as it was. After the system's error, it can take no more.
-	if _, broken := errors.AsType[*fs.PathError](err); err != nil && !broken {
+	if err != nil && !isBroken(err) {
 		return about(f.open.path, err)
 	}
 	if err != nil || f.scheme == numbered {
@@ -80,38 +85,25 @@ func (f *files) encodeLater(name string, img pixel.Image) error {
 	}
 	f.encoders.Go(func() error {
 		if err := file.writer.Write(own, nil); err != nil {
-			file.file.Close()
+			_ = f.end(file) // it is not whole
 			return about(file.path, err)
 		}
-		return f.finish(file)
+		return f.finishFile(file)
 	})
 	return nil
 }
 
-func (f *files) finish(file *stagedFile) error {
-	err := file.writer.Close()
-	if err != nil && f.live && f.scheme == oneFile {
-		return f.salvage(file, about(file.path, err))
+func (f *files) finishFile(file *stagedFile) error {
+	err := f.end(file)
+	if err == nil && f.live {
+		f.publisher.whole <- file.name
 	}
-	// Numbered files of live frames appear as soon as they are whole.
-	if err = about(file.path, cmp.Or(err, file.file.Close())); err != nil || !f.live || f.scheme != numbered {
-		return err
-	}
-	return f.publish(file.name)
-}
-
-// salvage keeps what it can of a stack that could not be finished, and adds that to the failure.
-func (f *files) salvage(file *stagedFile, failure error) error {
-	frames, err := file.writer.Salvage()
-	if cmp.Or(err, file.file.Close()) != nil || frames == 0 || f.publish(file.name) != nil {
-		return failure
-	}
-	return fmt.Errorf("%w; the file keeps the first %d of its frames", failure, frames)
+	return err
 }
 
 func (f *files) finishOpen() {
 	if f.open != nil {
-		f.err, f.open = f.finish(f.open), nil
+		f.err, f.open = f.finishFile(f.open), nil
 	}
 }
 
@@ -122,18 +114,34 @@ func (f *files) wait() error {
 	return f.encoders.Wait()
 }
 
-func (f *files) commit() error {
+func (f *files) finish() error {
 	f.finishOpen()
-	if err := cmp.Or(f.err, f.wait()); err != nil {
+	err := cmp.Or(f.err, f.wait())
+	switch {
+	case f.live:
+		defer func() { f.publisher = nil }()
+		return both(err, f.publisher.finish())
+	case err != nil:
 		return err
+	}
+	return f.prepareAll()
+}
+
+func (f *files) commit() error {
+	if f.live {
+		return nil // they are in place
 	}
 	return f.publishAll()
 }
 
-func (f *files) close() error {
-	_ = f.wait() // their files are dropped
+func (f *files) close() (err error) {
+	_ = f.wait() // a file that failed is dropped
 	if f.open != nil {
-		f.open.file.Close()
+		_ = f.open.file.Close()
+		_ = os.Remove(f.open.file.Name())
 	}
-	return f.remove()
+	if f.publisher != nil {
+		err = f.publisher.finish()
+	}
+	return both(err, f.leave())
 }

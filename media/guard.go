@@ -47,8 +47,11 @@ func newGuard(opts OutputOptions) guard {
 }
 
 // check reports why path may not be written, if so. It returns the file that is there, or nil.
-func (g guard) check(path string) (fs.FileInfo, error) {
-	info, err := os.Stat(path)
+func (g guard) check(path string) (fs.FileInfo, error) { return g.checkAt(path, path) }
+
+// checkAt is check for a file that is reached by another path than the one to show.
+func (g guard) checkAt(at, path string) (fs.FileInfo, error) {
+	info, err := os.Stat(at)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil

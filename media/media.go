@@ -2,7 +2,7 @@
 //
 // An [Input] is a [pixlane.Source] over images, videos, folders, globs, streams and the screen.
 // An [Output] writes a pipeline's results to a stack, a single image, a file for each frame, a video or a stream.
-// It never overwrites an input, and what it writes, video aside, appears whole or not at all.
+// It never overwrites an input, and what it writes, video and live frames aside, appears whole or not at all.
 //
 // Errors about a name or an option that makes no sense wrap [pixlane.ErrInvalid]. Those about a file's content wrap
 // one of imageio's.

@@ -26,19 +26,27 @@ type naming struct {
 	scheme scheme
 	folder string
 	name   func(Origin) string
+	// before and after stand around the number in a numbered name.
+	before, after string
 }
 
 var (
 	frameNumber  = regexp.MustCompile(`%(\d{0,2})d`)
 	letterEnding = regexp.MustCompile(`\.[A-Za-z]+$`)
+	urlScheme    = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`) // a single letter is a drive
 )
 
 func parseName(name, folderEnding string, float bool) (naming, error) {
+	if urlScheme.MatchString(name) {
+		// The rest is not repeated, since it may hold a password.
+		return naming{}, fault.New(pixel.ErrInvalid, "%s... is a URL, and only files are written; to stream, pipe the raw frames of the name - to ffmpeg",
+			urlScheme.FindString(name))
+	}
 	if endsInSlash(name) {
 		if _, ok := imageio.KindOf(cmp.Or(folderEnding, ".tif")); !ok {
 			return naming{}, unknownEnding(folderEnding)
 		}
-		return naming{byInput, name, func(from Origin) string { return keptName(from, folderEnding, float) }}, nil
+		return naming{scheme: byInput, folder: name, name: func(from Origin) string { return keptName(from, folderEnding, float) }}, nil
 	}
 	if namedAsVideo(name) && !IsVideo(name) {
 		return naming{}, fault.New(pixel.ErrInvalid, "%s: video is written only as MP4; end the name in .mp4", name)
@@ -54,13 +62,13 @@ func parseName(name, folderEnding string, float bool) (naming, error) {
 		return naming{}, fault.New(pixel.ErrInvalid, "%s has more than one place for the frame's number", name)
 	case len(at) == 1:
 		before, format, after := base[:at[0][0]], "%0"+base[at[0][2]:at[0][3]]+"d", base[at[0][1]:]
-		return naming{numbered, folder, func(from Origin) string { return before + fmt.Sprintf(format, from.Frame) + after }}, nil
+		return naming{numbered, folder, func(from Origin) string { return before + fmt.Sprintf(format, from.Frame) + after }, before, after}, nil
 	}
 	// The file behind a link is replaced, and the link stays.
 	if target, err := filepath.EvalSymlinks(name); err == nil && isLink(name) {
 		folder, base = filepath.Split(target)
 	}
-	return naming{oneFile, folder, func(Origin) string { return base }}, nil
+	return naming{scheme: oneFile, folder: folder, name: func(Origin) string { return base }}, nil
 }
 
 func unknownEnding(name string) error {

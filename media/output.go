@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"sync"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/internal/sys/disk"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/video"
 )
@@ -34,21 +36,29 @@ type OutputOptions struct {
 
 // An Output takes frames to files or to a stream. Only one goroutine may use it at a time.
 //
-// Nothing appears, and no earlier file changes, until Commit. The exceptions are stdout, the numbered files of a
-// live source, each of which appears as soon as it is whole, and a video, which grows in its place and is always kept.
+// Nothing appears, and no earlier file changes, until Commit, which also waits for the disk. The exceptions are stdout,
+// a video with a new name, which grows in its place and is always kept, and the frames of a live source.
+//
+// Live frames are never dropped, and can be read at every moment. Numbered files appear as soon as they are whole.
+// One file, such as run.tif, grows as run.live.tif, or run.live-2.tif if that is taken. If it cannot have its name in
+// the end it stays so, and the error says where it is.
 type Output struct {
 	sink    sink
 	movie   *movie // the sink, if it is one
-	files   iter.Seq[string]
+	plan    *plan  // nil for stdout
 	written int
-	closed  bool
+
+	finished, closed bool
+	failure          error // of finishing
 }
 
 // A sink is one kind of destination.
 type sink interface {
 	write(img pixel.Image, from Origin) error
+	// finish does all that may fail, short of replacing a file. It is called at most once, after one or more frames.
+	finish() error
 	commit() error
-	// close drops what has not been committed.
+	// close drops what has not been committed, unless it is live.
 	close() error
 }
 
@@ -63,36 +73,42 @@ type sink interface {
 func Create(name string, opts OutputOptions) (*Output, error) {
 	guard := newGuard(opts)
 	if name == stdio {
-		s, err := newStream(opts.Stdout, guard)
+		s, err := newStream(opts.Stdout, guard, plan{source: opts.Source}.live())
 		if err != nil {
 			return nil, err
 		}
-		return &Output{sink: s, files: func(func(string) bool) {}}, nil
+		return &Output{sink: s}, nil
 	}
 	n, err := parseName(name, opts.Ending, opts.Float)
 	if err != nil {
 		return nil, err
 	}
-	p := plan{n, opts.Source, IsVideo(name)}
+	p := &plan{n, opts.Source, IsVideo(name)}
 	if err := p.check(guard); err != nil {
 		return nil, err
 	}
-	s, err := newStaging(n, guard)
+	folder, err := newPlace(n, guard, p.live())
 	if err != nil {
 		return nil, err
 	}
-	if p.video {
-		m, err := newMovie(s, opts)
-		if err != nil {
-			return nil, err
-		}
-		return &Output{sink: m, movie: m, files: p.paths}, nil
+	if !p.video && (!p.live() || p.scheme != oneFile) {
+		return &Output{sink: newFiles(folder), plan: p}, nil
 	}
-	return &Output{sink: &files{staging: s, live: p.live()}, files: p.paths}, nil
+	file := newGrowing(folder)
+	if !p.video {
+		return &Output{sink: &recording{growing: file}, plan: p}, nil
+	}
+	m := newMovie(file, opts)
+	return &Output{sink: m, movie: m, plan: p}, nil
 }
 
 // Files yields the paths that will be written, as far as [OutputOptions.Source] tells them in advance.
-func (o *Output) Files() iter.Seq[string] { return o.files }
+func (o *Output) Files() iter.Seq[string] {
+	if o.plan == nil {
+		return func(func(string) bool) {}
+	}
+	return o.plan.paths
+}
 
 // SetDevice names the device that a video is encoded on, before the first frame. Close the output before the device.
 // The default is the CPU.
@@ -114,7 +130,7 @@ func (o *Output) Dropped() int {
 // the frame its number, name, time and TIFF metadata. With any other tag, frames are numbered from 0 and evenly spaced.
 //
 // Files that hold one frame each are encoded in parallel, so a failure may be reported by a later Write or by Commit.
-// If a stack of live frames fills the disk, here or in Commit, those that fit are put in place, and the error says so.
+// If a stack of live frames fills the disk, here or in Commit, those that fit are kept, and the error says so.
 func (o *Output) Write(img pixel.Image, tag any) error {
 	return o.add(tag, func(from Origin) error { return o.sink.write(img, from) })
 }
@@ -132,7 +148,7 @@ func (o *Output) WriteFrame(f *pixlane.Frame, tag any) error {
 }
 
 func (o *Output) add(tag any, write func(Origin) error) error {
-	if o.closed {
+	if o.closed || o.finished {
 		return fs.ErrClosed
 	}
 	from, ok := tag.(Origin)
@@ -149,19 +165,31 @@ func (o *Output) add(tag any, write func(Origin) error) error {
 	return nil
 }
 
-// Commit finishes the frames written so far into valid files, puts them in place and closes the output.
-// If there were none, it writes no file.
-func (o *Output) Commit() error {
+// Finish is the first half of Commit: it completes the files and waits until they are on the disk, but replaces nothing.
+// Finish all of several outputs before committing any, and the failure of one costs no earlier file.
+func (o *Output) Finish() error {
 	if o.closed {
 		return fs.ErrClosed
 	}
-	if o.written == 0 {
-		return o.Close()
+	if !o.finished && o.written > 0 {
+		o.failure = o.sink.finish()
 	}
-	return cmp.Or(o.sink.commit(), o.Close())
+	o.finished = true
+	return o.failure
 }
 
-// Close drops whatever has not been committed. It may be called more than once, and after Commit.
+// Commit finishes the frames written so far into valid files, puts them in place and closes the output.
+// If there were none, it writes no file.
+func (o *Output) Commit() error {
+	err := o.Finish()
+	if err == nil && o.written > 0 {
+		err = o.sink.commit()
+	}
+	return both(err, o.Close())
+}
+
+// Close drops whatever has not been committed. Live frames are finished and kept instead, but replace no file.
+// It may be called more than once, and after Commit.
 func (o *Output) Close() error {
 	if o.closed {
 		return nil
@@ -170,22 +198,36 @@ func (o *Output) Close() error {
 	return o.sink.close()
 }
 
-// A stream is a sink for raw frames. Each is gone once it is written, so there is nothing to finish.
-type stream struct{ *imageio.Writer }
+// A stream is a sink for raw frames. Each is gone once it is written, so there is little to finish.
+type stream struct {
+	*imageio.Writer
+	settle func() error
+}
 
-func newStream(w io.Writer, g guard) (stream, error) {
+func newStream(w io.Writer, g guard, live bool) (s stream, err error) {
 	if w == nil {
 		w = os.Stdout
 	}
+	s.settle = func() error { return nil }
 	if f, ok := w.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && g.isInput(info) {
+		switch info, err := f.Stat(); {
+		case err != nil:
+		case g.isInput(info):
 			return stream{}, overwritesInput("stdout")
+		case live && info.Mode().IsRegular():
+			synced := disk.Record(f)
+			w, s.settle = synced, sync.OnceValue(synced.Settle)
 		}
 	}
-	writer, err := imageio.NewWriter(w, imageio.Raw)
-	return stream{writer}, err
+	s.Writer, err = imageio.NewWriter(w, imageio.Raw)
+	return s, err
 }
 
 func (s stream) write(img pixel.Image, _ Origin) error { return about("stdout", s.Write(img, nil)) }
+func (s stream) finish() error                         { return about("stdout", s.settle()) }
 func (s stream) commit() error                         { return nil }
-func (s stream) close() error                          { return nil }
+
+func (s stream) close() error {
+	_ = s.settle() // finish reports it
+	return nil
+}

@@ -2,39 +2,21 @@ package media
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/disk"
 )
 
 // A staging is a hidden folder in which files are written under their final names, to be moved up when they are whole.
 // The file system keeps the list, so memory does not grow with it, and knows which names are the same to it.
-type staging struct {
-	naming
-	guard  guard
-	hidden string
-	made   []string // the folders that were made for it, innermost first
-}
+type staging struct{ *place }
 
-func newStaging(n naming, g guard) (*staging, error) {
-	s := &staging{naming: n, guard: g, hidden: n.path(".pixlane-" + rand.Text())}
-	for folder := filepath.Clean(n.folder); !isFolder(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Lstat(folder); errors.Is(err, fs.ErrNotExist) {
-			s.made = append(s.made, folder)
-		}
-	}
-	if err := os.MkdirAll(s.hidden, 0o777); err != nil {
-		s.removeFolders()
-		return nil, about("cannot write in "+cmp.Or(n.folder, "the current folder"), err)
-	}
-	return s, nil
-}
+func (s staging) staged(name string) string { return join(s.at(s.hidden), name) }
 
 // A stagedFile is one that is being written.
 type stagedFile struct {
@@ -43,24 +25,21 @@ type stagedFile struct {
 	writer     *imageio.Writer
 }
 
-func (s *staging) create(name string) (*stagedFile, error) {
+func (s staging) create(name string) (*stagedFile, error) {
 	path := s.path(name)
-	old, err := s.guard.check(path)
-	if err != nil {
-		return nil, err
+	if !s.live { // live frames are written whatever stands in their way
+		if _, err := s.check(name); err != nil {
+			return nil, err
+		}
 	}
-	file, err := os.OpenFile(join(s.hidden, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(s.staged(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return nil, collision(path, "two inputs")
 	} else if err != nil {
 		return nil, about(path, err)
 	}
 	kind, _ := imageio.KindOf(name)
-	var to io.Writer = file
-	if old == nil { // ext4 flushes a file before it replaces another, but not if its space was reserved
-		to = reserving(file)
-	}
-	writer, err := imageio.NewWriter(to, kind)
+	writer, err := imageio.NewWriter(reserving(file), kind)
 	if err != nil {
 		file.Close()
 		return nil, about(path, err)
@@ -72,49 +51,65 @@ func collision(path, inputs string) error {
 	return fault.New(fs.ErrInvalid, "%s would both be written to %s; use a numbered name such as out/%%04d.tif", inputs, path)
 }
 
-// publish moves a finished file to its place. One that it replaces hands on its permissions.
-func (s *staging) publish(name string) error {
-	staged, path := join(s.hidden, name), s.path(name)
-	old, err := s.guard.check(path)
+// end closes a file, and removes it unless it is whole.
+func (s staging) end(f *stagedFile) error {
+	err := cmp.Or(f.writer.Close(), f.file.Close())
 	if err != nil {
-		return err
+		_ = os.Remove(f.file.Name())
 	}
-	if old != nil {
-		_ = os.Chmod(staged, old.Mode().Perm()) // not every file system has permissions
-	}
-	return about(path, os.Rename(staged, path))
+	return about(f.path, err)
 }
 
-func (s *staging) publishAll() error {
-	// Whether a listing skips entries while others are moved away is up to the system, so each batch starts afresh.
+// batch is how many files are dealt with at a time.
+const batch = 4096
+
+func (s staging) sync(names []string) error {
+	return about(s.path(names[0]), disk.SyncFiles(s.at(s.hidden), names))
+}
+
+// prepareAll puts the files on the disk, and makes sure that nothing stands in their way.
+func (s staging) prepareAll() error {
+	folder, err := os.Open(s.at(s.hidden))
+	if err != nil {
+		return about(s.path(s.hidden), err)
+	}
+	defer folder.Close()
 	for {
-		folder, err := os.Open(s.hidden)
-		if err != nil {
-			return err
-		}
-		names, err := folder.Readdirnames(4096)
-		folder.Close()
+		names, err := folder.Readdirnames(batch)
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
+			return about(s.path(s.hidden), err)
+		}
+		if err := s.sync(names); err != nil {
 			return err
 		}
 		for _, name := range names {
-			if err := s.publish(name); err != nil {
+			if _, err := s.check(name); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-// remove drops all that has not been published.
-func (s *staging) remove() error {
-	defer s.removeFolders()
-	return os.RemoveAll(s.hidden)
-}
-
-func (s *staging) removeFolders() {
-	for _, folder := range s.made {
-		_ = os.Remove(folder) // it stays if it holds anything
+func (s staging) publishAll() error {
+	// Whether a listing skips entries while others are moved away is up to the system, so each batch starts afresh.
+	for {
+		folder, err := os.Open(s.at(s.hidden))
+		if err != nil {
+			return about(s.path(s.hidden), err)
+		}
+		names, err := folder.Readdirnames(batch)
+		folder.Close()
+		if errors.Is(err, io.EOF) {
+			return s.settle("")
+		} else if err != nil {
+			return about(s.path(s.hidden), err)
+		}
+		for _, name := range names {
+			if err := s.publish(s.staged(name), name, true); err != nil {
+				return err
+			}
+		}
 	}
 }

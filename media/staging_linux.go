@@ -5,6 +5,8 @@ import (
 	"os"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/pixlane/pixlane/internal/sys/disk"
 )
 
 // pieceSize is small enough that new pages are still in the processor's cache when the kernel has cleared them.
@@ -36,5 +38,6 @@ func (r reserver) Write(b []byte) (written int, err error) {
 		n, err = r.File.Write(b[written:min(len(b), written+pieceSize-(int(at)+written)%pieceSize)])
 		written += n
 	}
+	disk.StartSync(r.File) // so that the disk works while the next frame is made, and not only at the end
 	return written, err
 }

@@ -2,8 +2,9 @@ package media
 
 import (
 	"cmp"
+	"errors"
 	"image"
-	"os"
+	"io/fs"
 	"slices"
 
 	"github.com/pixlane/pixlane"
@@ -12,11 +13,10 @@ import (
 	"github.com/pixlane/pixlane/video"
 )
 
-// A movie is the sink for an MP4 file. It is written in its place, so that it survives the program's death.
+// A movie is the sink for an MP4 file. It is written in its place, so that it survives the program's death, or beside a file that is there.
 type movie struct {
-	path   string
-	place  *staging // for its guard, and the folders that it made
-	source *Input   // may be nil
+	*growing
+	source *Input // may be nil
 	opts   video.Options
 	device lazyDevice
 
@@ -25,13 +25,13 @@ type movie struct {
 	shape    Shape
 }
 
-func newMovie(place *staging, opts OutputOptions) (*movie, error) {
-	m := &movie{path: place.path(place.name(Origin{})), place: place, source: opts.Source, opts: opts.Video}
+func newMovie(file *growing, opts OutputOptions) *movie {
+	m := &movie{growing: file, source: opts.Source, opts: opts.Video}
 	if in := m.source; in != nil {
 		m.opts.FPS = min(max(in.rate(), 0.001), 1000)
 		m.opts.Live = !slices.ContainsFunc(in.parts, func(p part) bool { return !p.realTime })
 	}
-	return m, os.Remove(place.hidden) // it has shown that the folder can be written in
+	return m
 }
 
 func (m *movie) write(img pixel.Image, from Origin) error {
@@ -46,7 +46,7 @@ func (m *movie) write(img pixel.Image, from Origin) error {
 		m.uploaded, err = device.Upload(img)
 	}
 	if err != nil {
-		return about(m.path, err)
+		return m.about(err)
 	}
 	return m.writeFrame(m.uploaded, from)
 }
@@ -63,9 +63,9 @@ func (m *movie) writeFrame(f *pixlane.Frame, from Origin) error {
 	// A screen may change its size at any moment, and a recording has to go on.
 	if shape != m.shape && (m.source == nil || !m.source.hasScreen()) {
 		return fault.New(pixlane.ErrMismatch, "%s: frame %d is %v, but the video began with %dx%d %v; the frames of one video must be alike",
-			m.path, from.Frame, f, m.shape.Width, m.shape.Height, m.shape.Format)
+			m.path(m.final), from.Frame, f, m.shape.Width, m.shape.Height, m.shape.Format)
 	}
-	return about(m.path, m.writer.Write(f, from.Time))
+	return m.about(m.writer.Write(f, from.Time))
 }
 
 func (m *movie) start(size image.Point) error {
@@ -73,27 +73,47 @@ func (m *movie) start(size image.Point) error {
 	if err != nil {
 		return err
 	}
-	if _, err := m.place.guard.check(m.path); err != nil {
+	if err := m.claimName(); err != nil {
 		return err
 	}
-	m.writer, err = video.Create(device, m.path, size.X, size.Y, m.opts)
-	return about(m.path, err)
+	if m.writer, err = video.Create(device, m.where(m.current), size.X, size.Y, m.opts); err != nil {
+		_ = m.seal() // it is empty
+	}
+	return m.about(err)
 }
 
-func (m *movie) commit() error {
-	if m.source == nil {
-		return about(m.path, m.writer.Close())
+func (m *movie) claimName() error {
+	err := m.claim(m.final)
+	switch {
+	case !errors.Is(err, fs.ErrExist):
+		return m.about(err)
+	case m.live:
+		return m.about(m.claimSpare())
 	}
-	return about(m.path, m.writer.CloseAt(m.source.timeline.end()))
+	if _, err := m.check(m.final); err != nil {
+		return err
+	}
+	return m.about(m.claim(m.hidden + ".mp4"))
 }
+
+func (m *movie) finish() error {
+	var err error
+	if m.source == nil {
+		err = m.writer.Close()
+	} else {
+		err = m.writer.CloseAt(m.source.timeline.end())
+	}
+	return cmp.Or(m.about(err), m.seal(), m.ready())
+}
+
+func (m *movie) commit() error { return m.keep(true) }
 
 func (m *movie) close() (err error) {
-	if m.writer != nil {
-		err = about(m.path, m.writer.Close())
+	if m.file != nil {
+		err = cmp.Or(m.about(m.writer.Close()), m.seal())
 	}
 	m.freeUploaded()
-	m.place.removeFolders()
-	return cmp.Or(err, m.device.close())
+	return cmp.Or(both(err, m.growing.close()), m.device.close())
 }
 
 func (m *movie) freeUploaded() {

@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -23,6 +24,9 @@ const (
 	statusInterrupted = 130
 )
 
+// echoTime is how long further signals count as the first. timeout, for one, sends its signal to the program and again to its group.
+const echoTime = time.Second
+
 func main() {
 	interruptions := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
@@ -30,8 +34,8 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), interruptions...)
 	context.AfterFunc(ctx, func() {
-		signal.Ignore(syscall.SIGHUP) // a terminal that closes sends it twice
-		stop()                        // so that a second Ctrl-C ends the program at once
+		signal.Ignore(syscall.SIGHUP)  // a terminal that closes sends it twice
+		time.AfterFunc(echoTime, stop) // so that a second Ctrl-C ends the program at once
 	})
 	// A closed pipe must be a write error, which lets unfinished files be removed.
 	signal.Ignore(syscall.SIGPIPE)
@@ -71,7 +75,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	case ctx.Err() != nil && (errors.Is(err, context.Cause(ctx)) || errors.Is(err, syscall.EPIPE)):
 		con.say("interrupted")
 		return statusInterrupted
-	case !errors.Is(err, errReaderLeft):
+	case !errors.Is(err, errReaderLeft) && !errors.Is(err, errSaid):
 		con.say(failure.Error())
 	}
 	return statusFailed

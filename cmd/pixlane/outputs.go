@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/pixlane/pixlane"
@@ -25,6 +25,8 @@ type outputs struct {
 	print                                               report.Printer
 	chart                                               chart.Chart
 	written                                             int // frames
+	live                                                bool
+	failure                                             error // of write, which the run reports
 }
 
 type output struct {
@@ -37,7 +39,7 @@ func (o *options) createOutputs(con *console, in *inputs) (_ *outputs, err error
 	if o.plot != "" && !isPicture(o.plot) {
 		return nil, usagef("--plot draws one picture, so its name must end in .png, .jpg or .bmp")
 	}
-	out := &outputs{options: o, print: o.printer(con)}
+	out := &outputs{options: o, print: o.printer(con), live: in.frames.Info().Live}
 	encoding := o.video
 	encoding.Note = con.noteOnce
 	defer func() {
@@ -86,31 +88,14 @@ func isPicture(name string) bool {
 }
 
 func (out *outputs) checkApart() error {
-	if len(out.all) < 2 {
-		return nil
-	}
-	writers := map[string]string{}
-	for _, o := range out.all {
-		var folder string
-		for path := range o.Files() {
-			if folder == "" { // an output has only one
-				folder = realPath(filepath.Dir(path))
+	for i, o := range out.all {
+		for _, other := range out.all[:i] {
+			if path := other.SharedFile(o.Output); path != "" {
+				return usagef("%s and %s would both write %s; give them different names", other.flag, o.flag, path)
 			}
-			file := filepath.Join(folder, filepath.Base(path))
-			if other, taken := writers[file]; taken {
-				return usagef("%s and %s would both write %s; give them different names", other, o.flag, path)
-			}
-			writers[file] = o.flag
 		}
 	}
 	return nil
-}
-
-// realPath gives all the ways to write an existing folder's name the same result, as far as they can be resolved.
-func realPath(folder string) string {
-	absolute, _ := filepath.Abs(folder)
-	resolved, _ := filepath.EvalSymlinks(absolute)
-	return cmp.Or(resolved, absolute, folder)
 }
 
 // printer returns nil if no results are to be printed.
@@ -128,7 +113,8 @@ func (o *options) printer(con *console) report.Printer {
 }
 
 // write hands one frame's result to each output. pattern is nil if there is no matching.
-func (out *outputs) write(r *pixlane.Result, pattern *pixlane.Pattern) error {
+func (out *outputs) write(r *pixlane.Result, pattern *pixlane.Pattern) (err error) {
+	defer func() { out.failure = err }()
 	from := r.Tag.(media.Origin)
 	if out.frameOutput != nil {
 		if err := out.writeFrame(r, from); err != nil {
@@ -207,21 +193,47 @@ func (out *outputs) printResult(r *pixlane.Result, from media.Origin) error {
 	}
 }
 
-// commit puts every file in place that can be, and says so.
-func (out *outputs) commit(con *console) (err error) {
+// commit puts the files in place once all of them are whole, and says so. If one is not, nothing is replaced, and only live frames are kept.
+func (out *outputs) commit(con *console) error {
+	var failures []error
+	failed := func(err error) bool {
+		if err != nil {
+			failures = append(failures, err)
+		}
+		return err != nil
+	}
 	if out.plotOutput != nil {
-		err = out.writePlot()
+		failed(out.writePlot())
 	}
 	for _, o := range out.all {
-		switch failed := o.Commit(); {
-		case failed != nil:
-			err = cmp.Or(err, failed)
-		case o.Output == out.frameOutput && o.name != stdio:
+		failed(o.Finish())
+	}
+	// A reader of stdout that leaves, as at Ctrl-C, spoils no file.
+	whole := len(failures) == 0 && (out.failure == nil || errors.Is(out.failure, syscall.EPIPE))
+	for _, o := range out.all {
+		end := o.Commit
+		if !whole {
+			end = o.Close
+		}
+		kept := whole || out.live && o.Finish() == nil
+		if !failed(end()) && kept && o.Output == out.frameOutput && o.name != stdio {
 			con.note("wrote " + count(out.written-o.Dropped(), "frame") + " to " + o.name)
 		}
 	}
-	return err
+	if !out.live || len(failures) == 0 {
+		return cmp.Or(failures...)
+	}
+	// Each may tell where live frames are, so none must be hidden by another, or by the error that ended the run.
+	for _, err := range failures {
+		if out.failure == nil || !strings.Contains(out.failure.Error(), err.Error()) {
+			con.say(err.Error())
+		}
+	}
+	return errSaid
 }
+
+// errSaid is a failure that has been explained already.
+var errSaid = errors.New("an output failed")
 
 func (out *outputs) writePlot() error {
 	img, err := out.chart.Image()

@@ -19,7 +19,7 @@ type Writer struct {
 	format                pixel.Format
 }
 
-// NewWriter returns a writer to w, which must be at its start.
+// NewWriter returns a writer to w, which must be at its start. If that is a [raster.Recording], the header keeps up with the frames.
 func NewWriter(w io.WriteSeeker) *Writer { return &Writer{w: w} }
 
 // Write adds a frame, which must be stored with the same size and format as the others.
@@ -31,19 +31,30 @@ func (w *Writer) Write(img pixel.Image) error {
 			return err
 		}
 	}
+	if err := raster.Write(w.w, img, w.format); err != nil {
+		return err
+	}
 	w.frames++
-	return raster.Write(w.w, img, w.format)
+	if r, ok := w.w.(raster.Recording); ok {
+		r.Amend(0, w.header())
+	}
+	return nil
 }
 
 // Shrink forgets the frames that do not fit in a file of so many bytes. It returns those that are left, and their file's size.
 func (w *Writer) Shrink(room int64) (frames int, size int64) {
 	each := int64(w.width * w.height * w.format.Size())
-	w.frames = int(max(0, room-headerSize) / each)
+	w.frames = min(w.frames, int(max(0, room-headerSize)/each))
 	return w.frames, headerSize + int64(w.frames)*each
 }
 
 // Close records the number of frames.
-func (w *Writer) Close() error { return raster.Rewrite(w.w, w.header()) }
+func (w *Writer) Close() error {
+	if _, ok := w.w.(raster.Recording); ok {
+		return nil // it has them already
+	}
+	return raster.Rewrite(w.w, w.header())
+}
 
 func (w *Writer) header() []byte {
 	dtype := map[pixel.Type]string{pixel.Uint8: "|u1", pixel.Uint16: "<u2", pixel.Int16: "<i2", pixel.Float32: "<f4"}[w.format.Type()]

@@ -42,6 +42,14 @@ type look struct {
 	resolution    resolution
 }
 
+func lookOf(img pixel.Image, meta Meta) look {
+	l := look{width: img.Width, height: img.Height, format: raster.Stored(img.Format), resolution: meta.resolution}
+	if t := img.Format.Type(); (t == pixel.Uint8 || t == pixel.Uint16) && img.White < t.Max() {
+		l.white = uint16(img.White)
+	}
+	return l
+}
+
 func (l look) size() int64 { return int64(l.width * l.height * l.format.Size()) }
 
 // NewWriter returns a writer to w, which must be at its start.
@@ -52,16 +60,21 @@ func NewWriter(w io.WriteSeeker) *Writer {
 // Write adds a frame.
 func (w *Writer) Write(img pixel.Image, meta Meta) error {
 	if w.frames == 0 {
-		w.first, w.calibration = meta, meta.calibration.of(img)
 		// Until Close the header leads to no directory, so an unfinished file never passes for a shorter one.
 		if _, err := w.w.Write(classic.header(0)); err != nil {
 			return err
 		}
 	}
-	l := look{width: img.Width, height: img.Height, format: raster.Stored(img.Format), resolution: meta.resolution}
-	if t := img.Format.Type(); (t == pixel.Uint8 || t == pixel.Uint16) && img.White < t.Max() {
-		l.white = uint16(img.White)
+	w.count(img, meta)
+	return raster.Write(w.w, img, raster.Stored(img.Format))
+}
+
+// count notes what the directories and the description need to know of a frame.
+func (w *Writer) count(img pixel.Image, meta Meta) {
+	if w.frames == 0 {
+		w.first, w.calibration = meta, meta.calibration.of(img)
 	}
+	l := lookOf(img, meta)
 	if len(w.runs) == 0 || w.runs[len(w.runs)-1].look != l {
 		w.runs = append(w.runs, run{look: l})
 	}
@@ -73,7 +86,6 @@ func (w *Writer) Write(img pixel.Image, meta Meta) error {
 	w.runs[len(w.runs)-1].frames++
 	w.frames++
 	w.end += l.size()
-	return raster.Write(w.w, img, l.format)
 }
 
 // layout returns the variant that the finished file needs, and where its directories start and end.
