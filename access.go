@@ -9,7 +9,7 @@ import (
 // enter returns the frame's pixels, which stay allocated until leave.
 func (f *Frame) enter() (backend.Surface, error) {
 	if f == nil {
-		return backend.Surface{}, invalid("the frame is nil")
+		return backend.Surface{}, errNilFrame
 	}
 	if err := f.core().Enter(); err != nil {
 		return backend.Surface{}, err
@@ -30,29 +30,50 @@ func (f *Frame) on(d *core.Device, thing string) error {
 	return nil
 }
 
-// transform checks the two frames of a stage that maps pixels to pixels, and holds them while it runs.
-func transform(dst, src *Frame, mayWiden bool, stage func(dst, src backend.Surface) error) error {
-	in, err := src.enter()
-	if err != nil {
-		return err
+// inspect is a plain call: it records one operation on the frame, and waits for it.
+func (f *Frame) inspect(record func(q *core.Queue, src backend.Surface) error) error {
+	if f == nil {
+		return errNilFrame
 	}
-	defer src.leave()
-	out, err := dst.enter()
-	if err != nil {
-		return err
-	}
-	defer dst.leave()
-	if err := src.on(dst.device(), "the destination"); err != nil {
-		return err
-	}
-	if err := checkDestination(out.Image, in.Image, mayWiden); err != nil {
-		return err
-	}
-	if dst.core().Overlaps(src.core()) {
-		return errOverlap
-	}
-	return stage(out, in)
+	return f.device().Do(func(q *core.Queue) error {
+		src, err := q.Use(f.core())
+		if err != nil {
+			return err
+		}
+		return record(q, src)
+	})
 }
+
+// use returns the pixels of a frame that is on the queue's device, as the thing named is.
+func (f *Frame) use(q *core.Queue, thing string) (backend.Surface, error) {
+	if f == nil {
+		return backend.Surface{}, errNilFrame
+	}
+	s, err := q.Use(f.core())
+	if err != nil {
+		return s, err
+	}
+	return s, f.on(q.Device, thing)
+}
+
+// transform is a plain call that maps pixels to pixels.
+func transform(dst, src *Frame, mayWiden bool, record func(q *core.Queue, dst, src backend.Surface) error) error {
+	return src.inspect(func(q *core.Queue, in backend.Surface) error {
+		out, err := dst.use(q, "the source")
+		if err != nil {
+			return err
+		}
+		if err := checkDestination(out.Image, in.Image, mayWiden); err != nil {
+			return err
+		}
+		if dst.core().Overlaps(src.core()) {
+			return errOverlap
+		}
+		return record(q, out, in)
+	})
+}
+
+var errNilFrame = invalid("the frame is nil")
 
 var errOverlap = invalid("the destination overlaps the source; they must be the same pixels or apart")
 

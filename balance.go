@@ -1,10 +1,9 @@
 package pixlane
 
 import (
-	"math"
-
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/pixel"
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/stage"
 )
 
 // BalanceOptions say how to balance a frame.
@@ -24,45 +23,9 @@ func Balance(dst, src *Frame, opts BalanceOptions) (gains []float64, err error) 
 	if err := opts.Bayer.check(); err != nil {
 		return nil, err
 	}
-	err = transform(dst, src, false, func(out, in backend.Surface) error {
-		layout := in.Format.Layout()
-		if layout == pixel.Gray && opts.Bayer == "" {
-			return Copy(dst, src)
-		}
-		b := src.device().Backend
-		totals, err := b.Unsaturated(in)
-		if err != nil {
-			return err
-		}
-		colors := "RGB"
-		if layout == pixel.Gray {
-			colors = string(opts.Bayer)
-		}
-		var green backend.Total
-		for lane, color := range colors {
-			if color == 'G' {
-				green.Sum, green.Count = green.Sum+totals[lane].Sum, green.Count+totals[lane].Count
-			}
-		}
-		laneGains := [4]float32{1, 1, 1, 1}
-		for c := range colors {
-			gains = append(gains, grayWorldGain(green, totals[layout.Index(c)]))
-			laneGains[layout.Index(c)] = float32(gains[c])
-		}
-		out.White = in.White
+	err = transform(dst, src, false, func(q *core.Queue, out, in backend.Surface) error {
 		dst.core().SetWhite(in.White)
-		return b.Scale(out, in, laneGains)
+		return stage.Balance(q, out, in, string(opts.Bayer), func(found []float64) { gains = found })
 	})
-	if err != nil {
-		return nil, err
-	}
-	return gains, nil
-}
-
-func grayWorldGain(green, channel backend.Total) float64 {
-	gain := (green.Sum / float64(green.Count)) / (channel.Sum / float64(channel.Count))
-	if green.Sum > 0 && gain >= math.SmallestNonzeroFloat32 && gain <= math.MaxFloat32 {
-		return gain
-	}
-	return 1
+	return gains, err
 }

@@ -3,6 +3,8 @@ package pixlane
 import (
 	"image"
 
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -18,6 +20,17 @@ func (b *frameBuffer) frame(size image.Point, format pixel.Format) (_ *Frame, er
 		b.current, err = b.device.NewFrame(size.X, size.Y, format)
 	}
 	return b.current, err
+}
+
+// use returns a frame for pixels like these, with their white level, and its memory.
+func (b *frameBuffer) use(q *core.Queue, like pixel.Image) (*Frame, backend.Surface, error) {
+	f, err := b.frame(like.Bounds().Size(), deviceFormat(like.Format))
+	if err != nil {
+		return nil, backend.Surface{}, err
+	}
+	f.core().SetWhite(like.White)
+	s, err := q.Use(f.core())
+	return f, s, err
 }
 
 func (b *frameBuffer) free() {
@@ -50,18 +63,18 @@ func (b *hostBuffer) image(width, height int, format pixel.Format) (pixel.Image,
 	return pixel.Image{Pix: b.memory[:stride*height], Width: width, Height: height, Stride: stride, Format: format}, nil
 }
 
-// show returns a frame's pixels on the host: themselves if they are there already, or else a copy in the buffer.
-func (b *hostBuffer) show(f *Frame) (pixel.Image, error) {
-	s := f.core().Surface()
-	if s.Pix != nil {
-		return s.Image, nil
+// show returns a frame's pixels on the host: themselves if they are there already, or else the buffer, which the queue fills.
+func (b *hostBuffer) show(q *core.Queue, f *Frame) (pixel.Image, error) {
+	s, err := q.Use(f.core())
+	if err != nil || s.Pix != nil {
+		return s.Image, err
 	}
 	img, err := b.image(s.Width, s.Height, s.Format)
 	if err != nil {
 		return pixel.Image{}, err
 	}
 	img.White = s.White
-	return img, f.Download(img)
+	return img, q.Download(img, s)
 }
 
 func (b *hostBuffer) free() {

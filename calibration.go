@@ -3,6 +3,7 @@ package pixlane
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"math"
 	"sync"
 
@@ -70,6 +71,15 @@ func (b Bayer) check() error {
 		return nil
 	}
 	return invalid("unknown Bayer mosaic %q: use RGGB, BGGR, GRBG or GBRG", string(b))
+}
+
+// At returns the pattern of the part of the mosaic that starts at a pixel.
+func (b Bayer) At(origin image.Point) Bayer {
+	if len(b) != 4 {
+		return b
+	}
+	shift := origin.Y&1*2 + origin.X&1
+	return Bayer([]byte{b[shift], b[shift^1], b[shift^2], b[shift^3]})
 }
 
 // A Reference is a flat or a dark, combined sample by sample from one or more frames of the same size and colours.

@@ -31,10 +31,7 @@ type Options struct {
 }
 
 // A Device is a GPU or the CPU, with the memory that frames are kept in.
-type Device struct {
-	core *core.Device
-	info DeviceInfo
-}
+type Device struct{ core *core.Device }
 
 // DeviceInfo describes a device.
 type DeviceInfo struct {
@@ -85,7 +82,8 @@ func Open(opts Options) (*Device, error) {
 		return nil, err
 	}
 	d := core.NewDevice(b)
-	return &Device{d, DeviceInfo{d.Info.Name, d.Info.Model, d.Info.Kernels, fallback}}, nil
+	d.Fallback = fallback
+	return &Device{d}, nil
 }
 
 // Devices lists the GPUs without opening them. If there are none, the error says why.
@@ -100,7 +98,9 @@ func Devices() ([]DeviceInfo, error) {
 }
 
 // Info describes the device.
-func (d *Device) Info() DeviceInfo { return d.info }
+func (d *Device) Info() DeviceInfo {
+	return DeviceInfo{d.core.Info.Name, d.core.Info.Model, d.core.Info.Kernels, d.core.Fallback}
+}
 
 // Close closes the device and every frame, pin, flat field and pattern made on it.
 func (d *Device) Close() error { return d.core.Close() }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/match"
 )
 
@@ -37,33 +38,54 @@ type Match struct {
 // overlap a better one too much. They come best first, with ties by Y and then X. more reports whether MaxMatches cut
 // the list. The scores stay on the device.
 func (p *Pattern) Find(src *Frame, opts FindOptions) (matches []Match, more bool, err error) {
-	return p.find(nil, src, opts)
-}
-
-// find leaves the score map in dst, if there is one.
-func (p *Pattern) find(dst, src *Frame, opts FindOptions) (matches []Match, more bool, err error) {
 	selection, err := opts.selection(p.template)
 	if err != nil {
 		return nil, false, err
 	}
-	if p.poses != nil {
-		return p.locate(src, selection)
+	err = p.call(src, func(q *core.Queue, frame backend.Surface) error {
+		return p.find(q, nil, src, frame, selection, func(found []Match, cut bool) { matches, more = found, cut })
+	})
+	return matches, more, err
+}
+
+// Operation returns [Pattern.Find] for a [Step]. Its table is a []Match, and a list that was cut sets [Result.More].
+func (p *Pattern) Operation(opts FindOptions) (Operation, error) {
+	selection, err := opts.selection(p.template)
+	if err != nil {
+		return nil, err
 	}
-	err = p.compare(dst, src, func(m backend.Matcher, scores, frame backend.Surface) (err error) {
-		selection.Map = scores.Bounds().Size()
-		var found []match.Match
-		found, more, err = selection.Select(
-			func(s *backend.Search) error { return m.Score(scores, frame, s) },
-			func(s *backend.Search) error { return p.device.Backend.FindPeaks(scores, s) })
+	return inspection(func(w *Work, t *core.Task) error {
+		return p.find(t.Queue, nil, (*Frame)(t.SrcFrame), t.Src, selection, func(matches []Match, more bool) {
+			w.SetTable(matches)
+			w.Result().More = w.Result().More || more
+		})
+	}), nil
+}
+
+// find leaves the score map in dst, if there is one.
+func (p *Pattern) find(q *core.Queue, dst, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) error {
+	if p.poses != nil {
+		return p.locate(q, src, frame, selection, deliver)
+	}
+	scores, err := p.score(q, dst, src, frame)
+	if err != nil {
+		return err
+	}
+	selection.Map = scores.Bounds().Size()
+	peaks := &backend.FindPeaks{Scores: scores, Search: selection.First()}
+	q.Then(func() error {
+		found, more, err := selection.Select(peaks.Search, func(*backend.Search) error { return q.Now(peaks) })
+		var matches []Match
 		origin := src.Bounds().Min
 		for _, f := range found {
 			matches = append(matches, Match{
 				X: f.X + origin.X, Y: f.Y + origin.Y, CX: f.CX + float64(origin.X), CY: f.CY + float64(origin.Y), Scale: 1, Score: f.Score,
 			})
 		}
+		deliver(matches, more)
 		return err
 	})
-	return matches, more, err
+	return q.Run(peaks)
 }
 
 func (o FindOptions) selection(t *match.Template) (match.Selection, error) {

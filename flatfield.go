@@ -1,6 +1,9 @@
 package pixlane
 
 import (
+	"cmp"
+	"context"
+
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/calibrate"
 	"github.com/pixlane/pixlane/internal/core"
@@ -13,6 +16,7 @@ type FlatField struct {
 	life         *core.Life
 	model        *calibrate.Model
 	transmission bool
+	bayer        Bayer
 	correctors   core.Cache[pixel.Layout, backend.Corrector]
 }
 
@@ -23,7 +27,7 @@ func (d *Device) NewFlatField(c Calibration) (*FlatField, error) {
 	if err != nil {
 		return nil, err
 	}
-	ff := &FlatField{device: d.core, model: model, transmission: c.Transmission}
+	ff := &FlatField{device: d.core, model: model, transmission: c.Transmission, bayer: c.Bayer}
 	ff.life, err = d.core.Adopt("the flat field", func() (_ func() error, err error) {
 		// Colour waits for the first frame, which tells the order of the channels.
 		if model.Shape.Colors == 1 {
@@ -52,24 +56,51 @@ func (ff *FlatField) Correct(dst, src *Frame) error {
 		return err
 	}
 	defer ff.life.Leave()
-	return transform(dst, src, true, func(out, in backend.Surface) error {
-		if err := src.on(ff.device, "the flat field"); err != nil {
+	return transform(dst, src, true, func(q *core.Queue, out, in backend.Surface) error {
+		out.White = ff.whiteOf(out.Format, in.Image)
+		if err := ff.record(q, src, out, in); err != nil {
 			return err
-		}
-		corrector, err := ff.correctorFor(out.Image, in.Image)
-		if err != nil {
-			return err
-		}
-		out.White = in.White
-		if out.Format != in.Format {
-			out.White = in.WhiteLevel()
-		}
-		if ff.transmission {
-			out.White = 0
 		}
 		dst.core().SetWhite(out.White)
-		return corrector.Correct(out, in)
+		return nil
 	})
+}
+
+// Operation returns [FlatField.Correct] for a [Step]. It makes float32 pictures if float is set, or for transmission.
+func (ff *FlatField) Operation(float bool) Operation {
+	return PlanFunc(func(in Picture) (Plan, error) {
+		out := in
+		if float || ff.transmission {
+			out.Format = in.Format.Layout().With(pixel.Float32)
+		}
+		out.White, out.Bayer = ff.whiteOf(out.Format, in.image()), in.mosaic(ff.bayer)
+		return Plan{Makes: out, InPlace: true, Run: func(_ context.Context, w *Work) error {
+			t := w.task()
+			return ff.record(t.Queue, (*Frame)(t.SrcFrame), t.Dst, t.Src)
+		}}, nil
+	})
+}
+
+// whiteOf returns the white level of src once it has been corrected into a format.
+func (ff *FlatField) whiteOf(format pixel.Format, src pixel.Image) float64 {
+	switch {
+	case ff.transmission:
+		return 0
+	case format != src.Format:
+		return src.WhiteLevel()
+	}
+	return src.White
+}
+
+func (ff *FlatField) record(q *core.Queue, frame *Frame, dst, src backend.Surface) error {
+	if err := cmp.Or(q.Hold(ff.life), frame.on(ff.device, "the flat field")); err != nil {
+		return err
+	}
+	corrector, err := ff.correctorFor(dst.Image, src.Image)
+	if err != nil {
+		return err
+	}
+	return q.Run(&backend.Correct{Dst: dst, Src: src, With: corrector})
 }
 
 // CorrectImage is [FlatField.Correct] from host memory to host memory.
@@ -100,31 +131,28 @@ func (ff *FlatField) CorrectImage(dst, src pixel.Image) error {
 			return err
 		}
 	}
-	return ff.correctOnDevice(corrector, dst, src)
+	return ff.device.Do(func(q *core.Queue) error { return correctOnDevice(q, corrector, dst, src) })
 }
 
-func (ff *FlatField) correctOnDevice(corrector backend.Corrector, dst, src pixel.Image) error {
-	d := ff.device
-	in, err := d.Scratch(src.Width, src.Height, deviceFormat(src.Format))
+func correctOnDevice(q *core.Queue, corrector backend.Corrector, dst, src pixel.Image) error {
+	in, err := q.Scratch(src.Width, src.Height, deviceFormat(src.Format))
 	if err != nil {
 		return err
 	}
-	defer d.Recycle(in)
 	out := in
 	if dst.Format != in.Format {
-		if out, err = d.Scratch(dst.Width, dst.Height, dst.Format); err != nil {
+		if out, err = q.Scratch(dst.Width, dst.Height, dst.Format); err != nil {
 			return err
 		}
-		defer d.Recycle(out)
 	}
 	in.White, out.White = src.White, src.White
-	if err := d.Upload(in, src); err != nil {
+	if err := q.Upload(in, src); err != nil {
 		return err
 	}
-	if err := corrector.Correct(out, in); err != nil {
+	if err := q.Run(&backend.Correct{Dst: out, Src: in, With: corrector}); err != nil {
 		return err
 	}
-	return d.Download(dst, out)
+	return q.Download(dst, out)
 }
 
 func (ff *FlatField) correctorFor(dst, src pixel.Image) (backend.Corrector, error) {

@@ -137,11 +137,8 @@ func (f *Frame) Image() (pixel.Image, error) {
 
 // Copy copies src, and its white level, to dst, which has the same size and format.
 func Copy(dst, src *Frame) error {
-	return transform(dst, src, false, func(out, in backend.Surface) error {
+	return transform(dst, src, false, func(q *core.Queue, out, in backend.Surface) error {
 		dst.core().SetWhite(in.White)
-		if dst.core().Shares(src.core()) {
-			return nil
-		}
-		return src.device().Backend.Copy(out, in)
+		return q.Copy(out, in)
 	})
 }

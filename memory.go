@@ -23,8 +23,12 @@ func (f *Frame) Borrow(use func(Memory) error) error {
 	}
 	defer f.leave()
 	return f.device().Backend.Lend(func(context, stream uintptr) error {
-		return use(Memory{s.Image, uintptr(s.Addr), context, stream})
+		return use(memoryOf(s, context, stream))
 	})
+}
+
+func memoryOf(s backend.Surface, context, stream uintptr) Memory {
+	return Memory{s.Image, uintptr(s.Addr), context, stream}
 }
 
 // Wrap returns memory that the caller owns as a frame, without a copy. It must outlive the frame.

@@ -1,6 +1,7 @@
 package pixlane
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -97,9 +98,19 @@ func (p *Pattern) Scores(dst, src *Frame) error {
 	if dst == nil {
 		return invalid("the frame for the scores is nil")
 	}
-	return p.compare(dst, src, func(m backend.Matcher, scores, frame backend.Surface) error {
-		return m.Score(scores, frame, nil)
+	return p.call(src, func(q *core.Queue, frame backend.Surface) error {
+		_, err := p.score(q, dst, src, frame)
+		return err
 	})
+}
+
+// call is a plain call that needs the pattern.
+func (p *Pattern) call(src *Frame, record func(q *core.Queue, frame backend.Surface) error) error {
+	if err := p.life.Enter(); err != nil {
+		return err
+	}
+	defer p.life.Leave()
+	return src.inspect(record)
 }
 
 // mapSize returns the size of the score map of src.
@@ -124,63 +135,46 @@ func (p *Pattern) tooLarge(src *Frame) error {
 	return mismatch("the pattern, %s, is larger than the frame or the region that is searched, %v", size, src)
 }
 
-// see checks src, and holds it and the pattern while work runs on the colours that are compared.
-func (p *Pattern) see(src *Frame, work func(frame backend.Surface) error) error {
-	if err := p.life.Enter(); err != nil {
-		return err
-	}
-	defer p.life.Leave()
-	frame, err := src.enter()
-	if err != nil {
-		return err
-	}
-	defer src.leave()
-	if err := src.on(p.device, "the pattern"); err != nil {
-		return err
+// see holds the pattern, and returns the colours of src's pixels that are compared.
+func (p *Pattern) see(q *core.Queue, src *Frame, frame backend.Surface) (backend.Surface, error) {
+	if err := cmp.Or(q.Hold(p.life), src.on(p.device, "the pattern")); err != nil {
+		return frame, err
 	}
 	if colors := frame.Format.Layout().Colors(); p.template.Colors(colors) == colors {
-		return work(frame)
+		return frame, nil
 	}
-	luma, err := p.device.Scratch(frame.Width, frame.Height, pixel.Gray.With(frame.Format.Type()))
+	luma, err := q.Scratch(frame.Width, frame.Height, pixel.Gray.With(frame.Format.Type()))
 	if err != nil {
-		return err
+		return luma, err
 	}
-	defer p.device.Recycle(luma)
-	if err := p.device.Backend.Luma(luma, frame); err != nil {
-		return err
-	}
-	return work(luma)
+	return luma, q.Run(&backend.Luma{Dst: luma, Src: frame})
 }
 
-// compare is see for the exact search. Without a dst the scores go to scratch memory.
-func (p *Pattern) compare(dst, src *Frame, work func(m backend.Matcher, scores, frame backend.Surface) error) error {
-	return p.see(src, func(frame backend.Surface) error {
-		size, err := p.mapSize(src)
-		if err != nil {
-			return err
-		}
-		matcher, err := p.matcher(matcherKind{frame.Format.Type(), frame.Format.Layout().Colors()})
-		if err != nil {
-			return err
-		}
-		var scores backend.Surface
-		if dst == nil {
-			if scores, err = p.device.Scratch(size.X, size.Y, pixel.Gray32F); err != nil {
-				return err
-			}
-			defer p.device.Recycle(scores)
-		} else {
-			if scores, err = dst.enter(); err != nil {
-				return err
-			}
-			defer dst.leave()
-			if err := p.checkMap(dst, src, size); err != nil {
-				return err
-			}
-			dst.core().SetWhite(0)
-		}
-		return p.device.WithRoom(func() error { return work(matcher, scores, frame) })
-	})
+// score records the exact search's map of src, and returns it. Without a dst it goes to scratch memory.
+func (p *Pattern) score(q *core.Queue, dst, src *Frame, frame backend.Surface) (scores backend.Surface, err error) {
+	if frame, err = p.see(q, src, frame); err != nil {
+		return scores, err
+	}
+	size, err := p.mapSize(src)
+	if err != nil {
+		return scores, err
+	}
+	matcher, err := p.matcher(matcherKind{frame.Format.Type(), frame.Format.Layout().Colors()})
+	if err != nil {
+		return scores, err
+	}
+	if dst == nil {
+		scores, err = q.Scratch(size.X, size.Y, pixel.Gray32F)
+	} else if scores, err = dst.use(q, "the pattern"); err == nil {
+		err = checkMap(dst, src, size)
+	}
+	if err != nil {
+		return scores, err
+	}
+	if dst != nil {
+		dst.core().SetWhite(0)
+	}
+	return scores, q.Run(&backend.Score{Scores: scores, Frame: frame, With: matcher})
 }
 
 func (p *Pattern) matcher(kind matcherKind) (backend.Matcher, error) {
@@ -193,12 +187,12 @@ func (p *Pattern) matcher(kind matcherKind) (backend.Matcher, error) {
 	})
 }
 
-func (p *Pattern) checkMap(dst, src *Frame, size image.Point) error {
+func checkMap(dst, src *Frame, size image.Point) error {
 	switch {
 	case dst.Bounds().Size() != size || dst.Format() != pixel.Gray32F:
 		return mismatch("the score map is %dx%d gray32f, but the frame for it is %v", size.X, size.Y, dst)
 	case dst.core().Shares(src.core()):
 		return invalid("the score map cannot be written over the frame that is searched")
 	}
-	return dst.on(p.device, "the pattern")
+	return nil
 }

@@ -7,16 +7,19 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// A Pipeline runs stages over a stream of frames, in the order of its fields: correct, balance, the user's own stages,
-// measure, match, download. Those left at their zero value are skipped.
+// A Pipeline runs steps over a stream of frames. Any list of them goes in Steps. The other fields are short forms of the
+// usual ones, and run in their order: correct, balance, Stages, Steps, measure, match, download. Those left at their
+// zero value are skipped.
 //
-// Several frames are in flight at once, so that reading, transfers, kernels and writing overlap.
+// Several frames are in flight at once, so that reading, transfers, kernels and writing overlap. A frame's work is
+// queued as a whole, and a GPU is waited for once, unless a step needs the host.
 // Results come in the frames' order, and memory does not grow with their number.
 type Pipeline struct {
 	Device *Device
@@ -39,9 +42,13 @@ type Pipeline struct {
 
 	// Depth is the number of frames in flight. The default is 4. With 1 nothing overlaps, which saves memory.
 	Depth int
+
+	// Steps get the picture that the correction, the balance and the Stages leave, as "input".
+	// What is measured, searched and downloaded after them is the last picture that they make.
+	Steps []Step
 }
 
-// A Stage is a step of the user's own. It may change the pixels of r.Frame, say through [Frame.Borrow], and r.Tag.
+// A Stage is the simplest step of the user's own; an [Operation] can do more. It may change the pixels of r.Frame, say through [Frame.Borrow], and r.Tag.
 // It sees the frames one at a time and in order, so it can keep state.
 type Stage func(ctx context.Context, r *Result) error
 
@@ -54,7 +61,7 @@ type Result struct {
 	Time  time.Duration
 	Tag   any
 
-	// Frame is the whole frame on the device, and Image is the same on the host if the pipeline downloads.
+	// Frame is the last picture, on the device, and Image is the same on the host if the pipeline downloads.
 	// Except in a Stage they may be the source's own pixels, so they are only to be read.
 	Frame *Frame
 	Image pixel.Image
@@ -66,6 +73,10 @@ type Result struct {
 	Matches []Match
 	More    bool
 	Scores  pixel.Image
+
+	// Tables holds the table of each of the Steps that made one, by its name. Each is a slice of structs, as its
+	// operation says: r.Tables["plate"].([]pixlane.Match).
+	Tables map[string]any
 }
 
 // A FrameError is a pipeline's failure to process one frame.
@@ -89,14 +100,18 @@ func (e *FrameError) Unwrap() error { return e.Err }
 // Run processes src's frames and calls emit with each result, one at a time and in order, until src ends, something
 // fails or ctx ends. All frames before one that fails are emitted.
 //
-// The errors of src and emit are returned as they are, those of a stage as a [FrameError], and the end of ctx as its
+// The errors of src and emit are returned as they are, those of a step as a [FrameError], and the end of ctx as its
 // [context.Cause]. Nothing is left running when Run returns, and a callback's panic goes on in Run's caller.
 func (p Pipeline) Run(ctx context.Context, src Source, emit func(*Result) error) error {
 	if err := p.check(src, emit); err != nil {
 		return err
 	}
+	p, free, err := p.Load(ctx)
+	if err != nil {
+		return err
+	}
+	defer free()
 	if p.Float && p.FlatField == nil {
-		var err error
 		if p.FlatField, err = p.Device.NewFlatField(Calibration{}); err != nil {
 			return err
 		}
@@ -107,8 +122,12 @@ func (p Pipeline) Run(ctx context.Context, src Source, emit func(*Result) error)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	r := &run{Pipeline: p, src: src, emit: emit, reading: newTurns(p.Depth), emitting: newTurns(p.Depth)}
-	for range p.Stages {
-		r.staging = append(r.staging, newTurns(p.Depth))
+	for _, step := range (&slot{run: r}).allSteps() {
+		var order turns
+		if step.InOrder {
+			order = newTurns(p.Depth)
+		}
+		r.ordering = append(r.ordering, order)
 	}
 	var slots sync.WaitGroup
 	var first, firstPanic sync.Once
@@ -149,13 +168,56 @@ func (p Pipeline) check(src Source, emit func(*Result) error) error {
 	return nil
 }
 
+// Load checks the Steps, and returns the pipeline with each [Loader] among them loaded. free ends what that made.
+// Run does this itself, so Load is for finding errors early, or for running a pipeline many times.
+func (p Pipeline) Load(ctx context.Context) (loaded Pipeline, free func(), err error) {
+	if err := p.checkSteps(); err != nil {
+		return p, nil, err
+	}
+	var frees []func()
+	free = func() {
+		for _, free := range frees {
+			free()
+		}
+	}
+	p.Steps = slices.Clone(p.Steps)
+	for i, step := range p.Steps {
+		op, freeOp, err := load(ctx, p.Device, step.Op)
+		if err != nil {
+			free()
+			return p, nil, step.blame(ctx, err)
+		}
+		p.Steps[i].Op, frees = op, append(frees, freeOp)
+	}
+	return p, free, nil
+}
+
+func (p Pipeline) checkSteps() error {
+	if p.Device == nil {
+		return invalid("a pipeline needs a device")
+	}
+	names := map[string]bool{inputName: true}
+	for i, step := range p.Steps {
+		switch {
+		case step.Op == nil:
+			return invalid("step %d has no operation", i)
+		case step.From != "" && !names[step.From]:
+			return invalid("step %d reads from %q, which is no step before it", i, step.From)
+		case names[step.Name]:
+			return invalid("the name %q of step %d is taken", step.Name, i)
+		}
+		names[step.Name] = step.Name != ""
+	}
+	return nil
+}
+
 // A run is the state that the slots of one Run share.
 type run struct {
 	Pipeline
 	src               Source
 	emit              func(*Result) error
 	reading, emitting turns
-	staging           []turns
+	ordering          []turns // for each step that takes the frames in order
 }
 
 // work takes every Depth-th frame from the source to its result. It returns nil at the source's end.

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/match"
 	"github.com/pixlane/pixlane/internal/pose"
 	"github.com/pixlane/pixlane/pixel"
@@ -82,28 +83,37 @@ func (p *Pattern) locator(colors int) (locator, error) {
 	})
 }
 
-// locate is Find for the pyramid search.
-func (p *Pattern) locate(src *Frame, selection match.Selection) (matches []Match, more bool, err error) {
+// locate is find for the pyramid search. The host steers that from level to level, so it is a barrier.
+func (p *Pattern) locate(q *core.Queue, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) (err error) {
+	if frame, err = p.see(q, src, frame); err != nil {
+		return err
+	}
+	l, err := p.locator(frame.Format.Layout().Colors())
+	if err != nil {
+		return err
+	}
+	if !l.model.Fits(frame.Bounds().Size()) {
+		return p.tooLarge(src)
+	}
+	if err := q.Wait(); err != nil {
+		return err
+	}
+	search := pose.Search{Model: l.model, Locator: l.Locator, Threshold: selection.Threshold, MaxOverlap: selection.MaxOverlap, MaxMatches: selection.MaxMatches}
 	var found []backend.Pose
-	err = p.see(src, func(frame backend.Surface) error {
-		l, err := p.locator(frame.Format.Layout().Colors())
-		if err != nil {
-			return err
-		}
-		if !l.model.Fits(frame.Bounds().Size()) {
-			return p.tooLarge(src)
-		}
-		search := pose.Search{Model: l.model, Locator: l.Locator, Threshold: selection.Threshold, MaxOverlap: selection.MaxOverlap, MaxMatches: selection.MaxMatches}
-		return p.device.WithRoom(func() (err error) {
-			found, more, err = search.Run(p.device, frame)
-			return err
-		})
-	})
+	var more bool
+	if err := p.device.WithRoom(func() (err error) {
+		found, more, err = search.Run(p.device, frame)
+		return err
+	}); err != nil {
+		return err
+	}
+	var matches []Match
 	for _, f := range found {
 		origin, size := src.Bounds().Min, p.Size().Sub(image.Pt(1, 1))
 		m := Match{CX: f.X + float64(origin.X), CY: f.Y + float64(origin.Y), Angle: f.Angle, Scale: f.Scale, Score: f.Score}
 		m.X, m.Y = int(math.Round(m.CX-float64(size.X)/2)), int(math.Round(m.CY-float64(size.Y)/2))
 		matches = append(matches, m)
 	}
-	return matches, more, err
+	deliver(matches, more)
+	return nil
 }

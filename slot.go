@@ -4,25 +4,70 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"math"
 
-	"github.com/pixlane/pixlane/pixel"
+	"github.com/pixlane/pixlane/internal/core"
 )
 
-// A slot holds the memory for one of a pipeline's frames in flight, and takes that frame through the stages.
+// A slot holds the memory and the queue for one of a pipeline's frames in flight, and takes that frame through the steps.
 type slot struct {
 	*run
+	queue  core.Queue
+	steps  []slotStep
 	input  Input
 	result Result
-	// frame holds the pixels so far. Until a stage has written them they may be the source's own.
-	frame *Frame
+	// lent holds the views that the callbacks were given of this frame.
+	lent []*Frame
+	// flatField is the one that the first step corrects with, if any.
+	flatField *FlatField
 
-	uploaded, written, scores frameBuffer
-	read, image, scoreImage   hostBuffer
+	uploaded, scores        frameBuffer
+	read, image, scoreImage hostBuffer
 }
+
+// A slotStep is a step with its plan and its memory in one slot.
+type slotStep struct {
+	Step
+	// from is the step whose picture it reads, or latest. lastNamed is the last step that asks for its own by name.
+	from, lastNamed int
+
+	planned Picture
+	plan    Plan
+	work    Work
+	buffer  frameBuffer
+	// after is the latest picture once the step has run. It is own if the step made it.
+	after *picture
+	own   picture
+}
+
+const latest = -1
+
+// A picture is the frame that a step made, or the input.
+type picture struct {
+	frame *Frame
+	bayer Bayer
+	// neededUntil is the last step that needs its pixels. From that one on, it can be worked on in place.
+	neededUntil int
+}
+
+const forEver = math.MaxInt
 
 func newSlot(r *run) *slot {
 	device, host := frameBuffer{device: r.Device}, hostBuffer{device: r.Device}
-	return &slot{run: r, uploaded: device, written: device, scores: device, read: host, image: host, scoreImage: host}
+	s := &slot{run: r, queue: core.Queue{Device: r.Device.core}, uploaded: device, scores: device, read: host, image: host, scoreImage: host}
+	places := map[string]int{}
+	for i, step := range s.allSteps() {
+		from, named := places[step.From]
+		if !named {
+			from = latest
+		} else {
+			s.steps[from].lastNamed = i
+		}
+		if s.steps = append(s.steps, slotStep{Step: step, from: from, buffer: device}); step.Name != "" {
+			places[step.Name] = i
+		}
+	}
+	return s
 }
 
 func (s *slot) begin() *Input {
@@ -32,11 +77,11 @@ func (s *slot) begin() *Input {
 
 // finish ends the loans of the current frame, to the callbacks and from the source.
 func (s *slot) finish() {
-	if s.result.Frame != nil {
-		_ = s.result.Frame.Close() // a view has nothing to free
+	for _, view := range s.lent {
+		_ = view.Close() // a view has nothing to free
 	}
 	release := s.input.Release
-	s.input, s.result = Input{}, Result{}
+	s.input, s.result, s.lent = Input{}, Result{}, s.lent[:0]
 	if release != nil {
 		release()
 	}
@@ -44,12 +89,21 @@ func (s *slot) finish() {
 
 func (s *slot) close() {
 	s.finish()
-	for _, b := range []*frameBuffer{&s.uploaded, &s.written, &s.scores} {
-		b.free()
+	s.uploaded.free()
+	s.scores.free()
+	for i := range s.steps {
+		s.steps[i].buffer.free()
 	}
 	for _, b := range []*hostBuffer{&s.read, &s.image, &s.scoreImage} {
 		b.free()
 	}
+}
+
+// lend makes f the result's frame.
+func (s *slot) lend(f *Frame) *Frame {
+	s.result.Frame = (*Frame)(f.core().View(f.Bounds(), "a pipeline's frame, which ends when its callback returns,"))
+	s.lent = append(s.lent, s.result.Frame)
+	return s.result.Frame
 }
 
 func (s *slot) process(ctx context.Context, index int) error {
@@ -60,160 +114,139 @@ func (s *slot) process(ctx context.Context, index int) error {
 		}
 	}
 	s.result = Result{Index: index, Name: in.Name, Time: in.Time, Tag: in.Tag}
-	steps := [...]func() error{s.upload, s.correct, s.balance, func() error { return s.runStages(ctx) }, s.inspect, s.download}
-	for _, step := range steps {
+	s.correctWith(cmp.Or(in.FlatField, s.FlatField))
+	err := s.queue.Do(func(*core.Queue) error { return s.record(ctx) })
+	if err == nil || err == context.Cause(ctx) { //nolint:errorlint // as in Step.blame
+		return err
+	}
+	return &FrameError{index, in.Name, err}
+}
+
+// record queues all the frame's work. Only a step that needs the host waits for some of it.
+func (s *slot) record(ctx context.Context) (err error) {
+	if err := cmp.Or(context.Cause(ctx), s.queue.Hold(s.Device.core.Life)); err != nil {
+		return err
+	}
+	current := new(picture)
+	if current.frame, err = s.upload(); err != nil {
+		return err
+	}
+	if current.frame != s.uploaded.current {
+		current.neededUntil = forEver // they are the source's own pixels
+	}
+	for i := range s.steps {
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
-		if err := step(); err != nil {
-			return &FrameError{index, in.Name, err}
+		step := &s.steps[i]
+		if step.after = current; step.Op != nil {
+			if err := s.runStep(ctx, i); err != nil {
+				return step.blame(ctx, err)
+			}
+		}
+		current = step.after
+		current.neededUntil = max(current.neededUntil, step.lastNamed)
+	}
+	s.lend(current.frame)
+	if s.Download {
+		if s.result.Image, err = s.image.show(&s.queue, current.frame); err != nil {
+			return err
 		}
 	}
-	return nil
+	if s.Scores {
+		s.result.Scores, err = s.scoreImage.show(&s.queue, s.scores.current)
+	}
+	return err
 }
 
-func (s *slot) upload() (err error) {
-	if err := s.Device.core.Life.Enter(); err != nil {
-		return err
-	}
-	defer s.Device.core.Life.Leave()
+// upload returns the input on the device, which may be the source's own pixels.
+func (s *slot) upload() (*Frame, error) {
 	if s.input.Frame != nil {
 		return s.take(s.input.Frame)
 	}
 	host := s.input.Image
 	if err := host.Check(); err != nil {
-		return err
+		return nil, err
 	}
 	if f, ok := s.Device.core.HostFrame(host); ok {
-		s.frame = (*Frame)(f)
-		return nil
+		return (*Frame)(f), nil
 	}
-	if s.frame, err = s.uploaded.frame(host.Bounds().Size(), deviceFormat(host.Format)); err != nil {
-		return err
+	f, dst, err := s.uploaded.use(&s.queue, host)
+	if err != nil {
+		return nil, err
 	}
-	return s.frame.Upload(host)
+	return f, s.queue.Upload(dst, host)
 }
 
 // take starts from a frame that is on the device already.
-func (s *slot) take(f *Frame) (err error) {
-	if _, err := f.enter(); err != nil {
-		return err
+func (s *slot) take(input *Frame) (*Frame, error) {
+	src, err := input.use(&s.queue, "the pipeline")
+	if err != nil || input.Bounds().Min == (image.Point{}) {
+		return input, err
 	}
-	defer f.leave()
-	if err := f.on(s.Device.core, "the pipeline"); err != nil {
-		return err
+	// A region would keep its own coordinates only until a step wrote it, so it loses them at once.
+	f, dst, err := s.uploaded.use(&s.queue, src.Image)
+	if err != nil {
+		return nil, err
 	}
-	if s.frame = f; f.Bounds().Min == (image.Point{}) {
-		return nil
-	}
-	// A region would keep its own coordinates only until a stage wrote it, so it loses them at once.
-	if s.frame, err = s.uploaded.frame(f.Bounds().Size(), f.Format()); err != nil {
-		return err
-	}
-	return Copy(s.frame, f)
+	return f, s.queue.Copy(dst, src)
 }
 
-// write runs a stage from the pixels so far into the slot's own frame, in place where they are that already.
-func (s *slot) write(format pixel.Format, stage func(dst, src *Frame) error) (err error) {
-	src := s.frame
-	if src != s.uploaded.current || src.Format() != format {
-		if s.frame, err = s.written.frame(src.Bounds().Size(), format); err != nil {
+// runStep plans the step if its picture has changed, finds it a destination, and runs it.
+func (s *slot) runStep(ctx context.Context, i int) (err error) {
+	step := &s.steps[i]
+	read := step.after
+	if step.from != latest {
+		source := &s.steps[step.from]
+		if read = source.after; source.Op != nil && read != &source.own {
+			return invalid("the step %s makes no picture to read", source.Name)
+		}
+	}
+	src, whole := read.frame, step.Region == image.Rectangle{}
+	if !whole {
+		if src, err = src.Region(step.Region); err != nil {
 			return err
 		}
 	}
-	return stage(s.frame, src)
-}
-
-func (s *slot) correct() error {
-	ff := cmp.Or(s.input.FlatField, s.FlatField)
-	if ff == nil {
-		return nil
-	}
-	format := s.frame.Format()
-	if s.Float || ff.transmission {
-		format = format.Layout().With(pixel.Float32)
-	}
-	return s.write(format, ff.Correct)
-}
-
-func (s *slot) balance() error {
-	if s.Balance == nil {
-		return nil
-	}
-	return s.write(s.frame.Format(), func(dst, src *Frame) (err error) {
-		s.result.Gains, err = Balance(dst, src, *s.Balance)
+	in, err := s.queue.Use(src.core())
+	if err != nil {
 		return err
-	})
-}
+	}
+	if described := describe(in, read.bayer.At(step.Region.Min)); described != step.planned {
+		if step.plan, err = planFor(step.Op, described); err != nil {
+			return err
+		}
+		step.planned = described
+	}
 
-func (s *slot) runStages(ctx context.Context) error {
-	if len(s.Stages) > 0 {
-		if err := s.write(s.frame.Format(), Copy); err != nil {
+	var dst *Frame
+	switch makes := step.plan.Makes; {
+	case makes == Picture{}:
+		read.neededUntil = forEver // its results may ask for a second look
+	case step.plan.InPlace && whole && read.neededUntil <= i && src.fits(makes):
+		dst = src
+	default:
+		if dst, err = step.buffer.frame(image.Pt(makes.Width, makes.Height), makes.Format); err != nil {
 			return err
 		}
 	}
-	view := (*Frame)(s.frame.core().View(s.frame.Bounds(), "a pipeline's frame, which ends when its callback returns,"))
-	s.result.Frame = view
-	for i, stage := range s.Stages {
-		if err := s.staging[i].wait(ctx, s.result.Index); err != nil {
-			return err
-		}
-		err := stage(ctx, &s.result)
-		if s.result.Frame != view {
-			s.result.Frame = view
-			return invalid("stage %d replaced the result's frame; copy the new pixels into it instead", i)
-		}
-		if err != nil {
-			return err
-		}
-		s.staging[i].pass(s.result.Index)
+	if dst != nil {
+		step.own, step.after = picture{frame: dst, bayer: step.plan.Makes.Bayer}, &step.own
 	}
+	*step.work.task() = core.Task{Queue: &s.queue, Result: &s.result, Name: step.Name}
+	if !step.InOrder {
+		return step.work.run(ctx, step.plan, dst, src, in)
+	}
+	if err := s.ordering[i].wait(ctx, s.result.Index); err != nil {
+		return err
+	}
+	if err := step.work.run(ctx, step.plan, dst, src, in); err != nil {
+		return err
+	}
+	// What the step queued may change its state too.
+	if err := s.queue.Wait(); err != nil {
+		return err
+	}
+	s.ordering[i].pass(s.result.Index)
 	return nil
-}
-
-// inspect runs the stages that read the region and change nothing.
-func (s *slot) inspect() (err error) {
-	region, r := s.frame, &s.result
-	if s.Region != (image.Rectangle{}) {
-		if region, err = s.frame.Region(s.Region); err != nil {
-			return err
-		}
-	}
-	if s.Stats {
-		if r.Stats, err = region.Stats(); err != nil {
-			return err
-		}
-	}
-	if s.Histogram != nil {
-		if r.Histogram, err = region.Histogram(*s.Histogram); err != nil {
-			return err
-		}
-	}
-	if s.Pattern == nil {
-		return nil
-	}
-	var scores *Frame
-	if s.Scores {
-		size, err := s.Pattern.mapSize(region)
-		if err != nil {
-			return err
-		}
-		if scores, err = s.scores.frame(size, pixel.Gray32F); err != nil {
-			return err
-		}
-	}
-	r.Matches, r.More, err = s.Pattern.find(scores, region, s.Find)
-	return err
-}
-
-func (s *slot) download() (err error) {
-	if s.Download {
-		if s.result.Image, err = s.image.show(s.frame); err != nil {
-			return err
-		}
-	}
-	if s.Scores {
-		s.result.Scores, err = s.scoreImage.show(s.scores.current)
-	}
-	return err
 }

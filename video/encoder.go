@@ -120,7 +120,9 @@ func (e *Encoder) Encode(f *pixlane.Frame, t time.Duration) error {
 		return fmt.Errorf("%w: the frame and the encoder were made on different devices; make both on one", pixlane.ErrMismatch)
 	}
 	e.noteChanges(f)
-	err := e.queue.put(t, func(nv12 backend.Surface) error { return e.device.Backend.ToNV12(nv12, src.Surface()) })
+	err := e.queue.put(t, func(nv12 backend.Surface) error {
+		return backend.Do(e.device.Backend, &backend.ToNV12{Dst: nv12, Src: src.Surface()})
+	})
 	if err == nil {
 		e.latest = t
 	}

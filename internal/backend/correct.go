@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"io"
 	"math"
 
 	"github.com/pixlane/pixlane/pixel"
@@ -26,17 +27,19 @@ type Defect struct {
 }
 
 // A Corrector is a calibration kept on a device.
-type Corrector interface {
-	// Correct computes (src − dark) × gain + offset for each colour sample, rounding each step to float32.
-	//
-	// dst has src's layout, and either its type or Float32. An integer dst takes Narrow of the result, or src's white
-	// level where src is at or above that; a float dst takes Canonical of it. A fourth sample keeps its value.
-	//
-	// Then each defect in dst takes the median of its neighbours in dst that are not NaN, if there are any. The median
-	// of an even number is float32(a×0.5) + float32(b×0.5) of the middle two, stored like any other result; −0 sorts
-	// below +0.
-	Correct(dst, src Surface) error
-	Close() error
+type Corrector io.Closer
+
+// Correct computes (src − dark) × gain + offset for each colour sample, rounding each step to float32.
+//
+// Dst has Src's layout, and either its type or Float32. An integer Dst takes Narrow of the result, or Src's white
+// level where Src is at or above that; a float Dst takes Canonical of it. A fourth sample keeps its value.
+//
+// Then each defect in Dst takes the median of its neighbours in Dst that are not NaN, if there are any. The median
+// of an even number is float32(a×0.5) + float32(b×0.5) of the middle two, stored like any other result; −0 sorts
+// below +0.
+type Correct struct {
+	Dst, Src Surface
+	With     Corrector
 }
 
 // A HostCorrector is a Corrector with a faster way from host pixels to host pixels than upload, correct and download.

@@ -1,5 +1,27 @@
 package backend
 
+import "math"
+
+// Sums fills in only Sum and, for floats, NonFinite.
+type Sums struct {
+	Src    Surface
+	Totals Totals
+}
+
+// Moments fills in all of Totals but Count. Float squares are taken about Center; integer ones about zero.
+type Moments struct {
+	Src    Surface
+	Center [4]float64
+	Totals Totals
+}
+
+// Histogram overwrites Counts, which holds Bins.Count counts for each lane in turn.
+type Histogram struct {
+	Src    Surface
+	Bins   Bins
+	Counts []uint32
+}
+
 // Totals holds a reduction's result for each lane.
 type Totals [4]Total
 
@@ -13,7 +35,24 @@ type Total struct {
 	Min, Max   float64 // +Inf and −Inf if there is no finite sample
 	Saturated  int64   // samples at or above the white level
 	NonFinite  int64
-	Count      int64 // only from Unsaturated
+	Count      int64 // only for Balance
+}
+
+// NoTotals returns the totals of no samples.
+func NoTotals() Totals {
+	none := Total{Min: math.Inf(1), Max: math.Inf(-1)}
+	return Totals{none, none, none, none}
+}
+
+// Merge makes t the total of its own samples and those of part.
+func (t *Total) Merge(part Total) {
+	t.Sum += part.Sum
+	t.Squares += part.Squares
+	t.Deviations += part.Deviations
+	t.Min, t.Max = min(t.Min, part.Min), max(t.Max, part.Max)
+	t.Saturated += part.Saturated
+	t.NonFinite += part.NonFinite
+	t.Count += part.Count
 }
 
 // Bins divides samples among the bins of a histogram.

@@ -7,6 +7,11 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
+// ToNV12 stores Src as video, by NV12Of(Src), in a gray8 surface of W × (H × 3/2), with W and H even: H rows of luma,
+// and then a row of interleaved Cb and Cr for every two of them. Src may have any size. It is cropped if it is too
+// large, and what it does not cover (see NV12Size) is black.
+type ToNV12 struct{ Dst, Src Surface }
+
 // The samples of video that is black, and the chroma of every grey.
 const (
 	BlackLuma     = 16

@@ -1,6 +1,10 @@
 package backend
 
-import "github.com/pixlane/pixlane/pixel"
+import (
+	"io"
+
+	"github.com/pixlane/pixlane/pixel"
+)
 
 // A Method is a way to score a window against a pattern. The CUDA kernels use the same numbers.
 type Method int32
@@ -37,15 +41,18 @@ type Pattern struct {
 }
 
 // A Matcher is a pattern kept on a device.
-type Matcher interface {
-	// Score fills a gray32f surface with the score of each position of the pattern in frame, which has as many colours
-	// as the pattern has planes, in any layout. Integer frames give the bits of Pattern.Score; float frames give
-	// Pattern.FloatScore within 2e-5 (relative for SqDiff), with the same bits on every run.
-	//
-	// If search is not nil it is then carried out on the scores, which saves a GPU one wait.
-	Score(scores, frame Surface, search *Search) error
-	Close() error
+type Matcher io.Closer
+
+// Score fills Scores, a gray32f surface, with the score of each position of the pattern in Frame, which has as many
+// colours as the pattern has planes, in any layout. Integer frames give the bits of Pattern.Score; float frames give
+// Pattern.FloatScore within 2e-5 (relative for SqDiff), with the same bits on every run.
+type Score struct {
+	Scores, Frame Surface
+	With          Matcher
 }
+
+// Luma stores IntegerLuma or FloatLuma of a colour surface in a grey one of the same sample type.
+type Luma struct{ Dst, Src Surface }
 
 // IntegerLuma returns BT.601 luma, rounded half up.
 func IntegerLuma(r, g, b uint32) uint32 { return (299*r + 587*g + 114*b + 500) / 1000 }

@@ -36,3 +36,9 @@ type Search struct {
 	// Found receives their number, whether they fit or not.
 	Found int
 }
+
+// FindPeaks carries out a search on a gray32f score map.
+type FindPeaks struct {
+	Scores Surface
+	Search *Search
+}

@@ -18,6 +18,9 @@ type Level struct {
 // If that is not finite, it is the mean of those of the sixteen that are.
 type Reduction struct{ Dst, Src Level }
 
+// Reduce carries out reductions, in order.
+type Reduce struct{ Reductions []Reduction }
+
 // A Shape is a pattern made ready for a search from coarse to fine. It never changes once made.
 type Shape struct {
 	Colors int

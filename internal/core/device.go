@@ -15,12 +15,16 @@ type Device struct {
 	Backend backend.Device
 	Info    backend.Info
 	Life    *Life
+	// Fallback says why a GPU was not taken, if one was tried.
+	Fallback error
 	// LacksNVENC is set once the driver has said so, which takes it far longer than another encoder takes to start.
 	LacksNVENC atomic.Bool
 
 	mu      sync.Mutex
 	objects map[*Life]struct{} // nil once closed
 	idle    []backend.Surface  // scratch surfaces, least recently used first
+
+	constants constants
 
 	// hostUse is held for reading while the device touches host memory, and for writing while pins change.
 	hostUse sync.RWMutex

@@ -88,5 +88,5 @@ func (d *Device) CorrectHost(c backend.Corrector, dst, src pixel.Image) (bool, e
 	if !d.Info.OnHost {
 		return false, nil
 	}
-	return true, c.Correct(backend.Surface{Image: dst}, backend.Surface{Image: src})
+	return true, backend.Do(d.Backend, &backend.Correct{Dst: backend.Surface{Image: dst}, Src: backend.Surface{Image: src}, With: c})
 }

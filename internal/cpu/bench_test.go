@@ -23,13 +23,9 @@ func noise(width, height int, format pixel.Format) backend.Surface {
 }
 
 // bench times an operation of the best variant, and adds the median and the least time, which other load moves less.
-func bench(b *testing.B, name string, prepare func(backend.Device) func() error) {
+func bench(b *testing.B, name string, prepare func(calls) func() error) {
 	b.Run(name, func(b *testing.B) {
-		d, err := Open("", 0)
-		if err != nil {
-			b.Fatal(err)
-		}
-		run := prepare(d)
+		run := prepare(open("", 0))
 		var times []time.Duration
 		for b.Loop() {
 			start := time.Now()
@@ -45,9 +41,9 @@ func bench(b *testing.B, name string, prepare func(backend.Device) func() error)
 }
 
 // benchFrames times an operation on 1080p frames of many formats, and on awkward shapes.
-func benchFrames(b *testing.B, formats []pixel.Format, prepare func(d backend.Device, src backend.Surface) func() error) {
+func benchFrames(b *testing.B, formats []pixel.Format, prepare func(d calls, src backend.Surface) func() error) {
 	run := func(name string, width, height, padding int, format pixel.Format) {
-		bench(b, name, func(d backend.Device) func() error {
+		bench(b, name, func(d calls) func() error {
 			return prepare(d, noise(width+padding, height, format).Region(image.Rect(padding, 0, width+padding, height)))
 		})
 	}
@@ -65,7 +61,7 @@ func blankLike(src backend.Surface, format pixel.Format) backend.Surface {
 }
 
 func BenchmarkCorrect(b *testing.B) {
-	prepare := func(d backend.Device, src backend.Surface) func() error {
+	prepare := func(d calls, src backend.Surface) func() error {
 		layout := src.Format.Layout()
 		floats := func() []float32 {
 			return pixel.Samples[float32](noise(src.Width, src.Height, layout.With(pixel.Float32)).Pix)
@@ -75,14 +71,14 @@ func BenchmarkCorrect(b *testing.B) {
 			b.Fatal(err)
 		}
 		dst := blankLike(src, src.Format)
-		return func() error { return c.Correct(dst, src) }
+		return func() error { return d.Correct(c, dst, src) }
 	}
-	bench(b, "gray16-2048", func(d backend.Device) func() error { return prepare(d, noise(2048, 2048, pixel.Gray16)) })
+	bench(b, "gray16-2048", func(d calls) func() error { return prepare(d, noise(2048, 2048, pixel.Gray16)) })
 	benchFrames(b, benchFormats, prepare)
 }
 
-func benchReduction(b *testing.B, reduce func(backend.Device, backend.Surface) (backend.Totals, error)) {
-	benchFrames(b, benchFormats, func(d backend.Device, src backend.Surface) func() error {
+func benchReduction(b *testing.B, reduce func(calls, backend.Surface) (backend.Totals, error)) {
+	benchFrames(b, benchFormats, func(d calls, src backend.Surface) func() error {
 		return func() error {
 			_, err := reduce(d, src)
 			return err
@@ -90,24 +86,24 @@ func benchReduction(b *testing.B, reduce func(backend.Device, backend.Surface) (
 	})
 }
 
-func BenchmarkSums(b *testing.B)        { benchReduction(b, backend.Device.Sums) }
-func BenchmarkUnsaturated(b *testing.B) { benchReduction(b, backend.Device.Unsaturated) }
+func BenchmarkSums(b *testing.B)        { benchReduction(b, calls.Sums) }
+func BenchmarkUnsaturated(b *testing.B) { benchReduction(b, calls.Unsaturated) }
 
 func BenchmarkMoments(b *testing.B) {
-	benchReduction(b, func(d backend.Device, src backend.Surface) (backend.Totals, error) {
+	benchReduction(b, func(d calls, src backend.Surface) (backend.Totals, error) {
 		return d.Moments(src, [4]float64{})
 	})
 }
 
 func BenchmarkScale(b *testing.B) {
-	benchFrames(b, benchFormats, func(d backend.Device, src backend.Surface) func() error {
+	benchFrames(b, benchFormats, func(d calls, src backend.Surface) func() error {
 		dst := blankLike(src, src.Format)
 		return func() error { return d.Scale(dst, src, [4]float32{1.1, 1, 0.9, 1}) }
 	})
 }
 
 func BenchmarkLuma(b *testing.B) {
-	benchFrames(b, benchFormats[3:], func(d backend.Device, src backend.Surface) func() error {
+	benchFrames(b, benchFormats[3:], func(d calls, src backend.Surface) func() error {
 		dst := blankLike(src, pixel.Gray.With(src.Format.Type()))
 		return func() error { return d.Luma(dst, src) }
 	})
@@ -121,29 +117,29 @@ func binsFor(t pixel.Type) backend.Bins {
 }
 
 func BenchmarkHistogram(b *testing.B) {
-	prepare := func(d backend.Device, src backend.Surface) func() error {
+	prepare := func(d calls, src backend.Surface) func() error {
 		bins := binsFor(src.Format.Type())
 		counts := make([]uint32, bins.Count*src.Format.Layout().Samples())
 		return func() error { return d.Histogram(counts, src, bins) }
 	}
-	bench(b, "gray8-even", func(d backend.Device) func() error {
+	bench(b, "gray8-even", func(d calls) func() error {
 		return prepare(d, backend.Surface{Image: cputest.Blank(1920, 1080, pixel.Gray8)})
 	})
 	benchFrames(b, benchFormats, prepare)
 }
 
 func BenchmarkMatch(b *testing.B) {
-	prepare := func(d backend.Device, frame backend.Surface, side int, mask cputest.Mask) func() error {
+	prepare := func(d calls, frame backend.Surface, side int, mask cputest.Mask) func() error {
 		m, err := d.NewMatcher(cputest.Pattern(noise(side, side, frame.Format).Image, backend.ZNCC, mask))
 		if err != nil {
 			b.Fatal(err)
 		}
 		scores := backend.Surface{Image: cputest.Blank(frame.Width-side+1, frame.Height-side+1, pixel.Gray32F)}
 		search := backend.Search{Last: backend.Rank(backend.Grade(0.8, false)) << 32, Peaks: make([]backend.Peak, 100)}
-		return func() error { return m.Score(scores, frame, &search) }
+		return func() error { return d.Score(m, scores, frame, &search) }
 	}
 	run := func(name string, width, height int, format pixel.Format, side int, mask cputest.Mask) {
-		bench(b, fmt.Sprint(format, "-", name, "-", side), func(d backend.Device) func() error {
+		bench(b, fmt.Sprint(format, "-", name, "-", side), func(d calls) func() error {
 			return prepare(d, noise(width, height, format), side, mask)
 		})
 	}
@@ -156,12 +152,12 @@ func BenchmarkMatch(b *testing.B) {
 		run("disc", 1920, 1080, format, 64, cputest.Disc)
 		run("disc", 1920, 1080, format, 512, cputest.Disc)
 	}
-	bench(b, "gray32f-half-zero-64", func(d backend.Device) func() error {
+	bench(b, "gray32f-half-zero-64", func(d calls) func() error {
 		frame := noise(1920, 1080, pixel.Gray32F)
 		clear(frame.Pix[:len(frame.Pix)/2])
 		return prepare(d, frame, 64, cputest.Disc)
 	})
-	bench(b, "gray32f-outliers-64", func(d backend.Device) func() error {
+	bench(b, "gray32f-outliers-64", func(d calls) func() error {
 		frame := noise(1920, 1080, pixel.Gray32F)
 		for i := range 20 {
 			frame.Set(i*i*4, i*50, 0, []float64{1e9, math.NaN()}[i%2])
@@ -172,7 +168,7 @@ func BenchmarkMatch(b *testing.B) {
 
 func BenchmarkFindPeaks(b *testing.B) {
 	for _, threshold := range []float32{0.999, 0} {
-		bench(b, fmt.Sprint("above-", threshold), func(d backend.Device) func() error {
+		bench(b, fmt.Sprint("above-", threshold), func(d calls) func() error {
 			scores := noise(1920, 1080, pixel.Gray32F)
 			search := backend.Search{Last: backend.Rank(backend.Grade(threshold, false)) << 32, Peaks: make([]backend.Peak, 1000)}
 			return func() error { return d.FindPeaks(scores, &search) }

@@ -29,13 +29,17 @@ func (d *device) NewCorrector(c *backend.Calibration) (backend.Corrector, error)
 // defectsPerTask is about as much work as a band.
 const defectsPerTask = 256
 
-func (c *corrector) Correct(dst, src backend.Surface) error {
+func init() {
+	implement(func(_ *device, k *backend.Correct) { k.With.(*corrector).correct(k.Dst, k.Src) })
+}
+
+func (c *corrector) correct(dst, src backend.Surface) {
 	c.eachBand(src.Image, func(_ int, b band) {
 		b.joined = packed(dst.Image, src.Image)
 		c.kernels.Correct(b.of(dst.Image), b.of(src.Image), b.of(c.dark), b.of(c.gain), c.offset)
 	})
 	if len(c.defects) == 0 {
-		return nil
+		return
 	}
 	// As a grey image, dst has a pixel for each sample, which is how defects count.
 	samples := dst.Image
@@ -47,7 +51,6 @@ func (c *corrector) Correct(dst, src backend.Surface) error {
 			repair(samples, defect)
 		}
 	})
-	return nil
 }
 
 func (*corrector) Close() error { return nil }

@@ -68,22 +68,29 @@ func (*device) Free(backend.Surface) error { return nil }
 func (*device) Pin([]byte) (func() error, error) { return func() error { return nil }, nil }
 
 func (d *device) Upload(dst backend.Surface, src pixel.Image) error {
-	return d.Copy(dst, backend.Surface{Image: src})
+	d.copy(dst.Image, src)
+	return nil
 }
 
 func (d *device) Download(dst pixel.Image, src backend.Surface) error {
-	return d.Copy(backend.Surface{Image: dst}, src)
+	d.copy(dst, src.Image)
+	return nil
 }
 
-func (d *device) Copy(dst, src backend.Surface) error {
-	d.eachBand(src.Image, func(_ int, b band) {
-		b.joined = packed(dst.Image, src.Image)
-		to, from := b.of(dst.Image), b.of(src.Image)
+func init() {
+	implement(func(d *device, k *backend.Copy) { d.copy(k.Dst.Image, k.Src.Image) })
+	implement(func(d *device, k *backend.Upload) { d.copy(k.Dst.Image, k.Src) })
+	implement(func(d *device, k *backend.Download) { d.copy(k.Dst, k.Src.Image) })
+}
+
+func (d *device) copy(dst, src pixel.Image) {
+	d.eachBand(src, func(_ int, b band) {
+		b.joined = packed(dst, src)
+		to, from := b.of(dst), b.of(src)
 		for y := range from.Height {
 			copy(to.Row(y), from.Row(y))
 		}
 	})
-	return nil
 }
 
 func (*device) Lend(use func(context, stream uintptr) error) error { return use(0, 0) }

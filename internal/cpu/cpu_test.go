@@ -32,13 +32,13 @@ func succeed(t *testing.T, err error) {
 	}
 }
 
-func eachDevice(t *testing.T, test func(*testing.T, backend.Device)) {
-	cputest.EachSet(t, func(t *testing.T, k kernel.Set) { test(t, must(Open(k.Name(), 3))) })
+func eachDevice(t *testing.T, test func(*testing.T, calls)) {
+	cputest.EachSet(t, func(t *testing.T, k kernel.Set) { test(t, open(k.Name(), 3)) })
 }
 
 // eachFrame runs test on frames of several bands: packed, padded, bottom-up and thin.
-func eachFrame(t *testing.T, test func(t *testing.T, d backend.Device, src backend.Surface)) {
-	eachDevice(t, func(t *testing.T, d backend.Device) {
+func eachFrame(t *testing.T, test func(t *testing.T, d calls, src backend.Surface)) {
+	eachDevice(t, func(t *testing.T, d calls) {
 		for i, format := range []pixel.Format{pixel.Gray8, pixel.Gray16, pixel.Gray32F, pixel.BGR8, pixel.RGB32F, pixel.RGBA16} {
 			packed, flipped := noise(301, 1800/format.Size()+i, format), noise(3, 2051, format)
 			flipped.Stride = -flipped.Stride
@@ -79,7 +79,7 @@ func TestOpen(t *testing.T) {
 }
 
 func TestCopies(t *testing.T) {
-	eachFrame(t, func(t *testing.T, d backend.Device, src backend.Surface) {
+	eachFrame(t, func(t *testing.T, d calls, src backend.Surface) {
 		held, back := must(d.Alloc(src.Width, src.Height, src.Format)), blankLike(src, src.Format)
 		succeed(t, errors.Join(d.Upload(held, src.Image), d.Download(back.Image, held)))
 		for y := range src.Height {
@@ -91,10 +91,10 @@ func TestCopies(t *testing.T) {
 }
 
 func TestMeasures(t *testing.T) {
-	eachFrame(t, func(t *testing.T, d backend.Device, src backend.Surface) {
+	eachFrame(t, func(t *testing.T, d calls, src backend.Surface) {
 		floats, center, bins := src.Format.Type() == pixel.Float32, [4]float64{0.5, 0.25, 2}, binsFor(src.Format.Type())
 		var sums, unsaturated backend.Totals
-		moments, counts := kernel.NoTotals(), make([]uint32, bins.Count*src.Format.Layout().Samples())
+		moments, counts := backend.NoTotals(), make([]uint32, bins.Count*src.Format.Layout().Samples())
 		eachPixel(src, func(_, _, phase int, samples []float64) {
 			colors := samples[:min(3, len(samples))]
 			for lane, v := range samples {
@@ -143,7 +143,7 @@ func TestMeasures(t *testing.T) {
 
 // Each small sample here is lost when added straight to a large one.
 func TestFloatSumsKeepSmallTerms(t *testing.T) {
-	eachDevice(t, func(t *testing.T, d backend.Device) {
+	eachDevice(t, func(t *testing.T, d calls) {
 		const n = 1 << 20
 		samples := slices.Repeat([]float32{1}, n)
 		samples[0] = 0x1p54
@@ -154,7 +154,7 @@ func TestFloatSumsKeepSmallTerms(t *testing.T) {
 				if want := 0x1p54 + n; math.Abs(got[0].Sum-want) > 1e-12*want {
 					t.Errorf("the sum of %v is off by %v", src, got[0].Sum-want)
 				}
-				if got != must(must(Open(d.Info().Kernels, 1)).Sums(src)) {
+				if got != must(open(d.Info().Kernels, 1).Sums(src)) {
 					t.Errorf("the sum of %v depends on the threads", src)
 				}
 				src.Stride = -src.Stride
@@ -164,7 +164,7 @@ func TestFloatSumsKeepSmallTerms(t *testing.T) {
 }
 
 func TestPixelOperations(t *testing.T) {
-	eachFrame(t, func(t *testing.T, d backend.Device, src backend.Surface) {
+	eachFrame(t, func(t *testing.T, d calls, src backend.Surface) {
 		layout, floats := src.Format.Layout(), src.Format.Type() == pixel.Float32
 		dark, gain := noise(src.Width, src.Height, layout.With(pixel.Float32)), noise(src.Width+1, src.Height, layout.With(pixel.Float32))
 		c := backend.Calibration{
@@ -174,7 +174,7 @@ func TestPixelOperations(t *testing.T) {
 		gains := [4]float32{1.5, 0.75, 1.125, 0.3}
 		corrected, scaled := blankLike(src, src.Format), blankLike(src, src.Format)
 		luma := blankLike(src, pixel.Gray.With(src.Format.Type()))
-		succeed(t, errors.Join(must(d.NewCorrector(&c)).Correct(corrected, src), d.Scale(scaled, src, gains)))
+		succeed(t, errors.Join(d.Correct(must(d.NewCorrector(&c)), corrected, src), d.Scale(scaled, src, gains)))
 		if layout != pixel.Gray {
 			succeed(t, d.Luma(luma, src))
 		}
@@ -226,7 +226,8 @@ func TestRepair(t *testing.T) {
 			defect.Near[i][0] = int8(i + 1)
 		}
 		c := backend.Calibration{Layout: pixel.Gray, Offset: minusZero, Defects: []backend.Defect{defect}}
-		succeed(t, must(must(Open("", 0)).NewCorrector(&c)).Correct(backend.Surface{Image: m}, backend.Surface{Image: m}))
+		d := open("", 0)
+		succeed(t, d.Correct(must(d.NewCorrector(&c)), backend.Surface{Image: m}, backend.Surface{Image: m}))
 		return m.Pix
 	}
 	for _, c := range []struct {
@@ -274,7 +275,7 @@ func peaksByRank(scores backend.Surface, lowerIsBetter bool) (peaks []backend.Pe
 func byRank(a, b backend.Peak) int { return cmp.Compare(a.Rank, b.Rank) }
 
 func TestFindPeaks(t *testing.T) {
-	eachDevice(t, func(t *testing.T, d backend.Device) {
+	eachDevice(t, func(t *testing.T, d calls) {
 		r := rand.New(rand.NewPCG(1, 2))
 		for i, size := range []image.Point{{1, 1}, {1, 3000}, {3000, 1}, {250, 600}, {37, 50}, {300, 250}} {
 			scores := backend.Surface{Image: cputest.Fill(cputest.Blank(size.X, size.Y, pixel.Gray32F), func(int, int) float64 {
@@ -301,7 +302,7 @@ func TestFindPeaks(t *testing.T) {
 }
 
 func TestScratchIsReused(t *testing.T) {
-	d := must(Open("", 1))
+	d := open("", 1)
 	for _, format := range []pixel.Format{pixel.Gray16, pixel.Gray32F} {
 		frame, scores := noise(640, 480, format), noise(609, 449, pixel.Gray32F)
 		m := must(d.NewMatcher(cputest.Pattern(noise(32, 32, format).Image, backend.ZNCC, cputest.Disc)))
@@ -310,7 +311,7 @@ func TestScratchIsReused(t *testing.T) {
 		for range 20 {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			succeed(t, m.Score(scores, frame, nil))
+			succeed(t, d.Score(m, scores, frame, nil))
 			must(d.Moments(frame, [4]float64{}))
 			runtime.ReadMemStats(&after)
 			if least = min(least, after.TotalAlloc-before.TotalAlloc); least < 4096 {

@@ -5,21 +5,20 @@ import (
 	"github.com/pixlane/pixlane/internal/cpu/match"
 )
 
-type matcher struct {
-	*device
-	scorer *match.Scorer
-}
+type matcher struct{ scorer *match.Scorer }
 
 func (d *device) NewMatcher(p *backend.Pattern) (backend.Matcher, error) {
-	return &matcher{d, match.NewScorer(p, d.kernels, d.crew)}, nil
+	return &matcher{match.NewScorer(p, d.kernels, d.crew)}, nil
 }
 
-func (m *matcher) Score(scores, frame backend.Surface, search *backend.Search) error {
-	m.scorer.Score(scores.Image, frame.Image)
-	if search == nil {
-		return nil
-	}
-	return m.FindPeaks(scores, search)
+func init() {
+	implement(func(_ *device, k *backend.Score) { k.With.(*matcher).scorer.Score(k.Scores.Image, k.Frame.Image) })
+	implement(func(d *device, k *backend.Luma) {
+		d.eachBand(k.Src.Image, func(_ int, b band) {
+			b.joined = packed(k.Dst.Image, k.Src.Image)
+			d.kernels.Luma(b.of(k.Dst.Image), b.of(k.Src.Image))
+		})
+	})
 }
 
 // Close lets go of the spectra and the scratch memory, even if the matcher itself lives on.

@@ -3,7 +3,6 @@ package cpu
 import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cpu/crew"
-	"github.com/pixlane/pixlane/internal/cpu/kernel"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -12,8 +11,8 @@ var (
 	countsPool crew.Pool[uint32]
 )
 
-// reduce totals each band, and then the bands in order. join says that add cares nothing for where rows end.
-func (d *device) reduce(src pixel.Image, join bool, start backend.Totals, add func(*backend.Totals, pixel.Image)) backend.Totals {
+// total totals each band, and then the bands in order. join says that add cares nothing for where rows end.
+func (d *device) total(src pixel.Image, join bool, start backend.Totals, add func(*backend.Totals, pixel.Image)) backend.Totals {
 	parts := totalsPool.Get(bandCount(src))
 	defer totalsPool.Put(parts)
 	d.eachBand(src, func(_ int, b band) {
@@ -24,23 +23,25 @@ func (d *device) reduce(src pixel.Image, join bool, start backend.Totals, add fu
 	totals := start
 	for i := range *parts {
 		for lane := range totals {
-			kernel.Merge(&totals[lane], (*parts)[i][lane])
+			totals[lane].Merge((*parts)[i][lane])
 		}
 	}
 	return totals
 }
 
-func (d *device) Sums(src backend.Surface) (backend.Totals, error) {
-	return d.reduce(src.Image, true, backend.Totals{}, d.kernels.Sums), nil
+func init() {
+	implement(func(d *device, k *backend.Sums) {
+		k.Totals = d.total(k.Src.Image, true, backend.Totals{}, d.kernels.Sums)
+	})
+	implement(func(d *device, k *backend.Moments) {
+		k.Totals = d.total(k.Src.Image, true, backend.NoTotals(), func(totals *backend.Totals, part pixel.Image) {
+			d.kernels.Moments(totals, part, k.Center)
+		})
+	})
+	implement(func(d *device, k *backend.Histogram) { d.histogram(k.Counts, k.Src, k.Bins) })
 }
 
-func (d *device) Moments(src backend.Surface, center [4]float64) (backend.Totals, error) {
-	return d.reduce(src.Image, true, kernel.NoTotals(), func(totals *backend.Totals, part pixel.Image) {
-		d.kernels.Moments(totals, part, center)
-	}), nil
-}
-
-func (d *device) Histogram(counts []uint32, src backend.Surface, bins backend.Bins) error {
+func (d *device) histogram(counts []uint32, src backend.Surface, bins backend.Bins) {
 	// Each helper counts on its own, from its first band on, which pays only if it has far more samples than bins.
 	d = &device{d.kernels, d.crew.AtMost(src.Width * src.Height / (8 * bins.Count))}
 	parts := make([]*[]uint32, d.crew.Size())
@@ -63,5 +64,4 @@ func (d *device) Histogram(counts []uint32, src backend.Surface, bins backend.Bi
 		}
 		countsPool.Put(part)
 	}
-	return nil
 }

@@ -9,7 +9,11 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-func (d *device) ToNV12(dst, src backend.Surface) error {
+func init() {
+	implement(func(d *device, k *backend.ToNV12) { d.toNV12(k.Dst, k.Src) })
+}
+
+func (d *device) toNV12(dst, src backend.Surface) {
 	size, covered := backend.NV12Size(dst, src)
 	conversion := backend.NV12Of(src.Image)
 	planes := func(r image.Rectangle) (luma, chroma pixel.Image) {
@@ -39,7 +43,6 @@ func (d *device) ToNV12(dst, src backend.Surface) error {
 		kernel.Fill(luma, backend.BlackLuma)
 		kernel.Fill(chroma, backend.NeutralChroma)
 	}
-	return nil
 }
 
 var borders crew.Pool[byte]

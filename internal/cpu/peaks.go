@@ -12,8 +12,12 @@ import (
 
 var columnsPool crew.Pool[int32]
 
-// FindPeaks keeps the best peaks when they don't all fit.
-func (d *device) FindPeaks(scores backend.Surface, search *backend.Search) error {
+func init() {
+	implement(func(d *device, k *backend.FindPeaks) { d.findPeaks(k.Scores, k.Search) })
+}
+
+// findPeaks keeps the best peaks when they don't all fit.
+func (d *device) findPeaks(scores backend.Surface, search *backend.Search) {
 	sign, floor := float32(1), floorOf(uint32(search.Last>>32))
 	if search.LowerIsBetter {
 		sign = -1
@@ -45,7 +49,6 @@ func (d *device) FindPeaks(scores backend.Surface, search *backend.Search) error
 		best.count(found)
 	})
 	search.Found = best.found
-	return nil
 }
 
 // floorOf returns the lowest score whose grade is at most the given one, where higher is better.

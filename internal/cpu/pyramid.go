@@ -11,8 +11,10 @@ import (
 
 var floatsPool crew.Pool[float32]
 
-func (d *device) Reduce(reductions []backend.Reduction) error {
-	for _, r := range reductions {
+func init() { implement((*device).reduce) }
+
+func (d *device) reduce(k *backend.Reduce) {
+	for _, r := range k.Reductions {
 		d.eachBand(r.Dst.Image, func(_ int, b band) {
 			blended := floatsPool.Get(r.Src.Width * r.Src.Format.Layout().Samples())
 			defer floatsPool.Put(blended)
@@ -21,7 +23,6 @@ func (d *device) Reduce(reductions []backend.Reduction) error {
 			}
 		})
 	}
-	return nil
 }
 
 func (d *device) reduceRow(r *backend.Reduction, y int, blended []float32) {

@@ -44,14 +44,15 @@ func (d *device) NewCorrector(cal *backend.Calibration) (backend.Corrector, erro
 	return c, c.finish()
 }
 
-func (c *corrector) Correct(dst, src backend.Surface) error {
-	return c.device.compute(func(q *queue) {
-		c.queueRows(q, dst, src, 0, math.MaxInt)
+func init() {
+	implement(func(q *queue, k *backend.Correct) {
+		c := k.With.(*corrector)
+		c.queueRows(q, k.Dst, k.Src, 0, math.MaxInt)
 		if repair := c.repair; repair.count > 0 {
-			repair.frame, repair.white = surfaceOf(dst), float32(src.WhiteLevel())
-			launch(q, kernel{source: "correct", stem: "repair", sample: dst.Format.Type()}, runGrid(int(repair.count), 1, 1), repair)
+			repair.frame, repair.white = surfaceOf(k.Dst), float32(k.Src.WhiteLevel())
+			launch(q, kernel{source: "correct", stem: "repair", sample: k.Dst.Format.Type()}, runGrid(int(repair.count), 1, 1), repair)
 		}
-	}, nil)
+	})
 }
 
 // queueRows corrects a band that starts at row top of the frame, with at most this many blocks.
@@ -66,21 +67,4 @@ func (c *corrector) queueRows(q *queue, dst, src backend.Surface, top, blocks in
 	grid := runGrid(src.Width*int(args.samples), 16/out.Size(), src.Height)
 	grid.X = min(grid.X, blocks)
 	launch(q, kernel{source: "correct", stem: "correct", out: out, sample: src.Format.Type()}, grid, args)
-}
-
-type scaleArgs struct {
-	dst, src surface
-	gains    [4]float32
-	white    float32
-}
-
-func (d *device) Scale(dst, src backend.Surface, gains [4]float32) error {
-	runBytes := 16
-	if src.Format.Layout().Samples() == 3 {
-		runBytes = 48
-	}
-	return d.compute(func(q *queue) {
-		launch(q, kernel{source: "balance", stem: "scale"}.of(src.Format), runGrid(src.Width, runBytes/src.Format.Size(), src.Height),
-			scaleArgs{surfaceOf(dst), surfaceOf(src), gains, float32(src.WhiteLevel())})
-	}, nil)
 }

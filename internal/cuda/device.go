@@ -1,7 +1,7 @@
 // Package cuda is the back end for NVIDIA GPUs.
 //
-// Each call borrows a queue, which is a stream with the buffers that its kernels need, and waits for it before it
-// returns; calls from several goroutines therefore overlap on the GPU.
+// A queue is a stream with the buffers that its kernels need. Each user borrows one until it has waited for its work,
+// so the work of several goroutines overlaps on the GPU.
 package cuda
 
 import (

@@ -89,7 +89,7 @@ func launch[Args any](q *queue, k kernel, grid cudriver.Grid, args Args) {
 	}
 	_ = q.parameter[(unsafe.Sizeof(args)-1)/8]
 	*(*Args)(q.parameterAddress) = args
-	q.err = q.stream.Launch(found, grid, &q.parameterAddress)
+	q.queued(q.stream.Launch(found, grid, &q.parameterAddress))
 }
 
 // A surface is how the kernels see pixels.

@@ -26,14 +26,14 @@ func levelOf(l backend.Level) level {
 
 type reduceArgs struct{ dst, src level }
 
-func (d *device) Reduce(reductions []backend.Reduction) error {
-	return d.compute(func(q *queue) {
-		for _, r := range reductions {
+func init() {
+	implement(func(q *queue, k *backend.Reduce) {
+		for _, r := range k.Reductions {
 			grid := runGrid(r.Dst.Width, 1, r.Dst.Height)
 			grid.Y = r.Dst.Colors
 			launch(q, kernel{source: "sweep", stem: "reduce", sample: r.Src.Format.Type()}, grid, reduceArgs{levelOf(r.Dst), levelOf(r.Src)})
 		}
-	}, nil)
+	})
 }
 
 type locator struct {

@@ -43,7 +43,7 @@ func copies(t *testing.T, d backend.Device, img pixel.Image, halvings int) (leve
 		all := allocate(t, d, image.Pt(size.X, size.Y*frame.Colors), pixel.Gray32F)
 		dst := backend.Level{Surface: all, Colors: frame.Colors, Offsets: [3]int{0, size.Y * all.Stride, 2 * size.Y * all.Stride}, Halvings: n}
 		dst.Height = size.Y
-		check(t, d.Reduce([]backend.Reduction{{Dst: dst, Src: src}}))
+		check(t, backend.Do(d, &backend.Reduce{Reductions: []backend.Reduction{{Dst: dst, Src: src}}}))
 		host, _ := pixel.New(all.Width, all.Height, all.Format)
 		check(t, d.Download(host, all))
 		if levels, planes = append(levels, dst), append(planes, host); n > 0 {

@@ -41,19 +41,14 @@ func (d *device) NewMatcher(p *backend.Pattern) (backend.Matcher, error) {
 	return &matcher{device: d, pattern: p, direct: newDirect(d, p), fourier: newFourier(d, p)}, nil
 }
 
-func (m *matcher) Score(scores, frame backend.Surface, search *backend.Search) error {
-	score, err := m.choose(scores)
-	if err != nil {
-		return err
-	}
-	defer score.release()
-	if search == nil {
-		return m.device.compute(func(q *queue) { score.queue(q, scores, frame) }, nil)
-	}
-	return m.device.compute(func(q *queue) {
-		score.queue(q, scores, frame)
-		q.findPeaks(scores, search)
-	}, func(q *queue) { q.readPeaks(search) })
+func init() {
+	implement(func(q *queue, k *backend.Score) {
+		var score scorer
+		if score, q.err = k.With.(*matcher).choose(k.Scores); q.err == nil {
+			q.releases = append(q.releases, score.release)
+			score.queue(q, k.Scores, k.Frame)
+		}
+	})
 }
 
 // A scorer queues the kernels that fill a score map.

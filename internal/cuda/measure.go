@@ -27,55 +27,41 @@ type tally struct {
 	saturated, count uint32
 }
 
-func (d *device) Sums(src backend.Surface) (backend.Totals, error) {
-	return d.measure(kernel{source: "stats", stem: "sums"}, src, [4]float64{})
+const tallySize = int(unsafe.Sizeof(tally{}))
+
+func init() {
+	implement(func(q *queue, k *backend.Sums) { q.measure("sums", k.Src, [4]float64{}, &k.Totals) })
+	implement(func(q *queue, k *backend.Moments) { q.measure("moments", k.Src, k.Center, &k.Totals) })
+	implement((*queue).histogram)
 }
 
-func (d *device) Moments(src backend.Surface, center [4]float64) (backend.Totals, error) {
-	return d.measure(kernel{source: "stats", stem: "moments"}, src, center)
+func (d *device) tallyGrid(src backend.Surface) cudriver.Grid {
+	return d.sharedGrid(src, pixelRunBytes, 2)
 }
 
-func (d *device) measure(k kernel, src backend.Surface, center [4]float64) (backend.Totals, error) {
-	if src.Format.Type() == pixel.Uint8 {
+func (q *queue) measure(stem string, src backend.Surface, center [4]float64, totals *backend.Totals) {
+	k := kernel{source: "stats", stem: stem}.of(src.Format)
+	if k.sample == pixel.Uint8 {
 		k.source = "bytes"
 	}
-	totals, err := d.tally(k, src, src.Format.Layout().Samples(), center)
-	if src.Format.Type() == pixel.Float32 {
-		for lane := range totals {
-			totals[lane].NonFinite = int64(src.Width*src.Height) - totals[lane].Count
-		}
-	}
-	return totals, err
-}
-
-func (d *device) Unsaturated(src backend.Surface) (backend.Totals, error) {
-	lanes := src.Format.Layout().Samples()
-	if lanes == 1 {
-		lanes = 4
-	}
-	return d.tally(kernel{source: "balance", stem: "unsaturated"}, src, lanes, [4]float64{})
-}
-
-func (d *device) tally(k kernel, src backend.Surface, lanes int, center [4]float64) (totals backend.Totals, err error) {
-	grid, size := d.sharedGrid(src, pixelRunBytes, 2), lanes*int(unsafe.Sizeof(tally{}))
-	err = d.compute(func(q *queue) {
-		partial := q.carve(grid.X * size)[0]
-		q.needHost(size)
-		q.needCounters()
-		q.expect(size / 8)
-		launch(q, k.of(src.Format), grid, tallyArgs{surfaceOf(src), partial, q.hostAddress, q.counters, center, float32(src.WhiteLevel())})
-	}, func(q *queue) {
-		for lane, t := range hostAs[tally](q, lanes) {
-			total := backend.Total{Min: float64(t.low), Max: float64(t.high), Saturated: int64(t.saturated), Count: int64(t.count)}
-			if src.Format.Type() == pixel.Float32 {
+	grid, size := q.tallyGrid(src), k.samples*tallySize
+	result, resultAt := q.reserve(size)
+	partial := q.carve(grid.X * size)[0]
+	q.needCounters()
+	q.expect(result, size/8)
+	launch(q, k, grid, tallyArgs{surfaceOf(src), partial, resultAt, q.counters, center, float32(src.WhiteLevel())})
+	q.then(func() {
+		for lane, t := range bytesAs[tally](result, k.samples) {
+			total := backend.Total{Min: float64(t.low), Max: float64(t.high), Saturated: int64(t.saturated)}
+			if k.sample == pixel.Float32 {
 				total.Sum, total.Deviations = math.Float64frombits(t.sum), math.Float64frombits(t.squares)
+				total.NonFinite = int64(src.Width*src.Height) - int64(t.count)
 			} else {
 				total.Sum, total.Squares = float64(t.sum), t.squares
 			}
 			totals[lane] = total
 		}
 	})
-	return totals, err
 }
 
 type histogramArgs struct {
@@ -91,19 +77,16 @@ func (d *device) histogramRows(src backend.Surface) int {
 	return max(1, launchCycles/sampleCycles*d.gpu.multiprocessors/(src.Width*src.Format.Layout().Samples()))
 }
 
-func (d *device) Histogram(counts []uint32, src backend.Surface, bins backend.Bins) error {
-	size := 4 * len(counts)
-	return d.compute(func(q *queue) {
-		q.needHost(size)
-		onDevice := q.carve(size)[0]
-		q.clear(onDevice, size)
-		for top, rows := 0, d.histogramRows(src); top < src.Height; top += rows {
-			band := src.Region(image.Rect(0, top, src.Width, min(top+rows, src.Height)))
-			launch(q, kernel{source: "histogram", stem: "histogram"}.of(src.Format), d.sharedGrid(band, pixelRunBytes, 2),
-				histogramArgs{surfaceOf(band), onDevice, bins.Min, bins.Max, bins.Scale, int32(bins.Count)})
-		}
-		if q.err == nil {
-			q.err = q.stream.Copy(cudriver.Transfer{Host: q.host, Device: onDevice, Width: size, Height: 1})
-		}
-	}, func(q *queue) { copy(counts, hostAs[uint32](q, len(counts))) })
+func (q *queue) histogram(k *backend.Histogram) {
+	src, bins, size := k.Src, k.Bins, 4*len(k.Counts)
+	result, _ := q.reserve(size)
+	onDevice := q.carve(size)[0]
+	q.clear(onDevice, size)
+	for top, rows := 0, q.histogramRows(src); top < src.Height; top += rows {
+		band := src.Region(image.Rect(0, top, src.Width, min(top+rows, src.Height)))
+		launch(q, kernel{source: "histogram", stem: "histogram"}.of(src.Format), q.tallyGrid(band),
+			histogramArgs{surfaceOf(band), onDevice, bins.Min, bins.Max, bins.Scale, int32(bins.Count)})
+	}
+	q.move(backend.Surface{Addr: uint64(onDevice)}, pixel.Wrap(result, size, 1, pixel.Gray), false)
+	q.then(func() { copy(k.Counts, bytesAs[uint32](result, len(k.Counts))) })
 }

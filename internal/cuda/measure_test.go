@@ -24,7 +24,7 @@ func TestAHistogramOfSeveralLaunches(t *testing.T) {
 	for i, v := range img.Pix {
 		want[i%4*256+int(v)]++
 	}
-	check(t, d.Histogram(got, s, backend.Bins{Count: 256}))
+	check(t, backend.Do(d, &backend.Histogram{Src: s, Bins: backend.Bins{Count: 256}, Counts: got}))
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}

@@ -47,19 +47,16 @@ type convertArgs struct {
 	reversed int32
 }
 
-func (d *device) Copy(dst, src backend.Surface) error {
-	args := convertArgs{dst: surfaceOf(dst), src: surfaceOf(src)}
-	args.src.width *= int32(src.Format.Size())
-	return d.compute(func(q *queue) {
-		launch(q, kernel{source: "convert", stem: "copy"}, runGrid(int(args.src.width), 16, src.Height), args)
-	}, nil)
-}
-
-func (d *device) Luma(dst, src backend.Surface) error {
-	return d.compute(func(q *queue) {
-		launch(q, kernel{source: "convert", stem: "luma"}.of(src.Format), runGrid(src.Width, 16/dst.Format.Size(), src.Height),
-			convertArgs{surfaceOf(dst), surfaceOf(src), reversed(src)})
-	}, nil)
+func init() {
+	implement(func(q *queue, k *backend.Copy) {
+		args := convertArgs{dst: surfaceOf(k.Dst), src: surfaceOf(k.Src)}
+		args.src.width *= int32(k.Src.Format.Size())
+		launch(q, kernel{source: "convert", stem: "copy"}, runGrid(int(args.src.width), 16, k.Src.Height), args)
+	})
+	implement(func(q *queue, k *backend.Luma) {
+		launch(q, kernel{source: "convert", stem: "luma"}.of(k.Src.Format), runGrid(k.Src.Width, 16/k.Dst.Format.Size(), k.Src.Height),
+			convertArgs{surfaceOf(k.Dst), surfaceOf(k.Src), reversed(k.Src)})
+	})
 }
 
 // A store owns the tables that a calibration or a pattern keeps on the device. Like a queue, it keeps its first error.

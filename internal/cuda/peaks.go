@@ -18,25 +18,23 @@ type peakArgs struct {
 // In host memory the count takes the place of the first peak.
 const peakSize = int(unsafe.Sizeof(backend.Peak{}))
 
-func (d *device) FindPeaks(scores backend.Surface, search *backend.Search) error {
-	return d.compute(func(q *queue) { q.findPeaks(scores, search) }, func(q *queue) { q.readPeaks(search) })
-}
+func init() { implement((*queue).findPeaks) }
 
-func (q *queue) findPeaks(scores backend.Surface, search *backend.Search) {
-	q.needHost((1 + len(search.Peaks)) * peakSize)
+func (q *queue) findPeaks(k *backend.FindPeaks) {
+	search := k.Search
+	result, resultAt := q.reserve((1 + len(search.Peaks)) * peakSize)
 	q.needCounters()
-	q.expect(1)
+	q.expect(result, 1)
 	args := peakArgs{
-		scores: surfaceOf(scores), first: search.First, last: search.Last, room: uint32(len(search.Peaks)), sign: -1,
-		peaks: q.hostAddress + cudriver.Address(peakSize), found: q.hostAddress, counters: q.counters,
+		scores: surfaceOf(k.Scores), first: search.First, last: search.Last, room: uint32(len(search.Peaks)), sign: -1,
+		peaks: resultAt + cudriver.Address(peakSize), found: resultAt, counters: q.counters,
 	}
 	if search.LowerIsBetter {
 		args.sign = 1
 	}
-	launch(q, kernel{source: "peaks", stem: "peaks"}, q.sharedGrid(scores, 32, 4), args)
-}
-
-func (q *queue) readPeaks(search *backend.Search) {
-	search.Found = int(hostAs[uint64](q, 1)[0])
-	copy(search.Peaks, hostAs[backend.Peak](q, 1+min(search.Found, len(search.Peaks)))[1:])
+	launch(q, kernel{source: "peaks", stem: "peaks"}, q.sharedGrid(k.Scores, 32, 4), args)
+	q.then(func() {
+		search.Found = int(bytesAs[uint64](result, 1)[0])
+		copy(search.Peaks, bytesAs[backend.Peak](result, 1+min(search.Found, len(search.Peaks)))[1:])
+	})
 }

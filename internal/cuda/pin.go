@@ -53,7 +53,7 @@ func (d *device) Pin(mem []byte) (func() error, error) {
 		d.pinMu.Unlock()
 		defer livePins.Delete(p)
 		defer p.pinner.Unpin()
-		return d.context.free(func() error { return cudriver.Unregister(mem) })
+		return d.context.free(func() error { return errors.Join(cudriver.WaitForContext(), cudriver.Unregister(mem)) })
 	}, nil
 }
 

@@ -2,16 +2,13 @@ package cuda
 
 import (
 	"cmp"
-	"math"
 	"sync"
-	"sync/atomic"
-	"time"
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
-// A queue is a stream, and the memory that the work on it may use. One call has it at a time.
+// A queue is a stream, and the memory that the work on it may use. One user has it at a time.
 //
 // Its methods keep the first error and do nothing after it, so that a sequence of launches reads as one.
 type queue struct {
@@ -26,8 +23,9 @@ type queue struct {
 	scratchSize int
 	// counters is eight bytes, which are zero between launches.
 	counters cudriver.Address
-	// awaited is the start of host, if the last kernel ends by filling it.
-	awaited []atomic.Uint64
+	results
+	// releases end the loans of tables to the queued work, whether it succeeds or not.
+	releases []func()
 
 	parameter        [32]uint64
 	parameterAddress unsafe.Pointer
@@ -86,6 +84,7 @@ func (p *queues) take(d *device) (*queue, error) {
 
 func (p *queues) put(q *queue) {
 	q.err = nil
+	q.forget()
 	p.mu.Lock()
 	p.idle = append(p.idle, q)
 	p.mu.Unlock()
@@ -115,36 +114,6 @@ func (p *queues) close() (err error) {
 
 // wait waits even after an error, since what was queued before it still uses its memory.
 func (q *queue) wait() { q.err = cmp.Or(q.err, q.stream.Wait()) }
-
-// unwritten is a word that no kernel gives as a result.
-const unwritten = math.MaxUint64
-
-// expect says that the next kernel is the last, and that it ends by writing the first words of host.
-func (q *queue) expect(words int) {
-	if q.err != nil {
-		return
-	}
-	q.awaited = hostAs[atomic.Uint64](q, words)
-	for i := range q.awaited {
-		q.awaited[i].Store(unwritten)
-	}
-}
-
-// await is wait, but first watches for the expected results, which arrive microseconds before the stream's own signal.
-func (q *queue) await() {
-	pending := q.awaited
-	if q.awaited = nil; len(pending) > 0 {
-		q.stream.Flush()
-	}
-	for start := time.Now(); q.err == nil && len(pending) > 0 && time.Since(start) < time.Millisecond; {
-		for pending[0].Load() != unwritten {
-			if pending = pending[1:]; len(pending) == 0 {
-				return
-			}
-		}
-	}
-	q.wait()
-}
 
 func (q *queue) needCounters() {
 	if q.counters != 0 || q.err != nil {
@@ -214,11 +183,13 @@ func (q *queue) freeScratch() error {
 
 func (q *queue) clear(a cudriver.Address, size int) {
 	if q.err == nil {
-		q.err = q.stream.Clear(a, size)
+		q.queued(q.stream.Clear(a, size))
 	}
 }
 
 // hostAs returns the start of a queue's host memory as n values.
-func hostAs[T any](q *queue, n int) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(q.host))), n)
+func hostAs[T any](q *queue, n int) []T { return bytesAs[T](q.host, n) }
+
+func bytesAs[T any](b []byte, n int) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), n)
 }

@@ -16,14 +16,37 @@ func (d *device) Download(dst pixel.Image, src backend.Surface) error {
 	return d.transfer(src, dst, false)
 }
 
-func (d *device) transfer(s backend.Surface, host pixel.Image, toDevice bool) error {
+func init() {
+	implement(func(q *queue, k *backend.Upload) { q.transfer(k.Dst, k.Src, true) })
+	implement(func(q *queue, k *backend.Download) { q.transfer(k.Src, k.Dst, false) })
+}
+
+// transfer has to wait for the work before it, unless the copy engines can take the host's memory as it is.
+func (q *queue) transfer(s backend.Surface, host pixel.Image, toDevice bool) {
+	if s, host = downwards(s, host); q.movable(host) {
+		q.move(s, host, toDevice)
+	} else if q.await(); q.err == nil {
+		q.err = q.device.transfer(s, host, toDevice)
+	}
+}
+
+// downwards turns both sides over if the surface is bottom-up, since the copy engines only go downwards.
+func downwards(s backend.Surface, host pixel.Image) (backend.Surface, pixel.Image) {
 	if s.Stride < 0 {
-		// The copy engines only go downwards, so turn both sides over.
 		s.Addr += uint64((s.Height - 1) * s.Stride)
 		s.Stride, host.Stride = -s.Stride, -host.Stride
 	}
+	return s, host
+}
+
+func (d *device) movable(host pixel.Image) bool {
 	const longestStride = 1<<31 - 1
-	if _, ok := d.pinned(host); ok && host.Stride > 0 && host.Stride <= longestStride {
+	_, ok := d.pinned(host)
+	return ok && host.Stride > 0 && host.Stride <= longestStride
+}
+
+func (d *device) transfer(s backend.Surface, host pixel.Image, toDevice bool) error {
+	if s, host = downwards(s, host); d.movable(host) {
 		return d.run(func(q *queue) error {
 			q.move(s, host, toDevice)
 			return nil
@@ -59,8 +82,9 @@ func (q *queue) move(s backend.Surface, host pixel.Image, toDevice bool) {
 	if q.err != nil {
 		return
 	}
-	q.err = q.stream.Copy(cudriver.Transfer{
+	q.blind = q.blind || !toDevice
+	q.queued(q.stream.Copy(cudriver.Transfer{
 		ToDevice: toDevice, Host: host.Pix, HostStride: host.Stride, Device: cudriver.Address(s.Addr), DeviceStride: s.Stride,
 		Width: len(host.Row(0)), Height: host.Height,
-	})
+	}))
 }

@@ -36,20 +36,25 @@ const (
 
 var searches = sync.Pool{New: func() any { return &backend.Search{Peaks: make([]backend.Peak, minRoom)} }}
 
-// Select returns the matches, best first, and whether MaxMatches cut the list.
-//
-// Peaks are fetched from the device in batches of consecutive ranks: score carries out the first search, and again
-// any later ones. One is enough unless very many peaks pass the threshold.
-func (s Selection) Select(score, again func(*backend.Search) error) (matches []Match, more bool, err error) {
+// First returns the search for the first batch of peaks. Select takes it back once it has been carried out.
+func (s Selection) First() *backend.Search {
 	search := searches.Get().(*backend.Search)
-	defer searches.Put(search)
 	lower := s.Template.Method == backend.SqDiff
 	last := backend.Rank(backend.Grade(s.Threshold, lower))<<32 | math.MaxUint32
 	*search = backend.Search{LowerIsBetter: lower, Last: last, Peaks: search.Peaks[:minRoom]}
+	return search
+}
 
+// Select returns the matches, best first, and whether MaxMatches cut the list.
+//
+// Peaks are fetched from the device in batches of consecutive ranks, and again carries out the searches for those after
+// the first. One is enough unless very many peaks pass the threshold.
+func (s Selection) Select(search *backend.Search, again func(*backend.Search) error) (matches []Match, more bool, err error) {
+	defer searches.Put(search)
+	last := search.Last
 	taken := occupancy{size: image.Pt(s.Template.Width, s.Template.Height), maxOverlap: s.MaxOverlap}
 	batch := min(s.MaxMatches, maxRoom) + 1
-	for err = score(search); err == nil; err = again(search) {
+	for ; err == nil; err = again(search) {
 		peaks := search.Peaks[:min(search.Found, len(search.Peaks))]
 		slices.SortFunc(peaks, func(a, b backend.Peak) int { return cmp.Compare(a.Rank, b.Rank) })
 		if search.Found > len(peaks) {

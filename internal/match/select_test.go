@@ -43,16 +43,24 @@ func TestSelectWhicheverPeaksComeBack(t *testing.T) {
 		}
 		for _, most := range []int{1, 100, minRoom, len(want) - 1, len(want), math.MaxInt} {
 			s := Selection{Template: &Template{Width: 1, Height: 1}, Map: image.Pt(width, height), MaxMatches: most}
-			matches, more, err := s.Select(search, search)
+			matches, more, err := selectWith(s, search, search)
 			same := slices.EqualFunc(matches, want[:min(most, len(want))], func(m Match, at image.Point) bool { return image.Pt(m.X, m.Y) == at })
 			if err != nil || !same || more != (most < len(want)) {
 				t.Errorf("%s, at most %d: got %d matches (the right ones: %v), more %v, %v", name, most, len(matches), same, more, err)
 			}
 		}
 		s := Selection{Template: &Template{Width: 1, Height: 1}, Map: image.Pt(width, height), MaxMatches: 100}
-		matches, _, err := s.Select(search, func(*backend.Search) error { return fault.ErrDeviceLost })
+		matches, _, err := selectWith(s, search, func(*backend.Search) error { return fault.ErrDeviceLost })
 		if !errors.Is(err, fault.ErrDeviceLost) || matches != nil {
 			t.Errorf("%s, with a failing second search: got %d matches and %v", name, len(matches), err)
 		}
 	}
+}
+
+func selectWith(s Selection, first, again func(*backend.Search) error) ([]Match, bool, error) {
+	search := s.First()
+	if err := first(search); err != nil {
+		return nil, false, err
+	}
+	return s.Select(search, again)
 }

@@ -36,7 +36,7 @@ func (p *pyramid) build(frame backend.Surface, first, last int) error {
 		p.copies[n] = backend.Level{Surface: planes, Colors: p.frame.Colors, Offsets: [3]int{0, size, 2 * size}, Halvings: n}
 		reductions = append(reductions, backend.Reduction{Dst: p.copies[n], Src: p.level(max(n-1, 0))})
 	}
-	return p.device.Backend.Reduce(reductions)
+	return backend.Do(p.device.Backend, &backend.Reduce{Reductions: reductions})
 }
 
 func (p *pyramid) level(halvings int) backend.Level {

@@ -87,7 +87,7 @@ func (e *encoder) Encode(nv12 backend.Surface) error {
 	}
 	defer e.life.Leave()
 	// The copy is complete when it returns, as it must be: NVENC waits only for the default stream.
-	if err := e.device.Backend.Copy(e.input, nv12); err != nil {
+	if err := backend.Do(e.device.Backend, &backend.Copy{Dst: e.input, Src: nv12}); err != nil {
 		return err
 	}
 	err := e.inContext(func() (err error) {

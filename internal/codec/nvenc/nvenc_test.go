@@ -143,7 +143,7 @@ func checkUsable(t *testing.T, d *core.Device) {
 	dst, err := d.NewFrame(2, 3, pixel.Gray8)
 	must(t, err)
 	must(t, d.Backend.Upload(src.Surface(), white))
-	must(t, d.Backend.ToNV12(dst.Surface(), src.Surface()))
+	must(t, backend.Do(d.Backend, &backend.ToNV12{Dst: dst.Surface(), Src: src.Surface()}))
 	must(t, d.Backend.Download(got, dst.Surface()))
 	if want := []uint8{235, 235, 235, 235, 128, 128}; !bytes.Equal(got.Pix, want) {
 		t.Errorf("the device made %v, want %v", got.Pix, want)

@@ -142,7 +142,7 @@ func TestReductions(t *testing.T) {
 		eachSource(t, r, func(src pixel.Image, _ func(pixel.Format) pixel.Image) {
 			center := [4]float64{r.Float64(), -5, 30000, r.Float64() * 1000}
 			reduce := func(k kernel.Set) (all [3]backend.Totals) {
-				all[1] = kernel.NoTotals()
+				all[1] = backend.NoTotals()
 				k.Sums(&all[0], src)
 				k.Moments(&all[1], src, center)
 				k.Unsaturated(&all[2], src)

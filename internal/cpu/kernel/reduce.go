@@ -9,23 +9,6 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// NoTotals returns the totals of no samples.
-func NoTotals() backend.Totals {
-	none := backend.Total{Min: math.Inf(1), Max: math.Inf(-1)}
-	return backend.Totals{none, none, none, none}
-}
-
-// Merge makes t the total of its own samples and those of part.
-func Merge(t *backend.Total, part backend.Total) {
-	t.Sum += part.Sum
-	t.Squares += part.Squares
-	t.Deviations += part.Deviations
-	t.Min, t.Max = min(t.Min, part.Min), max(t.Max, part.Max)
-	t.Saturated += part.Saturated
-	t.NonFinite += part.NonFinite
-	t.Count += part.Count
-}
-
 // runPixels is the most pixels that are summed before their sum joins a larger one, which bounds its rounding error.
 const runPixels = 1024
 
@@ -112,7 +95,7 @@ func integerMoments[T uint8 | uint16](totals *backend.Totals, src pixel.Image, _
 				sum, squares, low, high = sum+v, squares+v*v, min(low, v), max(high, v)
 				saturated += (white - 1 - v) >> 63
 			}
-			Merge(&totals[lane], backend.Total{
+			totals[lane].Merge(backend.Total{
 				Sum: float64(sum), Squares: squares, Min: float64(low), Max: float64(high), Saturated: int64(saturated),
 			})
 		}
@@ -142,7 +125,7 @@ func floatMoments(totals *backend.Totals, src pixel.Image, center [4]float64) {
 					t.Saturated++
 				}
 			}
-			Merge(&totals[lane], t)
+			totals[lane].Merge(t)
 		}
 	}
 }

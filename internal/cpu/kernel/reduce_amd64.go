@@ -61,7 +61,7 @@ func (v *vector) measureIntegers(totals *backend.Totals, src pixel.Image, w walk
 		}
 		totals[lane].Sum += float64(sum)
 		if moments {
-			Merge(&totals[lane], backend.Total{Squares: squares, Min: float64(low), Max: float64(high), Saturated: int64(saturated)})
+			totals[lane].Merge(backend.Total{Squares: squares, Min: float64(low), Max: float64(high), Saturated: int64(saturated)})
 		}
 	}
 }
@@ -83,14 +83,14 @@ func (v *vector) measureFloats(totals *backend.Totals, src pixel.Image, w walk, 
 	}
 	a.floats(v, formIf(center != nil))
 	for lane := range samples {
-		t := NoTotals()[0]
+		t := backend.NoTotals()[0]
 		for p := lane; p < w.pixels*samples; p += samples {
-			Merge(&t, backend.Total{
+			t.Merge(backend.Total{
 				Sum: a.sums[p], Deviations: a.deviations[p], Min: float64(a.low[p]), Max: float64(a.high[p]),
 				Saturated: int64(a.saturated[p]), NonFinite: int64(a.nonFinite[p]),
 			})
 		}
-		Merge(&totals[lane], t)
+		totals[lane].Merge(t)
 	}
 }
 

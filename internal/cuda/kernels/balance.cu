@@ -1,4 +1,4 @@
-// White balance: the sums over unsaturated pixels, and out = in × gain. A grey surface's lanes are its Bayer phases.
+// White balance: the sums over unsaturated pixels, the gains, and out = in × gain. A grey surface's lanes are its Bayer phases.
 #include "tally.h"
 
 template <class T, int S> DEVICE void unsaturated(const TallyArgs& args) {
@@ -32,9 +32,35 @@ template <class T, int S> DEVICE void unsaturated(const TallyArgs& args) {
   publish<false>(tallies, args);
 }
 
+struct GainArgs {
+  const Words4* totals;  // a tally for each lane
+  float* gains;
+  double* reported;  // the same for the host
+  int lanes;
+  u32 green;  // a bit for each lane
+};
+
+// The twin of backend.GrayWorld.
+template <class T> DEVICE void gains(const GainArgs& args) {
+  auto totals = (const Tally<T>*)args.totals;
+  int lane = thread_index();
+  if (lane >= 4) return;
+  Tally<T> green;
+  UNROLL for (int i = 0; i < 4; i++) {
+    if (args.green >> i & 1) green.merge(totals[i]);
+  }
+  double gain = lane < args.lanes ? ((double)green.sum / green.count) / ((double)totals[lane].sum / totals[lane].count) : 1;
+  if (!(green.sum > 0 && gain >= __FLT_DENORM_MIN__ && gain <= largest_float)) gain = 1;
+  args.gains[lane] = gain, args.reported[lane] = gain;
+}
+
+KERNEL(gains_u8, GainArgs, 32) { gains<u8>(args); }
+KERNEL(gains_u16, GainArgs, 32) { gains<u16>(args); }
+KERNEL(gains_float, GainArgs, 32) { gains<float>(args); }
+
 struct ScaleArgs {
   Surface dst, src;
-  float gains[4];
+  const Words4* gains;  // a float for each lane
   float white;
 };
 
@@ -44,7 +70,8 @@ template <class T, int S> DEVICE void scale(const ScaleArgs& args) {
   if (!place_of(at, args.src.width * S, n, args.src.height)) return;
   auto in = Run<T, n>::load(args.src.row<T>(at.y) + at.x, at.count);
   bool lower = S == 1 && at.y % 2;
-  float gains[3] = {lower ? args.gains[2] : args.gains[0], lower ? args.gains[3] : args.gains[1], args.gains[2]};
+  Words4 all = read(args.gains);
+  float gains[3] = {bits<float>(lower ? all.z : all.x), bits<float>(lower ? all.w : all.y), bits<float>((u32)all.z)};
   Run<T, n> out;
   UNROLL for (int i = 0; i < n; i += S) {
     bool highlight = true;

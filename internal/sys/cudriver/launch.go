@@ -13,6 +13,7 @@ var (
 	cuModuleUnload      = declare("cuModuleUnload", "*module")
 	cuStreamQuery       = declare("cuStreamQuery", "*stream")
 	cuStreamSynchronize = declare("cuStreamSynchronize", "*stream")
+	cuCtxSynchronize = declare("cuCtxSynchronize", "")
 	cuModuleLoadData    = declare("cuModuleLoadData", "& *image")
 	cuModuleGetFunction = declare("cuModuleGetFunction", "& *module &")
 	cuLaunchKernel      = declare("cuLaunchKernel", "*function gridX gridY gridZ blockX blockY blockZ shared *stream & &")
@@ -30,6 +31,9 @@ func NewStream() (s Stream, err error) {
 
 // Wait returns when the work queued on the stream is done.
 func (s Stream) Wait() error { return cuStreamSynchronize.call(uintptr(s)) }
+
+// WaitForContext returns when the work queued on every stream of the current context is done.
+func WaitForContext() error { return cuCtxSynchronize.call() }
 
 // Flush sends queued work on its way. Under Windows the driver otherwise holds it back until the stream is waited for.
 func (s Stream) Flush() {

@@ -4,6 +4,7 @@ package clips
 
 import (
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -33,7 +34,7 @@ func NV12(d *pixlane.Device, rgb *pixlane.Frame) ([]byte, error) {
 	}
 	defer nv12.Close()
 	src, dst := (*core.Frame)(rgb), (*core.Frame)(nv12)
-	if err := dst.Device().Backend.ToNV12(dst.Surface(), src.Surface()); err != nil {
+	if err := backend.Do(dst.Device().Backend, &backend.ToNV12{Dst: dst.Surface(), Src: src.Surface()}); err != nil {
 		return nil, err
 	}
 	samples := make([]byte, width*height*3/2)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
 )
 
@@ -59,7 +60,7 @@ func toNV12(t *testing.T, d *pixlane.Device, rt route, p picture, size image.Poi
 	src, dst := rt.src.place(t, d, p), rt.dst.place(t, d, clutter(image.Pt(size.X, size.Y*3/2), gray8))
 	defer src.unchanged(t)
 	to, from := (*core.Frame)(dst.Frame), (*core.Frame)(src.Frame)
-	must(t, to.Device().Backend.ToNV12(to.Surface(), from.Surface()))
+	must(t, backend.Do(to.Device().Backend, &backend.ToNV12{Dst: to.Surface(), Src: from.Surface()}))
 	return dst.read(t)
 }
 
@@ -190,7 +191,7 @@ func benchmarkNV12(b *testing.B, d *pixlane.Device, size image.Point, f format) 
 		video.Y += video.Y / 2
 		src, dst := upload(clutter(size, f)), upload(blank(video, gray8))
 		convert := func() {
-			if err := dst.Device().Backend.ToNV12(dst.Surface(), src.Surface()); err != nil {
+			if err := backend.Do(dst.Device().Backend, &backend.ToNV12{Dst: dst.Surface(), Src: src.Surface()}); err != nil {
 				b.Fatal(err)
 			}
 		}

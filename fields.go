@@ -1,0 +1,99 @@
+package pixlane
+
+import (
+	"context"
+	"image"
+
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/stage"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// inputName is what steps call the picture that the first of them gets.
+const inputName = "input"
+
+// allSteps puts the steps that the pipeline's fields stand for around its Steps. They write to the slot's result.
+// A step with no operation passes its picture on, as the first does until a frame has a flat field.
+func (s *slot) allSteps() []Step {
+	steps := []Step{{}}
+	if s.Balance != nil {
+		steps = append(steps, Step{Op: PlanFunc(s.planBalance)})
+	}
+	for i := range s.Stages {
+		steps = append(steps, Step{Op: s.stageOperation(i), InOrder: true})
+	}
+	steps = append(append(steps, Step{Name: inputName}), s.Steps...)
+
+	inspect := func(record func(*core.Task) error) {
+		steps = append(steps, Step{Region: s.Region, Op: inspection(func(_ *Work, t *core.Task) error { return record(t) })})
+	}
+	if s.Stats {
+		inspect(func(t *core.Task) error { return recordStats(t.Queue, t.Src, &s.result.Stats) })
+	}
+	if s.Histogram != nil {
+		inspect(func(t *core.Task) error { return s.Histogram.record(t.Queue, t.Src, &s.result.Histogram) })
+	}
+	if s.Pattern != nil {
+		inspect(s.find)
+	} else if s.Region != (image.Rectangle{}) {
+		inspect(func(*core.Task) error { return nil }) // a region that does not fit is refused all the same
+	}
+	return steps
+}
+
+func (s *slot) correctWith(ff *FlatField) {
+	if first := &s.steps[0]; ff != s.flatField {
+		if s.flatField, first.Op, first.planned = ff, nil, (Picture{}); ff != nil {
+			first.Op = ff.Operation(s.Float)
+		}
+	}
+}
+
+func (s *slot) planBalance(in Picture) (Plan, error) {
+	bayer, out := s.Balance.Bayer, in
+	out.Bayer = in.mosaic(bayer)
+	return Plan{Makes: out, InPlace: true, Run: func(_ context.Context, w *Work) error {
+		t := w.task()
+		return stage.Balance(t.Queue, t.Dst, t.Src, string(bayer), func(gains []float64) { s.result.Gains = gains })
+	}}, bayer.check()
+}
+
+func (s *slot) stageOperation(i int) Operation {
+	run := func(ctx context.Context, w *Work) error {
+		t := w.task()
+		if err := t.Copy(t.Dst, t.Src); err != nil {
+			return err
+		}
+		if err := t.Wait(); err != nil {
+			return err
+		}
+		view := s.lend((*Frame)(t.DstFrame))
+		err := s.Stages[i](ctx, &s.result)
+		if s.result.Frame != view {
+			return invalid("stage %d replaced the result's frame; copy the new pixels into it instead", i)
+		}
+		return err
+	}
+	return PlanFunc(func(in Picture) (Plan, error) { return Plan{Makes: in, InPlace: true, Run: run}, nil })
+}
+
+func (s *slot) find(t *core.Task) error {
+	src := (*Frame)(t.SrcFrame)
+	var scores *Frame
+	if s.Scores {
+		size, err := s.Pattern.mapSize(src)
+		if err != nil {
+			return err
+		}
+		if scores, err = s.scores.frame(size, pixel.Gray32F); err != nil {
+			return err
+		}
+	}
+	selection, err := s.Find.selection(s.Pattern.template)
+	if err != nil {
+		return err
+	}
+	return s.Pattern.find(t.Queue, scores, src, t.Src, selection, func(matches []Match, more bool) {
+		s.result.Matches, s.result.More = matches, s.result.More || more
+	})
+}

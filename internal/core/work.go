@@ -1,0 +1,22 @@
+package core
+
+import "github.com/pixlane/pixlane/internal/backend"
+
+// Work is what a step is handed for one frame. Its task is out of the reach of programs.
+type Work struct{ task Task }
+
+// Task returns the inside of the work.
+func (w *Work) Task() *Task { return &w.task }
+
+// A Task is one step's part of a queue.
+type Task struct {
+	*Queue
+	// Dst is zero if the step makes no picture. The queue holds the frames of both.
+	Dst, Src           backend.Surface
+	DstFrame, SrcFrame *Frame
+	// Result is the frame's *pixlane.Result, and Name the step's, under which its table goes there.
+	Result any
+	Name   string
+	// Lent holds the views of the frames that a program's step was given, which end with the step.
+	Lent []*Frame
+}

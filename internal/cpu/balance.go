@@ -1,0 +1,27 @@
+package cpu
+
+import (
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// hasPhases reports whether the lanes of s are Bayer phases, which depend on where its rows end.
+func hasPhases(s backend.Surface) bool { return s.Format.Layout() == pixel.Gray }
+
+func init() {
+	implement(func(d *device, k *backend.Balance) {
+		k.Gains = backend.GrayWorld(d.unsaturated(k.Src), k.Green)
+		d.scale(k.Dst, k.Src, [4]float32{float32(k.Gains[0]), float32(k.Gains[1]), float32(k.Gains[2]), float32(k.Gains[3])})
+	})
+}
+
+func (d *device) unsaturated(src backend.Surface) backend.Totals {
+	return d.total(src.Image, !hasPhases(src), backend.Totals{}, d.kernels.Unsaturated)
+}
+
+func (d *device) scale(dst, src backend.Surface, gains [4]float32) {
+	d.eachBand(src.Image, func(_ int, b band) {
+		b.joined = !hasPhases(src) && packed(dst.Image, src.Image)
+		d.kernels.Scale(b.of(dst.Image), b.of(src.Image), gains)
+	})
+}

@@ -1,0 +1,69 @@
+package cuda
+
+import (
+	"cmp"
+
+	"github.com/pixlane/pixlane/internal/backend"
+)
+
+var implemented = backend.Kernels[*queue]{}
+
+// implement says what a kind of kernel puts on a queue.
+func implement[K any](record func(*queue, *K)) { backend.Implement(implemented, record) }
+
+// A recording is a queue as the packages above use it. It borrows a real one for its first work.
+type recording struct {
+	device *device
+	queue  *queue
+}
+
+func (d *device) Queue() backend.Queue { return &recording{device: d} }
+
+func (r *recording) Run(k backend.Kernel) error {
+	return r.record(func(q *queue) { implemented.Run(q, k) })
+}
+
+func (r *recording) Lend(use func(context, stream uintptr) error) error {
+	return r.record(func(q *queue) {
+		q.blind = true
+		q.err = use(uintptr(q.context.handle), uintptr(q.stream))
+	})
+}
+
+func (r *recording) record(work func(*queue)) error {
+	return r.device.context.do(func() (err error) {
+		if r.queue == nil {
+			q, err := r.device.computing.take(r.device)
+			if err != nil {
+				return err
+			}
+			r.queue = q
+		}
+		q := r.queue
+		work(q)
+		if err, q.err = q.err, nil; err != nil {
+			q.blind = true // since awaited words may now never come
+		}
+		return err
+	})
+}
+
+func (r *recording) Wait() error {
+	q := r.queue
+	if q == nil {
+		return nil
+	}
+	defer r.device.computing.put(q)
+	err := r.device.context.do(func() error {
+		q.await()
+		return nil
+	})
+	if err != nil {
+		_ = r.device.context.do(q.stream.Wait) // the work may still be using memory that is about to be freed
+	}
+	for _, release := range q.releases {
+		release()
+	}
+	r.queue, q.releases = nil, nil
+	return cmp.Or(q.err, err)
+}

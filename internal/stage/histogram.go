@@ -1,0 +1,132 @@
+package stage
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+const maxBins = 1 << 16
+
+// Bins converts from a pixlane.HistogramOptions, which describes it.
+type Bins struct {
+	Bins     int
+	Min, Max float64
+}
+
+// Counts converts to a pixlane.Histogram, which describes it.
+type Counts struct {
+	Min, Max float64
+	Counts   [][]int
+}
+
+func (b Bins) automatic() bool { return b.Min == 0 && b.Max == 0 }
+
+// Check reports why there can be no such bins, if so.
+func (b Bins) Check() error {
+	switch span := b.Max - b.Min; {
+	case b.Bins < 0 || b.Bins > maxBins:
+		return fmt.Errorf("%w: a histogram has 1 to %d bins, not %d", pixel.ErrInvalid, maxBins, b.Bins)
+	case !b.automatic() && !(span >= 0x1p-1000 && span <= 0x1p1000):
+		return fmt.Errorf("%w: the histogram's range, %v to %v, is empty or not finite", pixel.ErrInvalid, b.Min, b.Max)
+	}
+	return nil
+}
+
+var laneCounts = sync.Pool{New: func() any { return new([4 * maxBins]uint32) }}
+
+// Histogram counts the samples of each channel. For floats with no range given, it has to wait for theirs.
+func Histogram(q *core.Queue, src backend.Surface, bins Bins, deliver func(Counts)) (err error) {
+	if err := bins.Check(); err != nil {
+		return err
+	}
+	h, n := Counts{Min: bins.Min, Max: bins.Max}, cmp.Or(bins.Bins, 256)
+	k, layout, float := &backend.Histogram{Src: src}, src.Format.Layout(), src.Format.Type() == pixel.Float32
+	if float {
+		if bins.automatic() {
+			if h.Min, h.Max, err = floatRange(q, src); err != nil {
+				return err
+			}
+		}
+		// The scale is rounded up, or a sample on a bin's lower edge could fall just short of that bin.
+		k.Bins = backend.Bins{Count: n, Min: h.Min, Max: h.Max, Scale: math.Nextafter(float64(n)/(h.Max-h.Min), math.Inf(1))}
+	} else {
+		k.Bins.Count = int(src.Format.Type().Max()) + 1
+	}
+	counts := laneCounts.Get().(*[4 * maxBins]uint32)
+	k.Counts = counts[:k.Bins.Count*layout.Samples()]
+	q.Then(func() error {
+		defer laneCounts.Put(counts)
+		channels := make([][]uint32, layout.Channels())
+		for c := range channels {
+			channels[c] = counts[layout.Index(c)*k.Bins.Count:][:k.Bins.Count]
+		}
+		if bins.automatic() && !float {
+			h.Max = integerRange(channels, int(src.WhiteLevel()))
+		}
+		for _, channel := range channels {
+			h.Counts = append(h.Counts, h.gather(channel, n, float))
+		}
+		deliver(h)
+		return nil
+	})
+	return q.Run(k)
+}
+
+// gather turns a back end's counts into n bins. Those of a float frame are binned already; the others are by value.
+func (h Counts) gather(counts []uint32, n int, binned bool) []int {
+	bins := make([]int, n)
+	if binned {
+		for i, count := range counts {
+			bins[i] = int(count)
+		}
+		return bins
+	}
+	// Each bin takes a run of values, which ends where the next bin's begins.
+	v := int(min(max(math.Ceil(h.Min), 0), float64(len(counts))))
+	for i := range bins {
+		end := math.Ceil(h.Min + (h.Max-h.Min)*float64(i+1)/float64(n))
+		if i == n-1 {
+			end = math.Floor(h.Max) + 1
+		}
+		total := 0
+		for stop := int(min(max(end, 0), float64(len(counts)))); v < stop; v++ {
+			total += int(counts[v])
+		}
+		bins[i] = total
+	}
+	return bins
+}
+
+func integerRange(channels [][]uint32, white int) float64 {
+	largest := white
+	for _, counts := range channels {
+		for v := len(counts) - 1; v > largest; v-- {
+			if counts[v] != 0 {
+				largest = v
+			}
+		}
+	}
+	return float64(largest + 1)
+}
+
+func floatRange(q *core.Queue, s backend.Surface) (low, high float64, err error) {
+	k := &backend.Moments{Src: s}
+	err = q.Now(k)
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, t := range k.Totals[:s.Format.Layout().Channels()] {
+		low, high = min(low, t.Min), max(high, t.Max)
+	}
+	switch {
+	case low > high:
+		return 0, 1, err
+	case low == high:
+		return low, low + max(1, math.Abs(low)), err
+	}
+	return low, high, err
+}
