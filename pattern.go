@@ -174,7 +174,7 @@ func (p *Pattern) score(q *core.Queue, dst, src *Frame, frame backend.Surface) (
 	if dst != nil {
 		dst.core().SetWhite(0)
 	}
-	return scores, q.Run(&backend.Score{Scores: scores, Frame: frame, With: matcher})
+	return scores, p.device.WithRoom(func() error { return q.Run(&backend.Score{Scores: scores, Frame: frame, With: matcher}) })
 }
 
 func (p *Pattern) matcher(kind matcherKind) (backend.Matcher, error) {

@@ -13,7 +13,7 @@ type Kernel any
 // A Queue carries out work in order, at any time between Run and the end of Wait. One goroutine uses it at a time.
 type Queue interface {
 	// Run records a kernel. Its memory must stay, and its results may not be read, until Wait has returned nil.
-	// A kernel that is refused for lack of memory may be recorded again.
+	// A kernel that fails may have been recorded in part. The queue takes more all the same.
 	Run(Kernel) error
 	// Lend is Memory.Lend with the queue's own stream, and without the wait.
 	Lend(use func(context, stream uintptr) error) error

@@ -51,9 +51,7 @@ func (q *Queue) backend() backend.Queue {
 }
 
 // Run records a kernel.
-func (q *Queue) Run(k backend.Kernel) error {
-	return q.Device.WithRoom(func() error { return q.backend().Run(k) })
-}
+func (q *Queue) Run(k backend.Kernel) error { return q.backend().Run(k) }
 
 // Lend lets other code add to the queue.
 func (q *Queue) Lend(use func(context, stream uintptr) error) error { return q.backend().Lend(use) }
