@@ -14,7 +14,7 @@ const busBlocks = 64
 // CorrectHost runs the kernel on pinned host memory, so that pixels cross the bus in both directions at once.
 // That memory is the caller's if possible, and otherwise holds a band at a time.
 func (c *corrector) CorrectHost(dst, src pixel.Image) (bool, error) {
-	if c.repair.count > 0 {
+	if c.repair.Count > 0 {
 		// A repair needs the rows around it.
 		return false, nil
 	}

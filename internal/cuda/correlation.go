@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/sys/cudriver"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 )
 
 // A banding is how a correlation kernel wants a pattern: as rows repeated at several shifts, cut into columns.
@@ -62,25 +62,12 @@ func correlationCycles(variant int, p *backend.Pattern) (cycles float64) {
 	return cycles
 }
 
-type pass struct {
-	plane, times           int32
-	productShift, sumShift int32
-	x, y, columns, rows    int32
-	table                  int32
-}
-
-type crossArgs struct {
-	frame                 surface
-	sums                  sums
-	passes, table, starts cudriver.Address
-}
-
 // correlations builds the passes of each plane of sums, and the table that they read.
 type correlations struct {
 	banding
 	pattern *backend.Pattern
 	table   []byte
-	passes  []pass
+	passes  []kernels.Pass
 	starts  []int32
 }
 
@@ -89,11 +76,11 @@ func newCorrelations(variant int, p *backend.Pattern) *correlations {
 }
 
 // band adds bytes of the pattern's size to the table, and returns the passes that correlate them.
-func (c *correlations) band(value func(i int) byte) (passes []pass) {
+func (c *correlations) band(value func(i int) byte) (passes []kernels.Pass) {
 	for _, part := range parts(c.pattern) {
 		columns, rows := c.size(part)
-		passes = append(passes, pass{
-			x: int32(part.Min.X), y: int32(part.Min.Y), columns: int32(columns), rows: int32(rows), table: int32(len(c.table) / 16),
+		passes = append(passes, kernels.Pass{
+			X: int32(part.Min.X), Y: int32(part.Min.Y), Columns: int32(columns), Rows: int32(rows), Table: int32(len(c.table) / 16),
 		})
 		for column := range columns {
 			c.table = c.appendColumn(c.table, rows, func(x, y int) byte {
@@ -108,10 +95,10 @@ func (c *correlations) band(value func(i int) byte) (passes []pass) {
 }
 
 // add adds to the current plane the correlation of a band with the source in term, after shifting as term says.
-func (c *correlations) add(band []pass, term pass) {
+func (c *correlations) add(band []kernels.Pass, term kernels.Pass) {
 	for _, p := range band {
-		p.plane, p.times, p.productShift, p.sumShift = term.plane, term.times, term.productShift, term.sumShift
-		c.passes, term.sumShift = append(c.passes, p), 0
+		p.Plane, p.Times, p.ProductShift, p.SumShift = term.Plane, term.Times, term.ProductShift, term.SumShift
+		c.passes, term.SumShift = append(c.passes, p), 0
 	}
 }
 
@@ -119,7 +106,7 @@ func (c *correlations) endPlane() { c.starts = append(c.starts, int32(len(c.pass
 
 // addCross adds the planes of pattern × frame. Plane k holds the products of the bytes i and j for which i + j = k.
 func (c *correlations) addCross(frameBytes, patternBytes int) {
-	var bands [3][2][]pass
+	var bands [3][2][]kernels.Pass
 	for color, plane := range c.pattern.Planes {
 		for j := range patternBytes {
 			bands[color][j] = c.band(func(i int) byte { return byte(int(plane[i]) >> (8 * j)) })
@@ -128,7 +115,7 @@ func (c *correlations) addCross(frameBytes, patternBytes int) {
 	for k := range frameBytes + patternBytes - 1 {
 		for color := range c.pattern.Planes {
 			for j := max(0, k-frameBytes+1); j <= min(k, patternBytes-1); j++ {
-				c.add(bands[color][j], pass{plane: int32(color*frameBytes + k - j), times: -1})
+				c.add(bands[color][j], kernels.Pass{Plane: int32(color*frameBytes + k - j), Times: -1})
 			}
 		}
 		c.endPlane()
@@ -141,24 +128,24 @@ func (c *correlations) addMasked(frameBytes int) {
 	bytes, colors := int32(frameBytes), int32(len(c.pattern.Planes))
 	for color := range colors {
 		for i := bytes - 1; i >= 0; i-- {
-			c.add(mask, pass{plane: color*bytes + i, times: -1, sumShift: 8})
+			c.add(mask, kernels.Pass{Plane: color*bytes + i, Times: -1, SumShift: 8})
 		}
 		c.endPlane()
 	}
 	for k := range 2*bytes - 1 {
 		for _, productShift := range []int32{8, 0} {
-			term := pass{productShift: productShift, sumShift: 8}
+			term := kernels.Pass{ProductShift: productShift, SumShift: 8}
 			for color := range colors {
-				term.plane, term.times = color*bytes+k/2, color*bytes+(k+1)/2
+				term.Plane, term.Times = color*bytes+k/2, color*bytes+(k+1)/2
 				c.add(mask, term)
-				term.sumShift = 0
+				term.SumShift = 0
 			}
 		}
 		c.endPlane()
 	}
 }
 
-func (c *correlations) load(s *store) crossArgs {
+func (c *correlations) load(s *store) kernels.CrossArgs {
 	const readAhead = 8 * 32 * 16
-	return crossArgs{passes: table(s, c.passes), table: table(s, append(c.table, make([]byte, readAhead)...)), starts: table(s, c.starts)}
+	return kernels.CrossArgs{Passes: table(s, c.passes), Table: table(s, append(c.table, make([]byte, readAhead)...)), Starts: table(s, c.starts)}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -30,8 +31,8 @@ type direct struct {
 	useEdges bool
 
 	loaded bool
-	cross  crossArgs
-	edges  edgeArgs
+	cross  kernels.CrossArgs
+	edges  kernels.EdgeArgs
 }
 
 // newDirect returns nil unless the pattern is whole bytes whose sums fit in 32 bits, and one tile fits in a launch.
@@ -93,24 +94,6 @@ func (m *direct) load() error {
 	return m.finish()
 }
 
-// sums is planes of 32-bit sums, one under another.
-type sums struct {
-	data          cudriver.Address
-	pitch, height int32
-}
-
-type outlet struct {
-	scores      surface
-	cross       sums
-	scoring     scoring
-	crossPlanes int32
-}
-
-type finishArgs struct {
-	outlet outlet
-	masked sums
-}
-
 // piece returns how much of a map is scored at a time, which bounds the launches and keeps the sums in the cache.
 func (m *direct) piece(scores image.Point) image.Point {
 	const widest, mostPositions = 8192, 1 << 22
@@ -145,26 +128,27 @@ func (m *direct) queuePiece(q *queue, scores, frame backend.Surface) {
 	scratch := q.carve(sumsBytes*grid.Z, planePitch*frame.Height*colors*m.frameBytes)
 
 	cross := m.cross
-	cross.frame, cross.sums = surfaceOf(frame), sums{scratch[0], int32(grid.X * tileWidth), int32(scores.Height)}
+	cross.Frame.First = surfaceOf(frame)
+	cross.Sums = kernels.Sums{Data: scratch[0], Pitch: int32(grid.X * tileWidth), Height: int32(scores.Height)}
 	if frame.Format != pixel.Gray8 || frame.Addr%16 != 0 || frame.Stride%16 != 0 {
-		cross.frame.data, cross.frame.stride = scratch[1], int64(planePitch)
+		cross.Frame.First.Data, cross.Frame.First.Stride = scratch[1], int64(planePitch)
 		launch(q, kernel{source: "convert", stem: "split"}.of(frame.Format), runGrid(frame.Width, 16, frame.Height),
-			convertArgs{cross.frame, surfaceOf(frame), reversed(frame)})
+			kernels.ConvertArgs{Dst: cross.Frame.First, Src: surfaceOf(frame), Reversed: reversed(frame)})
 	}
 	launch(q, b.kernel, grid, cross)
 
-	out := outlet{surfaceOf(scores), cross.sums, scoringOf(m.pattern), int32(m.crossPlanes())}
+	out := kernels.Outlet{Scores: surfaceOf(scores), Cross: cross.Sums, Scoring: scoringOf(m.pattern), CrossPlanes: int32(m.crossPlanes())}
 	if m.useEdges {
 		edges := m.edges
-		edges.frame, edges.outlet = cross.frame, out
+		edges.Frame, edges.Outlet = cross.Frame, out
 		launch(q, kernel{source: "edges", stem: "edges", sample: m.pattern.Frames, samples: colors},
 			cudriver.Grid{X: grid.X, Y: ceilDiv(scores.Height, edgeHeight/m.frameBytes), Z: 1, Threads: 256}, edges)
 		return
 	}
-	masked := cross.sums
-	masked.data += cudriver.Address(sumsBytes * m.crossPlanes())
+	masked := cross.Sums
+	masked.Data += cudriver.Address(sumsBytes * m.crossPlanes())
 	launch(q, kernel{source: "finish", stem: "finish", sample: m.pattern.Frames, samples: colors},
-		runGrid(scores.Width, 4, scores.Height), finishArgs{out, masked})
+		runGrid(scores.Width, 4, scores.Height), kernels.FinishArgs{Outlet: out, Masked: masked})
 }
 
 // parts cuts a pattern into the rectangles that the kernels take in one pass each.

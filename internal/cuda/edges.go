@@ -4,24 +4,11 @@ import (
 	"image"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/sys/cudriver"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 )
 
 // The tile of the edge kernel: the bytes in a row, and its height times the bytes in a sample.
 const edgePitch, edgeHeight = 288, 32
-
-type edgePass struct {
-	x, y, vectors, rows int32
-	taps, groups        int32
-	words, rounds       int32
-}
-
-type edgeArgs struct {
-	frame               surface
-	outlet              outlet
-	passes, taps, words cudriver.Address
-	passCount           int32
-}
 
 type maskWord struct{ offset, bytes uint32 }
 
@@ -79,20 +66,20 @@ func edgeCycles(variant int, p *backend.Pattern, frameBytes int) (cycles float64
 	return cycles
 }
 
-func loadEdges(s *store, p *backend.Pattern) edgeArgs {
-	var passes []edgePass
+func loadEdges(s *store, p *backend.Pattern) kernels.EdgeArgs {
+	var passes []kernels.EdgePass
 	var taps []uint32
 	var words []maskWord
 	for _, part := range parts(p) {
 		if o := outlineOf(p, part); len(o.words) > 0 {
-			passes = append(passes, edgePass{
-				x: int32(part.Min.X), y: int32(part.Min.Y), vectors: int32(ceilDiv(tileWidth+part.Dx(), 16)), rows: int32(part.Dy()),
-				taps: int32(len(taps) / 4), groups: int32(len(o.leaving) / 4), words: int32(len(words)), rounds: int32(len(o.words) / 32),
+			passes = append(passes, kernels.EdgePass{
+				X: int32(part.Min.X), Y: int32(part.Min.Y), Vectors: int32(ceilDiv(tileWidth+part.Dx(), 16)), Rows: int32(part.Dy()),
+				Taps: int32(len(taps) / 4), Groups: int32(len(o.leaving) / 4), Words: int32(len(words)), Rounds: int32(len(o.words) / 32),
 			})
 			taps, words = append(append(taps, o.leaving...), o.entering...), append(words, o.words...)
 		}
 	}
 	// The kernel reads one step ahead.
 	taps, words = append(taps, make([]uint32, 4)...), append(words, make([]maskWord, 32)...)
-	return edgeArgs{passes: table(s, passes), taps: table(s, taps), words: table(s, words), passCount: int32(len(passes))}
+	return kernels.EdgeArgs{Passes: table(s, passes), Taps: table(s, taps), Words: table(s, words), PassCount: int32(len(passes))}
 }

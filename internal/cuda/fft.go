@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend/fftplan"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
@@ -14,26 +15,17 @@ const (
 	pointBytes = 16
 )
 
-type batch struct {
-	xBits, yBits                 int32
-	stepX, stepY, columns, tiles int32
-	first, pairs                 int32
-}
-
-func batchOf(g fftplan.Grid, first, pairs int) batch {
-	return batch{log2(g.Width), log2(g.Height), int32(g.StepX), int32(g.StepY), int32(g.Columns), int32(g.Columns * g.Rows), int32(first), int32(pairs)}
+func batchOf(g fftplan.Grid, first, pairs int) kernels.Batch {
+	return kernels.Batch{
+		XBits: log2(g.Width), YBits: log2(g.Height), StepX: int32(g.StepX), StepY: int32(g.StepY),
+		Columns: int32(g.Columns), Tiles: int32(g.Columns * g.Rows), First: int32(first), Pairs: int32(pairs),
+	}
 }
 
 func log2(n int) int32 { return int32(bits.TrailingZeros(uint(n))) }
 
 // An fftPass takes some bits of a point's index, from low, in the dimension whose bits start at base.
 type fftPass struct{ low, bits, base int32 }
-
-type transform struct {
-	data, roots cudriver.Address
-	batch       batch
-	fftPass
-}
 
 // passesOf returns the passes of a forward transform: rows and then columns, each from its highest bits.
 func passesOf(t fftplan.Tile) []fftPass {
@@ -62,26 +54,28 @@ func rootsOf(t fftplan.Tile) []complex128 {
 }
 
 // forward queues the transform of some planes. first queues the first pass, which also fetches the points.
-func forward(q *queue, t transform, planes int, first func(transform, cudriver.Grid)) {
-	t.queue(q, "fft_forward", t.passes(), planes, first)
+func forward(q *queue, t kernels.Transform, planes int, first func(kernels.Transform, cudriver.Grid)) {
+	queuePasses(q, t, "fft_forward", passesOf(tileOf(t.Batch)), planes, first)
 }
 
 // inverse is the same the other way.
-func inverse(q *queue, t transform, planes int, first func(transform, cudriver.Grid)) {
-	passes := t.passes()
+func inverse(q *queue, t kernels.Transform, planes int, first func(kernels.Transform, cudriver.Grid)) {
+	passes := passesOf(tileOf(t.Batch))
 	slices.Reverse(passes)
-	t.queue(q, "fft_inverse", passes, planes, first)
+	queuePasses(q, t, "fft_inverse", passes, planes, first)
 }
 
-func (t transform) passes() []fftPass {
-	return passesOf(fftplan.Tile{Width: 1 << t.batch.xBits, Height: 1 << t.batch.yBits})
+func tileOf(b kernels.Batch) fftplan.Tile {
+	return fftplan.Tile{Width: 1 << b.XBits, Height: 1 << b.YBits}
 }
 
-func (t transform) queue(q *queue, stem string, passes []fftPass, planes int, first func(transform, cudriver.Grid)) {
-	grid := cudriver.Grid{X: 1 << (t.batch.xBits + t.batch.yBits - blockBits), Y: int(t.batch.pairs), Z: planes, Threads: 256}
-	t.fftPass = passes[0]
-	first(t, grid)
-	for _, t.fftPass = range passes[1:] {
-		launch(q, kernel{source: "fft", stem: stem}, grid, t)
+func queuePasses(q *queue, t kernels.Transform, stem string, passes []fftPass, planes int, first func(kernels.Transform, cudriver.Grid)) {
+	grid := cudriver.Grid{X: 1 << (t.Batch.XBits + t.Batch.YBits - blockBits), Y: int(t.Batch.Pairs), Z: planes, Threads: 256}
+	for i, pass := range passes {
+		if t.Low, t.Bits, t.Base = pass.low, pass.bits, pass.base; i == 0 {
+			first(t, grid)
+		} else {
+			launch(q, kernel{source: "fft", stem: stem}, grid, t)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/backend/fftplan"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -87,38 +88,25 @@ func (m *fourier) Close() (err error) {
 	return err
 }
 
-// limbs orders the planes of the transforms; see spectrum.h.
-type limbs struct {
-	pattern, patternBits int32
-	squares, squareBits  int32
-	firstMasked          int32
-}
-
 // spectra is a pattern transformed for tiles of one size.
 type spectra struct {
 	store
 	pattern *backend.Pattern
 	tile    fftplan.Tile
 	users   atomic.Int64
-	limbs   limbs
+	limbs   kernels.Limbs
 	// planes holds each limb's colours and then the mask, and transformed their spectra.
 	roots, planes, transformed cudriver.Address
 }
 
-type patternArgs struct {
-	transform     transform
-	planes        cudriver.Address
-	width, height int32
-}
-
 func newSpectra(d *device, p *backend.Pattern, tile fftplan.Tile) (*spectra, error) {
 	split := fftplan.Split(p, tile)
-	s := &spectra{store: store{device: d}, pattern: p, tile: tile, limbs: limbs{
-		pattern: int32(len(split.Pattern)), patternBits: int32(split.PatternBits),
-		squares: int32(split.Squares), squareBits: int32(split.SquareBits),
+	s := &spectra{store: store{device: d}, pattern: p, tile: tile, limbs: kernels.Limbs{
+		Pattern: int32(len(split.Pattern)), PatternBits: int32(split.PatternBits),
+		Squares: int32(split.Squares), SquareBits: int32(split.SquareBits),
 	}}
 	if p.Method != backend.ZNCC {
-		s.limbs.firstMasked = int32(len(p.Planes))
+		s.limbs.FirstMasked = int32(len(p.Planes))
 	}
 	planes := slices.Concat(slices.Concat(split.Pattern...)...)
 	for _, counts := range p.Mask {
@@ -129,9 +117,11 @@ func newSpectra(d *device, p *backend.Pattern, tile fftplan.Tile) (*spectra, err
 	s.transformed = cudriver.Address(s.alloc(tile.Width*pointBytes, tile.Height*count, pixel.Gray8).Addr)
 	if s.err == nil {
 		s.err = d.compute(func(q *queue) {
-			t := transform{data: s.transformed, roots: s.roots, batch: batchOf(fftplan.Grid{Tile: tile}, 0, 1)}
-			forward(q, t, count, func(t transform, grid cudriver.Grid) {
-				launch(q, kernel{source: "fft", stem: "fft_pattern"}, grid, patternArgs{t, s.planes, int32(p.Width), int32(p.Height)})
+			t := kernels.Transform{Data: s.transformed, Roots: s.roots, Batch: batchOf(fftplan.Grid{Tile: tile}, 0, 1)}
+			forward(q, t, count, func(t kernels.Transform, grid cudriver.Grid) {
+				launch(q, kernel{source: "fft", stem: "fft_pattern"}, grid, kernels.PatternArgs{
+					Transform: t, Planes: s.planes, Width: int32(p.Width), Height: int32(p.Height),
+				})
 			})
 		}, nil)
 	}

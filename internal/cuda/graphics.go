@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
@@ -72,15 +73,20 @@ func (q *queue) readArray(dst backend.Surface, array cudriver.Array, t backend.T
 	}
 	q.err = q.stream.CopyArray(scratch, stride, array, texel)
 
-	rows := surface{scratch, int64(stride), int32(dst.Width * texel), int32(dst.Height)}
+	rows := kernels.Surface{Data: scratch, Stride: int64(stride), Width: int32(dst.Width * texel), Height: int32(dst.Height)}
 	if t.BottomUp {
-		rows.data += cudriver.Address((dst.Height - 1) * stride)
-		rows.stride = -rows.stride
+		rows.Data += cudriver.Address((dst.Height - 1) * stride)
+		rows.Stride = -rows.Stride
 	}
-	k, run := kernel{source: "convert", stem: "copy"}, 16
 	if t.Half {
-		k, run, rows.width = kernel{source: "half", stem: "from_half"}, 4, rows.width/2
+		rows.Width /= 2
+		launch(q, kernel{source: "half", stem: "from_half"}, runGrid(int(rows.Width), 4, dst.Height), kernels.HalfArgs{
+			Dst: surfaceOf(dst), Src: rows,
+		})
+	} else {
+		launch(q, kernel{source: "convert", stem: "copy"}, runGrid(int(rows.Width), 16, dst.Height), kernels.ConvertArgs{
+			Dst: surfaceOf(dst), Src: rows,
+		})
 	}
-	launch(q, k, runGrid(int(rows.width), run, dst.Height), convertArgs{dst: surfaceOf(dst), src: rows})
 	return q.err
 }

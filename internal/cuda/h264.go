@@ -5,14 +5,13 @@ import (
 	"encoding/binary"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 
 // These are as in kernels/h264.
 const (
-	macroblockBytes  = 1952
-	edgesBytes       = 128
 	payloadBytes     = 416 // for each macroblock
 	referenceMargin  = 32
 	referenceThreads = 64
@@ -28,30 +27,11 @@ const (
 	outputStart = 256
 )
 
-type h264Args struct {
-	nv12                       surface
-	source, decoded, reference cudriver.Address
-	small, smallBefore         cudriver.Address
-	regions                    cudriver.Address
-	motion, motionBefore       cudriver.Address
-	macroblocks, edges         cudriver.Address
-	sizes, slots               cudriver.Address
-	payload, escapes           cudriver.Address
-	ticket, payloadBytes       cudriver.Address
-	output, outputBytes        cudriver.Address
-	header                     uint64
-	headerBits                 int32
-	columns, rows              int32
-	predicted, quantizer       int32
-	reach                      int32
-	serial                     uint32
-}
-
 // A sliceCoder has all its memory from the start. A picture is a row of launches and one wait, and the last kernel
 // writes the slice straight to the host.
 type sliceCoder struct {
 	store
-	args          h264Args
+	args          kernels.H264Args
 	columns, rows int
 	decoded       backend.Surface
 	host          []byte
@@ -61,19 +41,19 @@ func (d *device) NewSliceCoder(width, height int) (backend.SliceCoder, error) {
 	c := &sliceCoder{store: store{device: d}, columns: ceilDiv(width, 16), rows: ceilDiv(height, 16)}
 	buffer := func(size int) cudriver.Address { return cudriver.Address(c.alloc(size, 1, pixel.Gray8).Addr) }
 	w, h, count := 16*c.columns, 16*c.rows, c.columns*c.rows
-	c.args = h264Args{
-		source: buffer(w * h * 3 / 2), decoded: buffer(w * h * 3 / 2),
-		reference: buffer((w + 2*referenceMargin) * (h + 2*referenceMargin) * 9 / 2),
-		small:     buffer(w * h / 16), smallBefore: buffer(w * h / 16),
-		regions: buffer(8 * ceilDiv(c.columns, 4) * ceilDiv(c.rows, 4)),
-		motion:  buffer(8 * count), motionBefore: buffer(8 * count),
-		macroblocks: buffer(macroblockBytes * count), edges: buffer(edgesBytes * count),
-		sizes: buffer(4 * count), slots: buffer(8 * count),
-		payload: buffer(payloadBytes * count), escapes: buffer(4 * escapeWarps),
-		ticket: buffer(4), payloadBytes: buffer(4),
-		columns: int32(c.columns), rows: int32(c.rows),
+	c.args = kernels.H264Args{
+		Source: buffer(w * h * 3 / 2), Decoded: buffer(w * h * 3 / 2),
+		Reference: buffer((w + 2*referenceMargin) * (h + 2*referenceMargin) * 9 / 2),
+		Small:     buffer(w * h / 16), SmallBefore: buffer(w * h / 16),
+		Regions: buffer(sizeOf[kernels.H264Vector]() * ceilDiv(c.columns, 4) * ceilDiv(c.rows, 4)),
+		Motion:  buffer(sizeOf[kernels.H264Motion]() * count), MotionBefore: buffer(sizeOf[kernels.H264Motion]() * count),
+		Macroblocks: buffer(sizeOf[kernels.H264Macroblock]() * count), Edges: buffer(sizeOf[kernels.H264Edges]() * count),
+		Sizes: buffer(4 * count), Slots: buffer(sizeOf[kernels.H264Slot]() * count),
+		Payload: buffer(payloadBytes * count), Escapes: buffer(4 * escapeWarps),
+		Ticket: buffer(4), PayloadBytes: buffer(4),
+		Columns: int32(c.columns), Rows: int32(c.rows),
 	}
-	c.decoded = backend.Surface{Image: pixel.Image{Width: w, Height: h * 3 / 2, Stride: w, Format: pixel.Gray8}, Addr: uint64(c.args.decoded)}
+	c.decoded = backend.Surface{Image: pixel.Image{Width: w, Height: h * 3 / 2, Stride: w, Format: pixel.Gray8}, Addr: uint64(c.args.Decoded)}
 	if err := c.finish(); err != nil {
 		return nil, err
 	}
@@ -86,8 +66,8 @@ func (d *device) NewSliceCoder(width, height int) (backend.SliceCoder, error) {
 		if c.host, err = cudriver.AllocHost(outputStart + payloadBytes*count*3/2); err != nil {
 			return err
 		}
-		c.args.outputBytes, err = cudriver.AddressOf(c.host)
-		c.args.output = c.args.outputBytes + outputStart
+		c.args.OutputBytes, err = cudriver.AddressOf(c.host)
+		c.args.Output = c.args.OutputBytes + outputStart
 		return err
 	})
 	if err != nil {
@@ -108,9 +88,9 @@ func (c *sliceCoder) eachMacroblock(q *queue, stem string) { c.launch(q, stem, c
 
 func (c *sliceCoder) Code(nv12 backend.Surface, s backend.Slice) ([]byte, error) {
 	a := &c.args
-	a.nv12 = surfaceOf(nv12)
-	a.nv12.height = a.nv12.height / 3 * 2
-	a.small, a.smallBefore = a.smallBefore, a.small
+	a.Nv12 = surfaceOf(nv12)
+	a.Nv12.Height = a.Nv12.Height / 3 * 2
+	a.Small, a.SmallBefore = a.SmallBefore, a.Small
 	return c.code(s, true)
 }
 
@@ -118,11 +98,11 @@ func (c *sliceCoder) Recode(s backend.Slice) ([]byte, error) { return c.code(s, 
 
 func (c *sliceCoder) code(s backend.Slice, fresh bool) ([]byte, error) {
 	a := &c.args
-	a.header, a.headerBits, a.quantizer, a.reach, a.predicted = s.Header, int32(s.HeaderBits), int32(s.Quantizer), int32(4*s.Reach), 0
+	a.Header, a.HeaderBits, a.Quantizer, a.Reach, a.Predicted = s.Header, int32(s.HeaderBits), int32(s.Quantizer), int32(4*s.Reach), 0
 	if s.Predicted {
-		a.predicted = 1
+		a.Predicted = 1
 	}
-	a.serial++
+	a.Serial++
 	err := c.device.compute(func(q *queue) {
 		if fresh {
 			c.eachMacroblock(q, "h264_load")
@@ -146,7 +126,7 @@ func (c *sliceCoder) code(s backend.Slice, fresh bool) ([]byte, error) {
 func (c *sliceCoder) predict(q *queue) {
 	stem := "h264_search"
 	for range 1 + settlePasses {
-		c.args.motion, c.args.motionBefore = c.args.motionBefore, c.args.motion
+		c.args.Motion, c.args.MotionBefore = c.args.MotionBefore, c.args.Motion
 		c.eachMacroblock(q, stem)
 		stem = "h264_settle"
 	}

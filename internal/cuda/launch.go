@@ -78,7 +78,7 @@ func (m *modules) close() (err error) {
 	return err
 }
 
-// launch queues a kernel. args is the twin of the struct that it takes, field for field.
+// launch queues a kernel. args is the struct that it takes, from package kernels.
 func launch[Args any](q *queue, k kernel, grid cudriver.Grid, args Args) {
 	if q.err != nil {
 		return
@@ -92,15 +92,10 @@ func launch[Args any](q *queue, k kernel, grid cudriver.Grid, args Args) {
 	q.queued(q.stream.Launch(found, grid, &q.parameterAddress))
 }
 
-// A surface is how the kernels see pixels.
-type surface struct {
-	data          cudriver.Address
-	stride        int64
-	width, height int32
-}
+func sizeOf[T any]() int { return int(unsafe.Sizeof(*new(T))) }
 
-func surfaceOf(s backend.Surface) surface {
-	return surface{cudriver.Address(s.Addr), int64(s.Stride), int32(s.Width), int32(s.Height)}
+func surfaceOf(s backend.Surface) kernels.Surface {
+	return kernels.Surface{Data: cudriver.Address(s.Addr), Stride: int64(s.Stride), Width: int32(s.Width), Height: int32(s.Height)}
 }
 
 // runGrid gives a thread to each run of a surface whose rows have this length.

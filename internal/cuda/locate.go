@@ -6,32 +6,26 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// A level is how the kernels see a backend.Level, whose colours are evenly spaced.
-type level struct {
-	surface                surface
-	first, next            int64
-	step, colors, halvings int32
-}
-
-func levelOf(l backend.Level) level {
-	return level{
-		surfaceOf(l.Surface), int64(l.Offsets[0]), int64(l.Offsets[1] - l.Offsets[0]),
-		int32(l.Format.Size()), int32(l.Colors), int32(l.Halvings),
+func levelOf(l backend.Level) kernels.Level {
+	return kernels.Level{
+		Surface: surfaceOf(l.Surface), First: int64(l.Offsets[0]), Next: int64(l.Offsets[1] - l.Offsets[0]),
+		Step: int32(l.Format.Size()), Colors: int32(l.Colors), Halvings: int32(l.Halvings),
 	}
 }
-
-type reduceArgs struct{ dst, src level }
 
 func init() {
 	implement(func(q *queue, k *backend.Reduce) {
 		for _, r := range k.Reductions {
 			grid := runGrid(r.Dst.Width, 1, r.Dst.Height)
 			grid.Y = r.Dst.Colors
-			launch(q, kernel{source: "sweep", stem: "reduce", sample: r.Src.Format.Type()}, grid, reduceArgs{levelOf(r.Dst), levelOf(r.Src)})
+			launch(q, kernel{source: "sweep", stem: "reduce", sample: r.Src.Format.Type()}, grid, kernels.ReduceArgs{
+				Dst: levelOf(r.Dst), Src: levelOf(r.Src),
+			})
 		}
 	})
 }
@@ -40,32 +34,23 @@ type locator struct {
 	store
 	shape  *backend.Shape
 	sweeps []sweepTables
-	stages []stage
+	stages []kernels.Stage
 	// room is how many seeds a sweep makes room for. It grows to what the frames need.
 	room atomic.Int64
 }
 
 type sweepTables struct{ probes, spots cudriver.Address }
 
-type probe struct {
-	pose                            backend.Pose
-	width, height, firstSpot, spots int32
-}
-
-type stage struct {
-	clusters                  cudriver.Address
-	perColor, count           int32
-	radius, stride, tolerance float32
-}
-
 func (d *device) NewLocator(s *backend.Shape) (backend.Locator, error) {
 	l := &locator{store: store{device: d}, shape: s}
 	l.room.Store(1 << 15)
 	for _, all := range s.Sweeps {
-		var probes []probe
+		var probes []kernels.Probe
 		var spots []backend.Spot
 		for _, p := range all {
-			probes = append(probes, probe{p.Pose, int32(p.Width), int32(p.Height), int32(len(spots)), int32(len(p.Spots))})
+			probes = append(probes, kernels.Probe{
+				Pose: p.Pose, Width: int32(p.Width), Height: int32(p.Height), FirstSpot: int32(len(spots)), Spots: int32(len(p.Spots)),
+			})
 			spots = append(spots, p.Spots...)
 		}
 		l.sweeps = append(l.sweeps, sweepTables{table(&l.store, probes), table(&l.store, spots)})
@@ -75,23 +60,15 @@ func (d *device) NewLocator(s *backend.Shape) (backend.Locator, error) {
 		const width = int(unsafe.Sizeof(st.Clusters[0])) / 4
 		floats := unsafe.Slice(&st.Clusters[0].X[0], width*len(st.Clusters))
 		clusters := l.keep(pixel.Wrap(floats, width, len(st.Clusters), pixel.Gray), 1)
-		l.stages = append(l.stages, stage{clusters, int32(len(st.Clusters) / s.Colors), int32(st.Count), st.Radius, st.Stride, st.Tolerance})
+		l.stages = append(l.stages, kernels.Stage{
+			Clusters: clusters, PerColor: int32(len(st.Clusters) / s.Colors),
+			Count: int32(st.Count), Radius: st.Radius, Stride: st.Stride, Tolerance: st.Tolerance,
+		})
 	}
 	return l, l.finish()
 }
 
-// A list is poses in no order, and their count.
-type list struct {
-	poses, count cudriver.Address
-	room         uint32
-}
-
 const poseSize = int(unsafe.Sizeof(backend.Pose{}))
-
-type deliverArgs struct {
-	from              list
-	seeds, to, counts cudriver.Address
-}
 
 // Sweep keeps the seeds on the device through all the legs. It starts again if they did not fit.
 func (l *locator) Sweep(sweep backend.Sweep, legs []backend.Leg) (poses []backend.Pose, err error) {
@@ -102,13 +79,16 @@ func (l *locator) Sweep(sweep backend.Sweep, legs []backend.Leg) (poses []backen
 			q.needHost((1 + room) * poseSize)
 			parts := q.carve(room*poseSize, room*poseSize, 4*(1+len(legs)))
 			q.clear(parts[2], 4*(1+len(legs)))
-			lists := func(i int) list { return list{parts[i%2], parts[2] + cudriver.Address(4*i), uint32(room)} }
+			lists := func(i int) kernels.List {
+				return kernels.List{Poses: parts[i%2], Count: parts[2] + cudriver.Address(4*i), Room: uint32(room)}
+			}
 			l.queueSweep(q, sweep, lists(0))
 			for i, leg := range legs {
 				l.queueClimb(q, leg, lists(i), lists(i+1))
 			}
-			launch(q, kernel{source: "sweep", stem: "deliver"}, runGrid(4096, 1, 1),
-				deliverArgs{lists(len(legs)), lists(0).count, q.hostAddress + cudriver.Address(poseSize), q.hostAddress})
+			launch(q, kernel{source: "sweep", stem: "deliver"}, runGrid(4096, 1, 1), kernels.DeliverArgs{
+				From: lists(len(legs)), Seeds: lists(0).Count, To: q.hostAddress + cudriver.Address(poseSize), Counts: q.hostAddress,
+			})
 		}, func(q *queue) {
 			counts := hostAs[uint32](q, 2)
 			seeds, poses = int(counts[0]), slices.Clone(hostAs[backend.Pose](q, 1+int(counts[1]))[1:])
@@ -123,24 +103,19 @@ func (l *locator) Sweep(sweep backend.Sweep, legs []backend.Leg) (poses []backen
 	}
 }
 
-type sweepArgs struct {
-	level          level
-	tables         sweepTables
-	seeds          list
-	first          int64
-	columns, tiles int32
-	floor          float32
-}
-
-func (l *locator) queueSweep(q *queue, sweep backend.Sweep, seeds list) {
+func (l *locator) queueSweep(q *queue, sweep backend.Sweep, seeds kernels.List) {
 	// A block scores a tile of 32×32 positions and yields 30×30. A spot costs it about 64 cycles.
 	const yield, threads, spotCycles = 30, 256, 64
 	columns := ceilDiv(sweep.Level.Width, yield)
 	tiles := columns * ceilDiv(sweep.Level.Height, yield)
-	args := sweepArgs{levelOf(sweep.Level), l.sweeps[sweep.Probes], seeds, 0, int32(columns), int32(tiles), sweep.Floor}
+	tables := l.sweeps[sweep.Probes]
+	args := kernels.SweepArgs{
+		Level: levelOf(sweep.Level), Probes: tables.probes, Spots: tables.spots,
+		Seeds: seeds, Columns: int32(columns), Tiles: int32(tiles), Floor: sweep.Floor,
+	}
 	tasks, each := tiles*len(l.shape.Sweeps[sweep.Probes]), l.perLaunch(spotCycles*backend.MaxSpots)
 	for first := 0; first < tasks; first += each {
-		args.first = int64(first)
+		args.First = int64(first)
 		launch(q, kernel{source: "sweep", stem: "sweep"}, cudriver.Grid{X: min(each, tasks-first), Y: 1, Z: 1, Threads: threads}, args)
 	}
 }
@@ -155,36 +130,26 @@ func (l *locator) Climb(poses []backend.Pose, leg backend.Leg) error {
 	return l.device.compute(func(q *queue) {
 		if q.needHost(len(poses) * poseSize); q.err == nil {
 			copy(hostAs[backend.Pose](q, len(poses)), poses)
-			l.queueClimb(q, leg, list{poses: q.hostAddress, room: uint32(len(poses))}, list{})
+			l.queueClimb(q, leg, kernels.List{Poses: q.hostAddress, Room: uint32(len(poses))}, kernels.List{})
 		}
 	}, func(q *queue) { copy(poses, hostAs[backend.Pose](q, len(poses))) })
 }
 
-type climbArgs struct {
-	level              level
-	right, below       int64
-	stage              stage
-	limits             backend.Limits
-	from, to           list
-	first, last        uint32
-	floor, hope, slack float32
-	readings           int32
-}
-
-func (l *locator) queueClimb(q *queue, leg backend.Leg, from, to list) {
-	args := climbArgs{
-		level: levelOf(leg.Level), right: int64(min(leg.Level.Width-1, 1) * leg.Level.Format.Size()), below: int64(min(leg.Level.Height-1, 1) * leg.Level.Stride),
-		stage: l.stages[leg.Stage], limits: l.shape.Limits, from: from, to: to,
-		floor: leg.Floor, hope: leg.Hope, slack: leg.Slack, readings: int32(leg.Readings),
+func (l *locator) queueClimb(q *queue, leg backend.Leg, from, to kernels.List) {
+	args := kernels.ClimbArgs{
+		Level: levelOf(leg.Level), Right: int64(min(leg.Level.Width-1, 1) * leg.Level.Format.Size()),
+		Below: int64(min(leg.Level.Height-1, 1) * leg.Level.Stride),
+		Stage: l.stages[leg.Stage], Limits: l.shape.Limits, From: from, To: to,
+		Floor: leg.Floor, Hope: leg.Hope, Slack: leg.Slack, Readings: int32(leg.Readings),
 	}
 	k, threads := kernel{source: "climb", stem: "climb_narrow", sample: leg.Level.Format.Type()}, 32
-	if args.stage.count > 1024 {
+	if args.Stage.Count > 1024 {
 		k.stem, threads = "climb_wide", 512
 	}
 	// A point costs about a cycle a reading. There are no more blocks than can run at once, since most of a list may be empty.
-	each, resident := l.perLaunch(int(args.stage.count)*leg.Readings), 1024/threads*l.device.gpu.multiprocessors
-	for first := 0; first < int(from.room); first += each {
-		args.first, args.last = uint32(first), uint32(min(first+each, int(from.room)))
-		launch(q, k, cudriver.Grid{X: min(int(args.last-args.first), resident), Y: 1, Z: 1, Threads: threads}, args)
+	each, resident := l.perLaunch(int(args.Stage.Count)*leg.Readings), 1024/threads*l.device.gpu.multiprocessors
+	for first := 0; first < int(from.Room); first += each {
+		args.First, args.Last = uint32(first), uint32(min(first+each, int(from.Room)))
+		launch(q, k, cudriver.Grid{X: min(int(args.Last-args.First), resident), Y: 1, Z: 1, Threads: threads}, args)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 )
 
 // A matcher has two ways to the same sums, and takes the cheaper for each frame.
@@ -23,18 +24,8 @@ type matcher struct {
 // launchCycles bounds a launch to a fraction of a second, since laptops and the Jetson Nano stop a longer kernel.
 const launchCycles = 2e8
 
-// scoring is the twin of the scoring fields of backend.Pattern.
-type scoring struct {
-	count   int64
-	sums    [3]int64
-	squares int64
-	energy  float64
-	spread  float32
-	method  backend.Method
-}
-
-func scoringOf(p *backend.Pattern) scoring {
-	return scoring{p.Count, p.Sums, p.Squares, p.Energy, p.Spread, p.Method}
+func scoringOf(p *backend.Pattern) kernels.Scoring {
+	return kernels.Scoring{Count: p.Count, Sums: p.Sums, Squares: p.Squares, Energy: p.Energy, Spread: p.Spread, Method: int32(p.Method)}
 }
 
 func (d *device) NewMatcher(p *backend.Pattern) (backend.Matcher, error) {

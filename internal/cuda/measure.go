@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -13,21 +14,7 @@ import (
 // pixelRunBytes is how much a thread of the measuring kernels reads at a time.
 const pixelRunBytes = 48
 
-type tallyArgs struct {
-	src                      surface
-	partial, total, arrivals cudriver.Address
-	center                   [4]float64
-	white                    float32
-}
-
-// A tally is the totals for one lane. Its sums are the bits of a float64 if the samples are floats.
-type tally struct {
-	sum, squares     uint64
-	low, high        float32
-	saturated, count uint32
-}
-
-const tallySize = int(unsafe.Sizeof(tally{}))
+const tallySize = int(unsafe.Sizeof(kernels.Tally{}))
 
 func init() {
 	implement(func(q *queue, k *backend.Sums) { q.measure("sums", k.Src, [4]float64{}, &k.Totals) })
@@ -49,26 +36,22 @@ func (q *queue) measure(stem string, src backend.Surface, center [4]float64, tot
 	partial := q.carve(grid.X * size)[0]
 	q.needCounters()
 	q.expect(result, size/8)
-	launch(q, k, grid, tallyArgs{surfaceOf(src), partial, resultAt, q.counters, center, float32(src.WhiteLevel())})
+	launch(q, k, grid, kernels.TallyArgs{
+		Src: surfaceOf(src), Partial: partial, Total: resultAt, Arrivals: q.counters, Center: center, White: float32(src.WhiteLevel()),
+	})
 	q.then(func() {
-		for lane, t := range bytesAs[tally](result, k.samples) {
-			total := backend.Total{Min: float64(t.low), Max: float64(t.high), Saturated: int64(t.saturated)}
+		for lane, t := range bytesAs[kernels.Tally](result, k.samples) {
+			total := backend.Total{Min: float64(t.Low), Max: float64(t.High), Saturated: int64(t.Saturated)}
 			if k.sample == pixel.Float32 {
-				total.Sum, total.Deviations = math.Float64frombits(t.sum), math.Float64frombits(t.squares)
-				total.NonFinite = int64(src.Width*src.Height) - int64(t.count)
+				// The sums of floats are the bits of a float64.
+				total.Sum, total.Deviations = math.Float64frombits(t.Sum), math.Float64frombits(t.Squares)
+				total.NonFinite = int64(src.Width*src.Height) - int64(t.Count)
 			} else {
-				total.Sum, total.Squares = float64(t.sum), t.squares
+				total.Sum, total.Squares = float64(t.Sum), t.Squares
 			}
 			totals[lane] = total
 		}
 	})
-}
-
-type histogramArgs struct {
-	src              surface
-	counts           cudriver.Address
-	low, high, scale float64
-	bins             int32
 }
 
 // histogramRows returns how many rows a launch may take. With many bins, each sample is an atomic add in device memory.
@@ -85,7 +68,7 @@ func (q *queue) histogram(k *backend.Histogram) {
 	for top, rows := 0, q.histogramRows(src); top < src.Height; top += rows {
 		band := src.Region(image.Rect(0, top, src.Width, min(top+rows, src.Height)))
 		launch(q, kernel{source: "histogram", stem: "histogram"}.of(src.Format), q.tallyGrid(band),
-			histogramArgs{surfaceOf(band), onDevice, bins.Min, bins.Max, bins.Scale, int32(bins.Count)})
+			kernels.HistogramArgs{Src: surfaceOf(band), Counts: onDevice, Low: bins.Min, High: bins.Max, Scale: bins.Scale, Bins: int32(bins.Count)})
 	}
 	q.move(backend.Surface{Addr: uint64(onDevice)}, pixel.Wrap(result, size, 1, pixel.Gray), false)
 	q.then(func() { copy(k.Counts, bytesAs[uint32](result, len(k.Counts))) })

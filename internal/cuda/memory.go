@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
@@ -42,20 +43,15 @@ func (d *device) Free(s backend.Surface) error {
 	return d.context.free(func() error { return cudriver.Free(cudriver.Address(s.Addr)) })
 }
 
-type convertArgs struct {
-	dst, src surface
-	reversed int32
-}
-
 func init() {
 	implement(func(q *queue, k *backend.Copy) {
-		args := convertArgs{dst: surfaceOf(k.Dst), src: surfaceOf(k.Src)}
-		args.src.width *= int32(k.Src.Format.Size())
-		launch(q, kernel{source: "convert", stem: "copy"}, runGrid(int(args.src.width), 16, k.Src.Height), args)
+		args := kernels.ConvertArgs{Dst: surfaceOf(k.Dst), Src: surfaceOf(k.Src)}
+		args.Src.Width *= int32(k.Src.Format.Size())
+		launch(q, kernel{source: "convert", stem: "copy"}, runGrid(int(args.Src.Width), 16, k.Src.Height), args)
 	})
 	implement(func(q *queue, k *backend.Luma) {
 		launch(q, kernel{source: "convert", stem: "luma"}.of(k.Src.Format), runGrid(k.Src.Width, 16/k.Dst.Format.Size(), k.Src.Height),
-			convertArgs{surfaceOf(k.Dst), surfaceOf(k.Src), reversed(k.Src)})
+			kernels.ConvertArgs{Dst: surfaceOf(k.Dst), Src: surfaceOf(k.Src), Reversed: reversed(k.Src)})
 	})
 }
 
@@ -89,8 +85,7 @@ func (s *store) keep(img pixel.Image, multiple int) cudriver.Address {
 
 // table copies values that hold no pointers to the device.
 func table[T any](s *store, values []T) cudriver.Address {
-	var value T
-	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(value)))
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[T]())
 	return s.keep(pixel.Wrap(bytes, len(bytes), 1, pixel.Gray), 1)
 }
 

@@ -4,16 +4,9 @@ import (
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
-
-type peakArgs struct {
-	scores                 surface
-	first, last            backend.Rank
-	peaks, found, counters cudriver.Address
-	room                   uint32
-	sign                   float32
-}
 
 // In host memory the count takes the place of the first peak.
 const peakSize = int(unsafe.Sizeof(backend.Peak{}))
@@ -25,12 +18,12 @@ func (q *queue) findPeaks(k *backend.FindPeaks) {
 	result, resultAt := q.reserve((1 + len(search.Peaks)) * peakSize)
 	q.needCounters()
 	q.expect(result, 1)
-	args := peakArgs{
-		scores: surfaceOf(k.Scores), first: search.First, last: search.Last, room: uint32(len(search.Peaks)), sign: -1,
-		peaks: resultAt + cudriver.Address(peakSize), found: resultAt, counters: q.counters,
+	args := kernels.PeakArgs{
+		Scores: surfaceOf(k.Scores), First: uint64(search.First), Last: uint64(search.Last), Room: uint32(len(search.Peaks)), Sign: -1,
+		Peaks: resultAt + cudriver.Address(peakSize), Found: resultAt, Counters: q.counters,
 	}
 	if search.LowerIsBetter {
-		args.sign = 1
+		args.Sign = 1
 	}
 	launch(q, kernel{source: "peaks", stem: "peaks"}, q.sharedGrid(k.Scores, 32, 4), args)
 	q.then(func() {

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Compiles the kernels to PTX with Debian's clang-19; no CUDA toolkit is needed. Given names, such as "correct",
-# it builds only those sources.
+# Compiles the kernels to PTX with Debian's clang-19, and writes the Go twins of their structs. No CUDA toolkit is needed.
+# Given names, such as "correct", it makes only those sources' PTX.
 #
 # A source is built for the Jetson Nano (sm_53), unless it has a line such as "// Architectures: 53 61".
 set -eu
@@ -9,13 +9,14 @@ cd "$(dirname "$0")"
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 
-# Products and sums are never fused, so that the GPU rounds as the CPU does.
-compile() { # source, architecture
-	isa=63 # CUDA 10's
+architectures() { sed -n 's|^// Architectures: ||p' "$1" | grep . || echo 53; }
+
+compile() { # output, architecture, further arguments
+	file=$scratch/$1 gpu=sm_$2 isa=63 # CUDA 10's
 	if [ "$2" -ge 80 ]; then isa=70; fi
-	cached "$scratch/$1.sm_$2.ptx" -x cuda -std=c++20 --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent \
-		--cuda-gpu-arch="sm_$2" --cuda-feature="+ptx$isa" -O3 -ffp-contract=off -fno-strict-aliasing -fno-verbose-asm \
-		-fgpu-inline-threshold=100000 -Wall -Wextra -Werror -Wno-unknown-cuda-version -S "$1.cu"
+	shift 2
+	cached "$file" -x cuda -std=c++20 --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent \
+		--cuda-gpu-arch="$gpu" --cuda-feature="+ptx$isa" -Wall -Wextra -Werror -Wno-unknown-cuda-version -S "$@"
 }
 
 if [ $# -eq 0 ]; then
@@ -24,13 +25,21 @@ if [ $# -eq 0 ]; then
 fi
 for source; do
 	source=$(basename "$source" .cu)
-	architectures=$(sed -n 's|^// Architectures: ||p' "$source.cu")
-	for architecture in ${architectures:-53}; do
-		compile "$source" "$architecture"
+	for architecture in $(architectures "$source.cu"); do
+		# Products and sums are never fused, so that the GPU rounds as the CPU does.
+		compile "$source.sm_$architecture.ptx" "$architecture" "$source.cu" \
+			-O3 -ffp-contract=off -fno-strict-aliasing -fno-verbose-asm -fgpu-inline-threshold=100000
 	done
 	stale="${stale:-} ptx/$source.*"
 done
 
+# Sources share structs, so the twins are always made from all of them.
+for source in *.cu; do
+	compile "$source.ll" "$(architectures "$source" | cut -d' ' -f1)" "$source" \
+		-emit-llvm -Xclang -disable-llvm-passes -Xclang -debug-info-kind=standalone -fdebug-compilation-dir=.
+done
+go run ../../gen/twins "$scratch"/*.ll
+
 # shellcheck disable=SC2086 # they are patterns
 rm -f $stale
-cp "$scratch"/* ptx
+cp "$scratch"/*.ptx ptx

@@ -10,7 +10,7 @@ mkdir -p "$cache"
 cached() {
 	output=$1
 	shift
-	text=$("$clang" "$@" -E -P -Qunused-arguments -o -)
+	text=$("$clang" "$@" -E -Qunused-arguments -o -)
 	entry=$cache/$(printf '%s\n' "$clang_version" "$*" "$text" | sha256sum | cut -c1-32)
 	if [ ! -e "$entry" ]; then
 		"$clang" "$@" -o "$entry.$$"

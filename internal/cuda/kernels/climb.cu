@@ -4,7 +4,7 @@
 
 // The twin of backend.Cluster. A warp takes one at a time.
 struct Cluster {
-  float x[32], y[32], counts[32], weights[5][32];  // the values, and then the errors
+  float x[32], y[32], counts[32], values[32], errors[4][32];
 };
 
 struct Stage {
@@ -13,6 +13,7 @@ struct Stage {
   float radius, stride, tolerance;
 };
 
+// The twin of backend.Limits.
 struct Limits {
   float min_angle, max_angle, min_scale, max_scale;
 };
@@ -117,7 +118,7 @@ template <class T, int threads> DEVICE float read(const ClimbArgs& args, const P
     _Pragma("unroll 2") for (int k = thread_index() / 32; k < stage.per_color; k += threads / 32) {
       // The weights are on their way while the samples are fetched.
       float counts = clusters[k].counts[lane], weights[5];
-      UNROLL for (int i = 0; i < 5; i++) weights[i] = clusters[k].weights[i][lane];
+      UNROLL for (int i = 0; i < 5; i++) weights[i] = (i == 0 ? clusters[k].values : clusters[k].errors[i - 1])[lane];
       float v = (at(k, lane) - base) * counts;
       sums[5] += v, sums[6] = fused(v, v, sums[6]);
       UNROLL for (int i = 0; i < 5; i++) sums[i] = fused(v, weights[i], sums[i]);

@@ -7,7 +7,7 @@
 #define DEVICE __attribute__((device, always_inline)) inline
 #define SHARED __attribute__((shared))
 
-// A kernel takes one struct, whose twin in Go has the same name. The threads in a block follow, and perhaps
+// A kernel takes one struct, whose twin in Go build.sh writes. The threads in a block follow, and perhaps
 // how many blocks a multiprocessor should have registers for.
 #define KERNEL(name, Args, ...) extern "C" __attribute__((global, launch_bounds(__VA_ARGS__))) void name(const Args args)
 

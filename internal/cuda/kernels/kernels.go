@@ -1,4 +1,5 @@
 // Package kernels holds the CUDA kernels, as source and as the PTX that the driver compiles for the GPU at hand.
+// Its structs are the kernels' own, and are generated from their sources.
 package kernels
 
 import (

@@ -3,7 +3,7 @@
 
 #include "surface.h"
 
-// The twin of backend.Level.
+// A Level is a backend.Level whose colours are evenly spaced.
 struct Level {
   Surface surface;
   i64 first, next;  // bytes from a pixel's start to its first colour, and from one colour to the next

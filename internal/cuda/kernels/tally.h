@@ -31,8 +31,8 @@ template <bool full, class T> DEVICE Tally<T> across_warp(Tally<T> t) {
 
 struct TallyArgs {
   Surface src;
-  Words4* partial;  // a tally for each lane of each block
-  Words4* total;    // a tally for each lane
+  Words4* partial;   // a tally for each lane of each block
+  Tally<u8>* total;  // for each lane, and in truth for any type of sample
   u32* arrivals;
   double center[4];
   float white;
@@ -62,7 +62,7 @@ template <bool full, class T, int lanes> DEVICE void publish(Tally<T> (&tallies)
   NO_UNROLL for (int block = thread_index(); block < blocks_x(); block += tally_threads) {
     UNROLL for (int c = 0; c < lanes; c++) blocks[c].merge(((const Tally<T>*)args.partial)[block * lanes + c]);
   }
-  merge_block<full>(blocks, args.total);
+  merge_block<full>(blocks, (Words4*)args.total);
 }
 
 // MEASURE defines the kernels of a file that has a template measure<T, S, full>.

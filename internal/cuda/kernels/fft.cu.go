@@ -1,0 +1,82 @@
+// Code generated from fft.cu by build.sh. DO NOT EDIT.
+
+package kernels
+
+import (
+	"structs"
+	"unsafe"
+
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
+)
+
+type Transform struct {
+	_     structs.HostLayout
+	Data  cudriver.Address
+	Roots cudriver.Address
+	Batch Batch
+	Low   int32
+	Bits  int32
+	Base  int32
+	_     [4]byte
+}
+
+func _(v Transform) {
+	var _ [64]byte = [unsafe.Sizeof(v)]byte{}
+	_, _ = [0]byte([unsafe.Offsetof(v.Data)]byte{}), (*cudriver.Address)(&v.Data)
+	_, _ = [8]byte([unsafe.Offsetof(v.Roots)]byte{}), (*cudriver.Address)(&v.Roots)
+	_, _ = [16]byte([unsafe.Offsetof(v.Batch)]byte{}), (*Batch)(&v.Batch)
+	_, _ = [48]byte([unsafe.Offsetof(v.Low)]byte{}), (*int32)(&v.Low)
+	_, _ = [52]byte([unsafe.Offsetof(v.Bits)]byte{}), (*int32)(&v.Bits)
+	_, _ = [56]byte([unsafe.Offsetof(v.Base)]byte{}), (*int32)(&v.Base)
+}
+
+type PatternArgs struct {
+	_         structs.HostLayout
+	Transform Transform
+	Planes    cudriver.Address
+	Width     int32
+	Height    int32
+}
+
+func _(v PatternArgs) {
+	var _ [80]byte = [unsafe.Sizeof(v)]byte{}
+	_, _ = [0]byte([unsafe.Offsetof(v.Transform)]byte{}), (*Transform)(&v.Transform)
+	_, _ = [64]byte([unsafe.Offsetof(v.Planes)]byte{}), (*cudriver.Address)(&v.Planes)
+	_, _ = [72]byte([unsafe.Offsetof(v.Width)]byte{}), (*int32)(&v.Width)
+	_, _ = [76]byte([unsafe.Offsetof(v.Height)]byte{}), (*int32)(&v.Height)
+}
+
+type FrameArgs struct {
+	_         structs.HostLayout
+	Transform Transform
+	Frame     Pixels
+	Limbs     Limbs
+	_         [4]byte
+	Loudness  cudriver.Address
+}
+
+func _(v FrameArgs) {
+	var _ [136]byte = [unsafe.Sizeof(v)]byte{}
+	_, _ = [0]byte([unsafe.Offsetof(v.Transform)]byte{}), (*Transform)(&v.Transform)
+	_, _ = [64]byte([unsafe.Offsetof(v.Frame)]byte{}), (*Pixels)(&v.Frame)
+	_, _ = [104]byte([unsafe.Offsetof(v.Limbs)]byte{}), (*Limbs)(&v.Limbs)
+	_, _ = [128]byte([unsafe.Offsetof(v.Loudness)]byte{}), (*cudriver.Address)(&v.Loudness)
+}
+
+type ProductArgs struct {
+	_         structs.HostLayout
+	Transform Transform
+	Frame     cudriver.Address
+	Pattern   cudriver.Address
+	Limbs     Limbs
+	Colors    int32
+}
+
+func _(v ProductArgs) {
+	var _ [104]byte = [unsafe.Sizeof(v)]byte{}
+	_, _ = [0]byte([unsafe.Offsetof(v.Transform)]byte{}), (*Transform)(&v.Transform)
+	_, _ = [64]byte([unsafe.Offsetof(v.Frame)]byte{}), (*cudriver.Address)(&v.Frame)
+	_, _ = [72]byte([unsafe.Offsetof(v.Pattern)]byte{}), (*cudriver.Address)(&v.Pattern)
+	_, _ = [80]byte([unsafe.Offsetof(v.Limbs)]byte{}), (*Limbs)(&v.Limbs)
+	_, _ = [100]byte([unsafe.Offsetof(v.Colors)]byte{}), (*int32)(&v.Colors)
+}
