@@ -19,6 +19,9 @@ func (c *corrector) CorrectHost(dst, src pixel.Image) (bool, error) {
 		return false, nil
 	}
 	d := c.device
+	if d.untouchable(dst) || d.untouchable(src) {
+		return false, nil
+	}
 	out, outMapped := d.mapped(dst)
 	if in, inMapped := d.mapped(src); inMapped && outMapped {
 		// Calls that overlap already keep both directions busy, and the copy engines use the bus better than a kernel.

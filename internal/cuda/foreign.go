@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/fault"
@@ -17,6 +18,16 @@ func IsDeviceAddress(address uintptr) bool {
 	}
 	found, err := cudriver.Lookup(cudriver.Address(address))
 	return err == nil && found.Type == cudriver.DeviceMemory && found.Managed == 0
+}
+
+// untouchable reports whether host pixels are in managed memory that any goroutine's kernel may close to the host.
+// The copy engines can always take them.
+func (d *device) untouchable(host pixel.Image) bool {
+	if !d.gpu.exclusive {
+		return false
+	}
+	found, err := cudriver.Lookup(cudriver.Address(uintptr(unsafe.Pointer(&host.Pix[0]))))
+	return err == nil && found.Managed != 0
 }
 
 func (d *device) Vouch(s backend.Surface, stream uintptr) (ready func() error, err error) {

@@ -21,6 +21,9 @@ type GPU struct {
 	ordinal int
 	// multiprocessors and float64Penalty, how many times slower float64 is than float32, size and choose the kernels.
 	multiprocessors, float64Penalty int
+	// exclusive says that the host faults on any managed memory from a launch until the driver has told it that the GPU is
+	// idle, whatever the kernel uses. That is so under Windows and WSL, and on the Jetson Nano.
+	exclusive bool
 }
 
 // oldestDriver is CUDA 10.2, in the driver's numbering.
@@ -74,6 +77,7 @@ func describe(ordinal int) (GPU, error) {
 		CanPin:          attribute(cudriver.CanRegister) != 0,
 		multiprocessors: attribute(cudriver.Multiprocessors),
 		float64Penalty:  attribute(cudriver.SingleToDoubleRatio),
+		exclusive:       attribute(cudriver.ConcurrentManaged) == 0,
 	}
 	for variant, need := range kernels.Architectures {
 		if need <= gpu.Capability {

@@ -88,7 +88,8 @@ func (q *queue) await() {
 
 // watch reports whether the awaited words show, within a moment, that all the work is done.
 func (q *queue) watch() bool {
-	if !q.signals {
+	// Words that arrive tell the driver nothing, so an exclusive GPU would keep the caller from its managed memory.
+	if !q.signals || q.gpu.exclusive {
 		return false
 	}
 	q.stream.Flush()

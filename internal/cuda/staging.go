@@ -53,6 +53,10 @@ func (s *staging) work(q, other *queue) error {
 			if q.needHost(s.hostBytes); q.err == nil {
 				s.begin(q, piece)
 			}
+			// The drivers that hold work back are among these. The piece would not move while the next is copied.
+			if q.gpu.exclusive {
+				q.stream.Flush()
+			}
 		}
 		if previous >= 0 {
 			if other.wait(); other.err == nil {

@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"image"
+	"math"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
@@ -40,10 +41,12 @@ func downwards(s backend.Surface, host pixel.Image) (backend.Surface, pixel.Imag
 }
 
 func (d *device) movable(host pixel.Image) bool {
-	const longestStride = 1<<31 - 1
 	_, ok := d.pinned(host)
-	return ok && host.Stride > 0 && host.Stride <= longestStride
+	return ok && isOneCopy(host) || d.untouchable(host)
 }
+
+// isOneCopy reports whether the copy engines take an image's stride.
+func isOneCopy(host pixel.Image) bool { return host.Stride > 0 && host.Stride <= math.MaxInt32 }
 
 func (d *device) transfer(s backend.Surface, host pixel.Image, toDevice bool) error {
 	if s, host = downwards(s, host); d.movable(host) {
@@ -77,8 +80,15 @@ func (d *device) transfer(s backend.Surface, host pixel.Image, toDevice bool) er
 	})
 }
 
-// move queues the transfer of a pinned, top-down image.
+// move queues the transfer between a top-down surface and an image in pinned or managed memory.
 func (q *queue) move(s backend.Surface, host pixel.Image, toDevice bool) {
+	if !isOneCopy(host) && host.Height > 1 {
+		for y := range host.Height {
+			row := image.Rect(0, y, host.Width, y+1)
+			q.move(s.Region(row), host.Region(row), toDevice)
+		}
+		return
+	}
 	if q.err != nil {
 		return
 	}

@@ -33,6 +33,7 @@ const (
 	CapabilityMajor     Attribute = 75
 	CapabilityMinor     Attribute = 76
 	SingleToDoubleRatio Attribute = 87
+	ConcurrentManaged   Attribute = 89
 	CanRegister         Attribute = 99
 )
 

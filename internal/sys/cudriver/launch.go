@@ -13,7 +13,7 @@ var (
 	cuModuleUnload      = declare("cuModuleUnload", "*module")
 	cuStreamQuery       = declare("cuStreamQuery", "*stream")
 	cuStreamSynchronize = declare("cuStreamSynchronize", "*stream")
-	cuCtxSynchronize = declare("cuCtxSynchronize", "")
+	cuCtxSynchronize    = declare("cuCtxSynchronize", "")
 	cuModuleLoadData    = declare("cuModuleLoadData", "& *image")
 	cuModuleGetFunction = declare("cuModuleGetFunction", "& *module &")
 	cuLaunchKernel      = declare("cuLaunchKernel", "*function gridX gridY gridZ blockX blockY blockZ shared *stream & &")
