@@ -161,6 +161,35 @@ func TestLiveFramesAppearOneByOne(t *testing.T) {
 	expect(t, "abc", media.InputOptions{}, "out")
 }
 
+func TestCloseKeepsLiveFramesAndEarlierFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	record := func(frames string) *media.Output {
+		out, err := fill(t, "out.tif", media.OutputOptions{Force: true}, media.InputOptions{Raw: dot, Stdin: strings.NewReader(frames)}, "-")
+		must(t, err)
+		return out
+	}
+	must(t, record("abc").Close())
+	if err := record("de").Close(); err == nil || !strings.HasSuffix(err.Error(), "kept in out.live.tif") {
+		t.Errorf("got the error %v, want one that says where the frames are", err)
+	}
+	expect(t, "abcde", media.InputOptions{}, "out.tif", "out.live.tif")
+	must(t, record("f").Commit())
+	expect(t, "fde", media.InputOptions{}, "out.tif", "out.live.tif")
+}
+
+func TestFinishReplacesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	dots(t, "in.npy", "a")
+	dots(t, "out.tif", "z")
+	out, err := fill(t, "out.tif", media.OutputOptions{Force: true}, media.InputOptions{}, "in.npy")
+	must(t, err)
+	must(t, out.Finish())
+	wantError(t, out.Write(pixel.Wrap([]byte{0}, 1, 1, pixel.Gray), nil), fs.ErrClosed, "")
+	expect(t, "z", media.InputOptions{}, "out.tif")
+	must(t, out.Commit())
+	expect(t, "a", media.InputOptions{}, "out.tif")
+}
+
 func TestFramesOfTheCallersOwn(t *testing.T) {
 	t.Chdir(t.TempDir())
 	var stdout bytes.Buffer

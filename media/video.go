@@ -9,6 +9,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/sys/disk"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/video"
 )
@@ -78,8 +79,9 @@ func (m *movie) start(size image.Point) error {
 	}
 	if m.writer, err = video.Create(device, m.where(m.current), size.X, size.Y, m.opts); err != nil {
 		_ = m.seal() // it is empty
+		return m.about(err)
 	}
-	return m.about(err)
+	return m.about(disk.SyncFolder(m.here))
 }
 
 func (m *movie) claimName() error {
