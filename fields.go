@@ -51,7 +51,7 @@ func (s *slot) correctWith(ff *FlatField) {
 
 func (s *slot) planBalance(in Picture) (Plan, error) {
 	bayer, out := s.Balance.Bayer, in
-	out.Bayer = in.mosaic(bayer)
+	out.Bayer = in.Mosaic(bayer)
 	return Plan{Makes: out, InPlace: true, Run: func(_ context.Context, w *Work) error {
 		t := w.task()
 		return stage.Balance(t.Queue, t.Dst, t.Src, string(bayer), func(gains []float64) { s.result.Gains = gains })

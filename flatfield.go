@@ -73,7 +73,7 @@ func (ff *FlatField) Operation(float bool) Operation {
 		if float || ff.transmission {
 			out.Format = in.Format.Layout().With(pixel.Float32)
 		}
-		out.White, out.Bayer = ff.whiteOf(out.Format, in.image()), in.mosaic(ff.bayer)
+		out.White, out.Bayer = ff.whiteOf(out.Format, in.image()), cmp.Or(ff.bayer, in.Bayer)
 		return Plan{Makes: out, InPlace: true, Run: func(_ context.Context, w *Work) error {
 			t := w.task()
 			return ff.record(t.Queue, (*Frame)(t.SrcFrame), t.Dst, t.Src)

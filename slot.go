@@ -212,7 +212,7 @@ func (s *slot) runStep(ctx context.Context, i int) (err error) {
 	if err != nil {
 		return err
 	}
-	if described := describe(in, read.bayer.At(step.Region.Min)); described != step.planned {
+	if described := describe(src, in, read.bayer); described != step.planned {
 		if step.plan, err = planFor(step.Op, described); err != nil {
 			return err
 		}

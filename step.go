@@ -64,16 +64,19 @@ type Picture struct {
 	White float64
 	// Bayer is set for a grey picture that is known to be a colour mosaic.
 	Bayer Bayer
+
+	origin image.Point // of a step's region
 }
 
 func (p Picture) image() pixel.Image {
 	return pixel.Image{Width: p.Width, Height: p.Height, Format: p.Format, White: p.White}
 }
 
-// mosaic returns the picture's Bayer pattern, where one that an option states goes first.
-func (p Picture) mosaic(stated Bayer) Bayer {
+// Mosaic returns the picture's Bayer pattern, where one that an option states goes first.
+// That one is the whole picture's, so it is moved to a step's region.
+func (p Picture) Mosaic(stated Bayer) Bayer {
 	if stated != "" && p.Format.Layout() == pixel.Gray {
-		return stated
+		return stated.At(p.origin)
 	}
 	return p.Bayer
 }

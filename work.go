@@ -95,7 +95,7 @@ func Apply(ctx context.Context, op Operation, dst, src *Frame) (picture *Frame, 
 			return err
 		}
 		defer free()
-		plan, err := planFor(op, describe(in, ""))
+		plan, err := planFor(op, describe(src, in, ""))
 		if err != nil {
 			return err
 		}
@@ -136,8 +136,10 @@ func (f *Frame) fits(p Picture) bool {
 	return f.Bounds().Size() == image.Pt(p.Width, p.Height) && f.Format() == p.Format
 }
 
-func describe(s backend.Surface, bayer Bayer) Picture {
-	return Picture{Width: s.Width, Height: s.Height, Format: s.Format, White: s.White, Bayer: bayer}
+// describe describes the pixels of a frame, which may be a region of a mosaic.
+func describe(f *Frame, s backend.Surface, whole Bayer) Picture {
+	origin := f.Bounds().Min
+	return Picture{Width: s.Width, Height: s.Height, Format: s.Format, White: s.White, Bayer: whole.At(origin), origin: origin}
 }
 
 func load(ctx context.Context, d *Device, op Operation) (Operation, func(), error) {

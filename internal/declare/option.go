@@ -1,0 +1,117 @@
+package declare
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/table"
+	"github.com/pixlane/pixlane/internal/words"
+)
+
+// A Kind is the type of an option's value.
+type Kind int
+
+// The kinds, and the Go types that have them.
+const (
+	Bool   Kind = iota
+	Int         // int
+	Number      // float64, or a pointer to one where zero is a value of its own
+	Text        // any string
+	Texts       // []string
+	Range       // pixlane.Range, which rises
+	Pair        // [2]float64, in any order
+	Region      // image.Rectangle
+)
+
+var kinds = map[reflect.Type]Kind{
+	reflect.TypeFor[bool](): Bool, reflect.TypeFor[int](): Int, reflect.TypeFor[float64](): Number, reflect.TypeFor[*float64](): Number,
+	reflect.TypeFor[[]string](): Texts, reflect.TypeFor[pixlane.Range](): Range, reflect.TypeFor[[2]float64](): Pair,
+	reflect.TypeFor[image.Rectangle](): Region,
+}
+
+// An Option is a field of an operation.
+type Option struct {
+	Name, Field, Help string
+	Kind              Kind
+	// Min and Max are infinite where there is no limit.
+	Min, Max       float64
+	Choices        []string
+	Default        string
+	Required, File bool
+}
+
+// NewOption reads a field's tags.
+func NewOption(field reflect.StructField) Option {
+	tag := field.Tag
+	o := Option{
+		Name: table.Snake(field.Name), Field: field.Name, Help: tag.Get("help"), Choices: strings.Fields(tag.Get("choices")), Default: tag.Get("default"),
+		Min: must(strconv.ParseFloat(cmp.Or(tag.Get("min"), "-inf"), 64)), Max: must(strconv.ParseFloat(cmp.Or(tag.Get("max"), "inf"), 64)),
+	}
+	_, o.Required = tag.Lookup("required")
+	_, o.File = tag.Lookup("file")
+	var known bool
+	if o.Kind, known = kinds[field.Type]; field.Type.Kind() == reflect.String {
+		o.Kind, known = Text, true
+	}
+	if !known || o.Help == "" {
+		panic("the option " + field.Name + " needs help, and a type that a job can give")
+	}
+	return o
+}
+
+// Takes says what values the option can have, as in "a number from 0 to 1".
+func (o Option) Takes() string {
+	var limits string
+	switch low, high := !math.IsInf(o.Min, 0), !math.IsInf(o.Max, 0); {
+	case len(o.Choices) > 0:
+		return words.Either(o.Choices)
+	case low && high:
+		limits = fmt.Sprintf(" from %v to %v", o.Min, o.Max)
+	case low:
+		limits = fmt.Sprintf(" from %v up", o.Min)
+	case high:
+		limits = fmt.Sprintf(" up to %v", o.Max)
+	}
+	text := "text"
+	if o.File {
+		text = "a file's name"
+	}
+	return [...]string{
+		Bool: "true or false", Int: "a whole number", Number: "a number", Text: text, Texts: text + ", or a list of them",
+		Range: "[lowest, highest]", Pair: "a list of two numbers", Region: "[x, y, width, height] in whole pixels",
+	}[o.Kind] + limits
+}
+
+func (o Option) refuse(shown any) error {
+	return fmt.Errorf("%w: %s is %v, but it must be %s", pixlane.ErrInvalid, o.Name, shown, o.Takes())
+}
+
+// check judges a value that was given.
+func (o Option) check(field reflect.Value) error {
+	value := reflect.Indirect(field).Interface()
+	allowed := func(v float64) bool { return v >= o.Min && v <= o.Max && !math.IsInf(v, 0) }
+	good := len(o.Choices) == 0 || slices.Contains(o.Choices, fmt.Sprint(value))
+	switch v := value.(type) {
+	case int:
+		good = good && allowed(float64(v))
+	case float64:
+		good = allowed(v)
+	case pixlane.Range:
+		good, value = allowed(v.Min) && allowed(v.Max) && v.Min <= v.Max, []any{v.Min, v.Max}
+	case [2]float64:
+		good, value = allowed(v[0]) && allowed(v[1]), []any{v[0], v[1]}
+	case image.Rectangle:
+		good, value = v.Min.X >= 0 && v.Min.Y >= 0 && !v.Empty(), []any{v.Min.X, v.Min.Y, v.Dx(), v.Dy()}
+	}
+	if !good {
+		return o.refuse(show(value))
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package op
+
+import (
+	"context"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/stage"
+)
+
+// Histogram counts each channel's samples by value, as [pixlane.Frame.Histogram] does. Its table is a []HistogramBin.
+type Histogram struct {
+	Bins  int           `help:"the number of bins" min:"1" max:"65536" default:"256"`
+	Range pixlane.Range `help:"the values that the bins divide equally; without it they hold every finite sample"`
+}
+
+// A HistogramBin counts a channel's samples from Min to below Max. The last bin holds Max too.
+type HistogramBin struct {
+	// Channel is as in [pixlane.Stats].
+	Channel  string `column:"name"`
+	Min, Max float64
+	Samples  int
+}
+
+func init() {
+	declare.Table[Histogram, HistogramBin]("Counts each channel's samples by value.", func(h Histogram) error { return h.bins().Check() })
+}
+
+func (h Histogram) bins() stage.Bins {
+	return stage.Bins{Bins: h.Bins, Min: h.Range.Min, Max: h.Range.Max}
+}
+
+// Plan implements [pixlane.Operation].
+func (h Histogram) Plan(in pixlane.Picture) (pixlane.Plan, error) {
+	err := declare.Complete(&h)
+	return pixlane.Plan{Run: func(_ context.Context, w *pixlane.Work) error {
+		t := task(w)
+		return stage.Histogram(t.Queue, t.Src, h.bins(), func(found stage.Counts) {
+			edge := func(i int) float64 { return found.Min + (found.Max-found.Min)*float64(i)/float64(h.Bins) }
+			rows := make([]HistogramBin, 0, len(found.Counts)*h.Bins)
+			for c, counts := range found.Counts {
+				for i, n := range counts {
+					rows = append(rows, HistogramBin{stage.ChannelName(in.Format.Layout(), c), edge(i), edge(i + 1), n})
+				}
+			}
+			w.SetTable(rows)
+		})
+	}}, err
+}

@@ -1,0 +1,28 @@
+// Package op holds pixlane's operations, for a [pixlane.Step] or for [pixlane.Apply].
+//
+// Each is a struct of options, which a job file names in snake case. An option left at zero takes its default.
+// Integer pictures have the same bits on every device, and neighbourhoods repeat the edge pixel.
+package op
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/core"
+)
+
+func invalid(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", pixlane.ErrInvalid, fmt.Sprintf(format, args...))
+}
+
+func task(w *pixlane.Work) *core.Task { return (*core.Work)(w).Task() }
+
+// kernel is the plan of an operation that makes a picture with one kernel.
+func kernel(makes pixlane.Picture, build func(dst, src backend.Surface) backend.Kernel) (pixlane.Plan, error) {
+	return pixlane.Plan{Makes: makes, Run: func(_ context.Context, w *pixlane.Work) error {
+		t := task(w)
+		return t.Run(build(t.Dst, t.Src))
+	}}, nil
+}
