@@ -3,13 +3,16 @@
 // An [Encoder] yields access units for streaming, a [Writer] makes a file of them, and a [Reader] is a
 // [pixlane.Source]. Video that is written is 4:2:0, limited-range BT.709 and tagged so, with no frames reordered.
 //
-// The encoders nvenc, on a GPU's video chip, and cuda, on its cores, work from the GPU's memory. x264 and reading need
-// the ffmpeg and ffprobe programs on the PATH. Errors about something that this machine lacks wrap [pixlane.ErrUnavailable].
+// The encoders nvenc, on a GPU's video chip, and cuda, on its cores, work from the GPU's memory. x264, and reading all
+// but Cine and SER files, need the ffmpeg and ffprobe programs on the PATH, of version 3.4 or later. One that neither answers
+// nor works for 10 s is ended, and that is an [os.ErrDeadlineExceeded].
+// Errors about something that this machine lacks wrap [pixlane.ErrUnavailable].
 package video
 
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 	"strings"
@@ -34,6 +37,12 @@ type Options struct {
 	// Live is for frames that come in real time. The caller is then never held up: frames that the encoder has no time
 	// for are dropped and counted. Otherwise no frame is ever dropped.
 	Live bool
+	// PixelAspect is the width and the height of a pixel as a player is to show it, such as (4, 3), each up to 65,535.
+	// The zero value is square. It is stored in an MP4 file, and not in an [Encoder]'s packets.
+	PixelAspect image.Point
+	// Interrupt, such as a context's Done, is closed when the user wants to stop. The video can still be finished,
+	// but an FFmpeg that does nothing is then given up after 1 s in place of 10 s.
+	Interrupt <-chan struct{}
 	// Note, if set, is told once about each thing that the user might not expect, such as the encoder that "auto" took.
 	Note func(text string)
 }
@@ -63,10 +72,12 @@ func (o Options) settings(width, height int) (h264.Settings, error) {
 		err = invalid("a video has either a quality or a bit rate, not both")
 	case o.KeyInterval < 0 || o.KeyInterval > math.MaxInt32:
 		err = invalid("the keyframe interval is %d frames", o.KeyInterval)
+	case o.PixelAspect != image.Point{} && !o.PixelAspect.In(image.Rect(1, 1, 1<<16, 1<<16)):
+		err = invalid("the pixel aspect is %d:%d; both must be from 1 to 65,535", o.PixelAspect.X, o.PixelAspect.Y)
 	}
 	return h264.Settings{
 		Width: width + width%2, Height: height + height%2, FPS: fps, BitRate: o.BitRate, Quantizer: cmp.Or(o.Quality, 20),
-		KeyInterval: cmp.Or(o.KeyInterval, max(1, int(math.Round(2*fps)))), Live: o.Live,
+		KeyInterval: cmp.Or(o.KeyInterval, max(1, int(math.Round(2*fps)))), Live: o.Live, Interrupt: o.Interrupt,
 	}, err
 }
 

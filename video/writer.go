@@ -6,21 +6,23 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/format/mp4"
+	"github.com/pixlane/pixlane/internal/sys/disk"
 )
 
-// A Writer encodes frames into a fragmented MP4 file. The file plays up to its last second even if the program is
-// killed or the disk fills up. Its methods may be called from any goroutine. Close it before its device.
+// A Writer encodes frames into an MP4 file. The file plays up to its last second even if the program is killed, the
+// disk fills up or the power fails. Its methods may be called from any goroutine. Close it before its device.
 type Writer struct {
 	encoder *Encoder
 
 	mu      sync.Mutex
-	file    *os.File // nil once closed
-	created bool     // there was no file before
+	file    *disk.Recording // nil once closed
+	created bool            // there was no file before
 	track   *mp4.Writer
 	live    bool
 	flusher *time.Timer // set while live frames are waiting to be written
@@ -33,14 +35,19 @@ func Create(d *pixlane.Device, path string, width, height int, opts Options) (_ 
 	if w.encoder, err = NewEncoder(d, width, height, opts, w.store); err != nil {
 		return nil, err
 	}
-	w.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if w.created = err == nil; errors.Is(err, fs.ErrExist) {
-		w.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 	}
 	if err != nil {
 		return nil, cmp.Or(err, w.encoder.Close())
 	}
-	w.track = mp4.NewWriter(w.file, cmp.Or(opts.FPS, defaultFPS))
+	var newName []string
+	if w.created {
+		newName = []string{filepath.Dir(path)}
+	}
+	w.file = disk.Record(file, newName...)
+	w.track = mp4.NewWriter(w.file, cmp.Or(opts.FPS, defaultFPS), opts.PixelAspect)
 	return w, nil
 }
 
@@ -72,8 +79,8 @@ func (w *Writer) flush() {
 	}
 }
 
-// Close finishes the file, with the last frame shown for 1/FPS, and returns the first failure in making it.
-// Closing again does nothing.
+// Close finishes the file, with the last frame shown for 1/FPS, waits until it is on the disk, and returns the first
+// failure in making it. Closing again does nothing.
 func (w *Writer) Close() error { return w.CloseAt(math.MinInt64) }
 
 // CloseAt is Close for a video that ends at a known time, such as the moment a recording was stopped.
@@ -88,7 +95,7 @@ func (w *Writer) CloseAt(end time.Duration) error {
 	if err != nil {
 		end = math.MinInt64 // the frames up to it are missing
 	}
-	err = cmp.Or(err, w.track.Finish(end), w.file.Close())
+	err = cmp.Or(err, w.track.Finish(end), w.file.Settle(), w.file.Close())
 	if w.created && !w.track.Playable() {
 		err = cmp.Or(err, os.Remove(w.file.Name()))
 	}

@@ -13,6 +13,8 @@ type Settings struct {
 	KeyInterval        int // the most frames from one keyframe to the next
 	// Live lets an encoder give up some compression to keep pace.
 	Live bool
+	// Interrupt is closed when the user no longer wants to wait for another program that does nothing.
+	Interrupt <-chan struct{}
 }
 
 // An Emit receives the access unit of each frame, in order and one at a time, perhaps on another goroutine.

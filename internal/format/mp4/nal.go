@@ -23,6 +23,16 @@ func nalUnits(unit []byte) iter.Seq2[h264.NALUType, []byte] {
 	}
 }
 
+// IsGray reports whether an Annex B stream starts with a parameter set for pictures that have no colour.
+func IsGray(stream []byte) bool {
+	for kind, nal := range nalUnits(stream) {
+		if sps := new(h264.SPS); kind == h264.NALUTypeSPS {
+			return sps.Unmarshal(nal) == nil && sps.ProfileIdc >= highProfile && sps.ChromaFormatIdc == 0
+		}
+	}
+	return false
+}
+
 // IsKey reports whether decoding can start at an Annex B access unit. It reads only as far as the first slice's start.
 func IsKey(unit []byte) bool {
 	for len(unit) > 0 {

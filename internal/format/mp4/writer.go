@@ -1,9 +1,12 @@
-// Package mp4 writes H.264 as fragmented MP4, which plays as far as it has been written.
+// Package mp4 writes H.264 as MP4. While it grows, the file is fragmented, and plays as far as it has been written.
+// At the end it becomes an ordinary one, with a duration and an index.
 package mp4
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
+	"image"
 	"io"
 	"math"
 	"slices"
@@ -28,6 +31,7 @@ const (
 type File interface {
 	io.WriterAt
 	Truncate(size int64) error
+	Sync() error
 }
 
 // A Writer writes one video track. It leaves its file alone until the first frame, and then replaces the content.
@@ -36,6 +40,7 @@ type File interface {
 // fragment is written with the usual duration, and those four bytes are put right later.
 type Writer struct {
 	file  File
+	track description
 	usual int64 // ticks
 	size  int64 // of the header and the whole fragments
 	err   error
@@ -44,15 +49,17 @@ type Writer struct {
 	last       int64 // the latest frame's time, in ticks from the origin
 	durationAt int64 // where its duration is in the file, once it has been written
 
+	index        index // of the frames in the file
 	fragments    uint32
 	pending      fmp4.PartTrack
 	pendingBytes int
 	buffer       seekablebuffer.Buffer
 }
 
-// NewWriter returns a writer for frames that usually come fps times a second.
-func NewWriter(file File, fps float64) *Writer {
-	return &Writer{file: file, usual: max(1, int64(math.Round(ticksPerSecond/fps))), pending: fmp4.PartTrack{ID: track}}
+// NewWriter returns a writer for frames that usually come fps times a second. A zero aspect is that of square pixels.
+func NewWriter(file File, fps float64, aspect image.Point) *Writer {
+	usual := max(1, int64(math.Round(ticksPerSecond/fps)))
+	return &Writer{file: file, track: description{aspect: aspect}, usual: usual, pending: fmp4.PartTrack{ID: track}}
 }
 
 func ticks(t time.Duration) int64 { return int64(math.Round(t.Seconds() * ticksPerSecond)) }
@@ -78,6 +85,9 @@ func (w *Writer) Write(unit []byte, t time.Duration) error {
 	}
 	w.pending.Samples = append(w.pending.Samples, sample)
 	w.pendingBytes += len(sample.Payload)
+	if !w.Playable() { // a header alone does not play
+		return w.Flush()
+	}
 	return w.err
 }
 
@@ -102,11 +112,13 @@ func (w *Writer) writeHeader(codec *codecs.H264) error {
 	if codec.SPS == nil || codec.PPS == nil {
 		return errors.New("the encoder's first frame lacks its parameter sets")
 	}
+	if err := w.track.setCodec(codec); err != nil {
+		return err
+	}
 	if err := w.file.Truncate(0); err != nil {
 		return err
 	}
-	header := fmp4.Init{Tracks: []*fmp4.InitTrack{{ID: track, TimeScale: ticksPerSecond, Codec: codec}}}
-	return w.append(header.Marshal)
+	return w.append(slices.Concat(fileType, spare, w.track.movie(&index{})))
 }
 
 // endFrame gives the latest frame its true duration.
@@ -116,6 +128,7 @@ func (w *Writer) endFrame(t time.Duration) {
 	if n := len(w.pending.Samples); n > 0 {
 		w.pending.Samples[n-1].Duration = uint32(duration)
 	} else if duration != w.usual {
+		w.index.durations[len(w.index.durations)-1] = uint32(duration)
 		_, w.err = w.file.WriteAt(binary.BigEndian.AppendUint32(nil, uint32(duration)), w.durationAt)
 	}
 }
@@ -127,9 +140,14 @@ func (w *Writer) Flush() error {
 	}
 	w.fragments++
 	part, start := fmp4.Part{SequenceNumber: w.fragments, Tracks: []*fmp4.PartTrack{&w.pending}}, w.size
-	if w.err = w.append(part.Marshal); w.err != nil {
+	w.buffer.Reset()
+	if w.err = part.Marshal(&w.buffer); w.err == nil {
+		w.err = w.append(w.buffer.Bytes())
+	}
+	if w.err != nil {
 		return w.err
 	}
+	w.index.add(w.pending.Samples, w.size-int64(w.pendingBytes))
 	// The first box ends with an entry for each frame: its duration, its size and, unless all are keyframes, its flags.
 	entry := int64(8)
 	if slices.ContainsFunc(w.pending.Samples, func(s *fmp4.Sample) bool { return s.IsNonSyncSample }) {
@@ -141,12 +159,8 @@ func (w *Writer) Flush() error {
 }
 
 // append adds all of something to the file or, as on a full disk, none of it.
-func (w *Writer) append(marshal func(io.WriteSeeker) error) error {
-	w.buffer.Reset()
-	if err := marshal(&w.buffer); err != nil {
-		return err
-	}
-	n, err := w.file.WriteAt(w.buffer.Bytes(), w.size)
+func (w *Writer) append(b []byte) error {
+	n, err := w.file.WriteAt(b, w.size)
 	if err != nil {
 		_ = w.file.Truncate(w.size) // players also stop at a torn fragment, if less quietly
 		return err
@@ -155,12 +169,26 @@ func (w *Writer) append(marshal func(io.WriteSeeker) error) error {
 	return nil
 }
 
-// Finish writes the rest. The last frame is shown until end, if that is after its start.
+// Finish writes the rest, and sees it onto the disk. The last frame is shown until end, if that is after its start.
 func (w *Writer) Finish(end time.Duration) error {
 	if w.err == nil && w.size > 0 && end > w.origin && ticks(end-w.origin) > w.last {
 		w.endFrame(end)
 	}
-	return w.Flush()
+	if err := w.Flush(); !w.Playable() {
+		return err
+	} else if err != nil {
+		return cmp.Or(err, w.file.Sync())
+	}
+	// The file plays after each step. The index is ignored until the last, which makes one box of data of all that is
+	// before it, the first header and the fragments too.
+	start := int64(len(fileType))
+	data := dataHeader(w.size - start)
+	if w.err = cmp.Or(w.append(w.track.movie(&w.index)), w.file.Sync()); w.err != nil {
+		return w.err
+	}
+	_, err := w.file.WriteAt(data, start)
+	w.err = cmp.Or(err, w.file.Sync())
+	return w.err
 }
 
 // Playable reports whether any frame has reached the file.

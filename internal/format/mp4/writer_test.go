@@ -2,24 +2,33 @@ package mp4
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"image"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	reference "github.com/abema/go-mp4"
 	"github.com/bluenviron/mediacommon/v2/pkg/formats/fmp4"
 )
 
 var errFull = errors.New("no space left")
 
 // A disk is a file that cannot grow past its capacity.
-type disk struct{ content []byte }
+type disk struct {
+	content []byte
+	// states are the content after each write, and synced is how many of them are known to be on the disk at each Sync.
+	states [][]byte
+	synced []int
+}
 
 func (d *disk) WriteAt(p []byte, at int64) (int, error) {
 	n := copy(d.content[at:cap(d.content)], p)
 	d.content = d.content[:max(len(d.content), int(at)+n)]
-	if n < len(p) {
+	if d.states = append(d.states, slices.Clone(d.content)); n < len(p) {
 		return n, errFull
 	}
 	return n, nil
@@ -27,6 +36,11 @@ func (d *disk) WriteAt(p []byte, at int64) (int, error) {
 
 func (d *disk) Truncate(size int64) error {
 	d.content = d.content[:size]
+	return nil
+}
+
+func (d *disk) Sync() error {
+	d.synced = append(d.synced, len(d.states))
 	return nil
 }
 
@@ -40,11 +54,40 @@ func unit(key bool, n int) []byte {
 	return []byte{0, 0, 0, 1, 0x09, 0xF0, 0, 0, 0, 1, 0x41, byte(n), 0x80}
 }
 
+func finished(file []byte) bool { return bytes.Index(file, []byte("mdat")) == len(fileType)+4 }
+
+// indexed returns the frames of an ordinary file, as another's reader finds them by its index.
+func indexed(t *testing.T, file []byte) (samples []*fmp4.Sample) {
+	t.Helper()
+	info, err := reference.Probe(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var path reference.BoxPath
+	for kind := range strings.FieldsSeq("moov trak mdia minf stbl stss") {
+		path = append(path, reference.StrToBoxType(kind))
+	}
+	keys, err := reference.ExtractBoxWithPayload(bytes.NewReader(file), nil, path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, chunk := range info.Tracks[0].Chunks {
+		data := file[chunk.DataOffset:]
+		for _, s := range info.Tracks[0].Samples[len(samples):][:chunk.SamplesPerChunk] {
+			key := slices.Contains(keys[0].Payload.(*reference.Stss).SampleNumber, uint32(len(samples)+1))
+			samples, data = append(samples, &fmp4.Sample{Duration: s.TimeDelta, IsNonSyncSample: !key, Payload: data[:s.Size]}), data[s.Size:]
+		}
+	}
+	return samples
+}
+
 // timeline returns the time of each frame in a file, and of its end. It fails on a gap or a torn fragment.
 func timeline(t *testing.T, file []byte) []int64 {
 	t.Helper()
 	var parts fmp4.Parts
-	if first := bytes.Index(file, []byte("moof")); first > 0 {
+	if finished(file) {
+		parts = fmp4.Parts{{Tracks: []*fmp4.PartTrack{{Samples: indexed(t, file)}}}}
+	} else if first := bytes.Index(file, []byte("moof")); first > 0 {
 		if err := parts.Unmarshal(file[first-4:]); err != nil {
 			t.Fatal(err)
 		}
@@ -68,8 +111,8 @@ func timeline(t *testing.T, file []byte) []int64 {
 func TestTimesSurviveAnyFlushingAndAFullDisk(t *testing.T) {
 	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		file := &disk{make([]byte, 0, 600+random.IntN(6000))}
-		w := NewWriter(file, 30)
+		file := &disk{content: make([]byte, 0, 600+random.IntN(7000))}
+		w := NewWriter(file, 30, image.Point{})
 		var want []int64
 		var now time.Duration
 		var err error
@@ -90,8 +133,44 @@ func TestTimesSurviveAnyFlushingAndAFullDisk(t *testing.T) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		if !slices.Equal(got, want) || w.Playable() != (len(got) > 0) {
+		if finished(file.content) != (err == nil) || !slices.Equal(got, want) || w.Playable() != (len(got) > 0) {
 			t.Fatalf("seed %d (%v, playable: %v):\ngot  %v\nwant %v", seed, err, w.Playable(), got, want)
 		}
+	}
+}
+
+// Players of Windows and Android take the length from these three boxes.
+func TestAFinishedFileHasItsDuration(t *testing.T) {
+	for _, length := range []time.Duration{3 * time.Second, 20 * time.Hour} {
+		file := &disk{content: make([]byte, 0, 9000)}
+		w := NewWriter(file, 30, image.Point{})
+		for n := range 10 {
+			if err := w.Write(unit(n%4 == 0, n), length/10*time.Duration(n)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := w.Finish(length); err != nil {
+			t.Fatal(err)
+		}
+		for kind, at := range map[string]int{"mvhd": 20, "tkhd": 24, "mdhd": 20} {
+			b := file.content[bytes.LastIndex(file.content, []byte(kind)):]
+			got := uint64(binary.BigEndian.Uint32(b[at:]))
+			if b[4] == 1 {
+				got = binary.BigEndian.Uint64(b[at+8:])
+			}
+			if want := uint64(length.Milliseconds() * 90); got != want {
+				t.Errorf("%s gives %d ticks, want %d", kind, got, want)
+			}
+		}
+		// The write that hides the fragments comes when the index is on the disk, and goes there itself.
+		if n := len(file.states); !slices.Equal(file.synced, []int{n - 1, n}) || finished(file.states[n-2]) {
+			t.Errorf("the file was synced after %v of %d writes", file.synced, n)
+		}
+	}
+}
+
+func TestDataPastFourGigabytes(t *testing.T) {
+	if got := dataHeader(5 << 30); string(got) != "\x00\x00\x00\x01mdat\x00\x00\x00\x01\x40\x00\x00\x00" || len(got) > len(spare) {
+		t.Errorf("got %q", got)
 	}
 }

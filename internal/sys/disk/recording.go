@@ -74,8 +74,17 @@ func record(file *os.File, beats <-chan time.Time, syncFile func() error) *Recor
 }
 
 // Write adds to the file. It also reports a failure in the background.
-func (r *Recording) Write(b []byte) (int, error) {
-	n, err := r.File.Write(b)
+func (r *Recording) Write(b []byte) (int, error) { return r.wrote(r.File.Write(b)) }
+
+// WriteAt is Write for a given place.
+func (r *Recording) WriteAt(b []byte, offset int64) (int, error) {
+	return r.wrote(r.File.WriteAt(b, offset))
+}
+
+// Sync is [Sync] for the file.
+func (r *Recording) Sync() error { return Sync(r.File) }
+
+func (r *Recording) wrote(n int, err error) (int, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.written = true
@@ -109,7 +118,7 @@ func (r *Recording) advance() bool {
 
 func (r *Recording) apply(amendments []amendment) {
 	for _, a := range amendments {
-		_, err := r.WriteAt(a.bytes, a.offset)
+		_, err := r.File.WriteAt(a.bytes, a.offset)
 		r.fail(err)
 	}
 }
