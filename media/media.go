@@ -58,7 +58,10 @@ func IsScreen(name string) bool { return screenName.MatchString(name) }
 func IsVideo(name string) bool { return ending(name) == ".mp4" }
 
 func namedAsVideo(name string) bool {
-	return slices.Contains([]string{".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mpg", ".mpeg", ".mts", ".wmv", ".flv", ".h264", ".y4m"}, ending(name))
+	return slices.Contains([]string{
+		".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".vob", ".ts", ".mts", ".m2ts", ".wmv", ".asf", ".flv", ".ogv", ".nut",
+		".mxf", ".ivf", ".dv", ".y4m", ".h264", ".264", ".h265", ".265", ".hevc", ".m2v", ".cine", ".ser",
+	}, ending(name))
 }
 
 func ending(name string) string { return strings.ToLower(filepath.Ext(name)) }

@@ -28,7 +28,8 @@ type OutputOptions struct {
 	// would change the values, becomes PNG, and that if Float says the frames will be float32, PNG and the like become TIFF.
 	Ending string
 	Float  bool
-	// Video says how to encode an MP4 file. If there is a Source, FPS and Live follow from that.
+	// Video says how to encode an MP4 file. If there is a Source, FPS and Live follow from that, and so does
+	// a PixelAspect that is not set.
 	Video video.Options
 	// Stdout is what "-" writes to. The default is [os.Stdout].
 	Stdout io.Writer

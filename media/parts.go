@@ -42,7 +42,7 @@ type partSource interface {
 func (in *Input) openPart(ctx context.Context, p part) (partSource, error) {
 	switch {
 	case p.video != nil:
-		return p.video, nil
+		return &videoFile{Reader: p.video, path: p.path, input: in}, nil
 	case p.screen != nil:
 		return in.openScreen(*p.screen)
 	}
@@ -68,6 +68,19 @@ func (in *Input) openScreen(opts screen.Options) (partSource, error) {
 	return capture, nil
 }
 
+// A videoFile passes on its reader's notes, some of which come only at the end.
+type videoFile struct {
+	*video.Reader
+	path  string
+	input *Input
+}
+
+func (f *videoFile) Next(ctx context.Context, frame *pixlane.Input) error {
+	err := f.Reader.Next(ctx, frame)
+	f.input.note(f.path, f.Notes())
+	return err
+}
+
 // An imageFile stays open while the input or any frame in flight uses it.
 type imageFile struct {
 	part
@@ -86,7 +99,7 @@ func (f *imageFile) Next(ctx context.Context, frame *pixlane.Input) error {
 	}
 	f.users.Add(1)
 	if f.input.frame >= f.input.opts.First {
-		f.note(page) // here, so that it names the first file that it is true of
+		f.input.note(f.name(), page.Notes) // here, so that it names the first file that it is true of
 	}
 	frame.Tag, frame.Release = page, func() { f.Close() }
 	frame.Load = func() error {
@@ -95,20 +108,20 @@ func (f *imageFile) Next(ctx context.Context, frame *pixlane.Input) error {
 		}
 		err := page.Decode(frame.Image)
 		frame.Image.White = page.White
-		f.note(page)
+		f.input.note(f.name(), page.Notes)
 		return err
 	}
 	return nil
 }
 
-func (f *imageFile) note(page *imageio.Page) {
-	in := f.input
+// note tells each of a file's notes, unless an earlier file had it too.
+func (in *Input) note(name string, notes []string) {
 	in.noting.Lock()
 	defer in.noting.Unlock()
-	for _, text := range page.Notes {
+	for _, text := range notes {
 		if !in.noted[text] {
 			in.noted[text] = true
-			in.opts.Note(f.name() + ": " + text)
+			in.opts.Note(name + ": " + text)
 		}
 	}
 }

@@ -59,7 +59,8 @@ func (s *survey) add(ctx context.Context, name string) error {
 		return refusal(notImage)
 	}
 	// What FFmpeg has to say, or its absence, matters only for a file that was meant to be a video.
-	if err := s.addVideo(ctx, name); err == nil || namedAsVideo(name) || ctx.Err() != nil {
+	err = s.addVideo(ctx, name)
+	if err == nil || namedAsVideo(name) || ending(name) == ".gif" || ctx.Err() != nil || errors.Is(err, os.ErrDeadlineExceeded) {
 		return err
 	}
 	return refusal(notImage)

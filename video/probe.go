@@ -4,107 +4,181 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"image"
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/format/framing"
+	"github.com/pixlane/pixlane/internal/format/raster"
 	"github.com/pixlane/pixlane/internal/sys/ffmpeg"
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// Info describes a video file's frames.
-type Info struct {
-	// Width and Height are as a player shows the frames, after any rotation that the file asks for.
-	Width, Height int
-	// Format is gray, rgb or rgba, with 16 bits if the file has more than 8.
-	Format pixel.Format
-	// Frames is the number that the file lists. An interlaced or damaged one may yield fewer.
-	Frames int
-	// FPS is the average rate, and Duration the whole length. Either is zero if the file does not say.
-	FPS      float64
-	Duration time.Duration
-}
-
 // containers leaves out the formats of FFmpeg's that are not video, or that name other files to be read.
-const containers = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,nut,mxf,ivf,dv,yuv4mpegpipe,gif,h264,hevc,m4v,mpegvideo,cine,ser"
+const containers = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,nut,mxf,ivf,dv,yuv4mpegpipe,gif,h264,hevc,m4v,mpegvideo"
 
 // firstVideo is the first video stream that is not a cover picture.
 const firstVideo = "V:0"
+
+var errNoFrames = fault.New(imageio.ErrUnsupported, "it holds no video frames")
 
 // inputArguments name a file so that nothing in its name can be taken for an option or a protocol.
 func inputArguments(path string) []string {
 	return []string{"-protocol_whitelist", "file", "-format_whitelist", containers, "-i", "file:" + path}
 }
 
-// probe reads through a file without decoding it.
-func (r *Reader) probe(ctx context.Context) error {
-	const entries = "packet=flags:stream=width,height,pix_fmt,avg_frame_rate,r_frame_rate,duration:stream_side_data=rotation"
-	args := append(inputArguments(r.path), "-select_streams", firstVideo, "-show_entries", entries, "-of", "default=noprint_wrappers=1")
-	process, err := ffmpeg.Start("ffprobe", args, nil)
-	if err != nil {
-		return err
+// facts are what ffprobe says of a file, by names such as "stream.width".
+type facts map[string]string
+
+func (f facts) number(name string) (v float64) {
+	if ratio, ok := new(big.Rat).SetString(f[name]); ok {
+		v, _ = ratio.Float64()
 	}
-	defer context.AfterFunc(ctx, process.Kill)()
-	facts := map[string]string{}
-	for lines := bufio.NewScanner(process.Out); lines.Scan(); {
-		key, value, _ := strings.Cut(lines.Text(), "=")
-		facts[key] = value
-		if key == "flags" && !strings.Contains(value, "D") { // a trimmed file keeps frames that are to be discarded
-			r.info.Frames++
-		}
-	}
-	process.Out.Close()
-	number := func(key string) (v float64) {
-		if ratio, ok := new(big.Rat).SetString(facts[key]); ok {
-			v, _ = ratio.Float64()
-		}
-		return v
-	}
-	switch err := process.Wait(); {
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case err != nil:
-		return fault.New(imageio.ErrCorrupt, "it is damaged, or is not a video: %s", strings.ReplaceAll(err.Error(), "file:"+r.path+": ", ""))
-	case number("width") == 0 || r.info.Frames == 0:
-		return fault.New(imageio.ErrUnsupported, "it holds no video frames")
-	}
-	r.info.Width, r.info.Height = int(number("width")), int(number("height"))
-	if math.Abs(math.Remainder(number("rotation"), 180)) == 90 {
-		r.info.Width, r.info.Height = r.info.Height, r.info.Width
-	}
-	r.info.FPS = cmp.Or(number("avg_frame_rate"), number("r_frame_rate"))
-	r.info.Duration = time.Duration(math.Round(number("duration") * float64(time.Second)))
-	r.info.Format, r.decodeAs, r.white = formatFor(facts["pix_fmt"])
-	return pixel.CheckSize(r.info.Width, r.info.Height, r.info.Format)
+	return v
 }
 
-var (
-	deepGray = regexp.MustCompile(`^gray(\d+)[lb]e$`)
-	deep     = regexp.MustCompile(`(9|10|12|14|16|32|36|48|64)[lb]e$`)
-	hasAlpha = regexp.MustCompile(`^(yuva|gbrap|ya\d|ayuv|rgba|bgra|argb|abgr)`)
-)
+func (f facts) container() string { return strings.Split(f["format.format_name"], ",")[0] }
 
-// formatFor returns the format that holds one of FFmpeg's, FFmpeg's name for that, and its white level.
-func formatFor(stored string) (_ pixel.Format, name string, white float64) {
-	if m := deepGray.FindStringSubmatch(stored); m != nil {
-		if bits, _ := strconv.Atoi(m[1]); bits <= 16 { // such a camera's values are measurements, and stay as they are
-			return pixel.Gray16, "gray" + m[1] + "le", float64(int(1)<<bits - 1)
+// probe reads through a file, as a rule without decoding it.
+func probe(ctx context.Context, path string, file raster.File) (decoder, Info, error) {
+	f, packets, err := askFFprobe(ctx, path)
+	if err != nil {
+		return nil, Info{}, err
+	}
+	stream := framing.Stream{Container: f.container(), Index: int(f.number("stream.index")), FirstSize: packets.firstSize}
+	report, err := framing.Inspect(ctx, file, file.Size(), stream)
+	if err != nil {
+		return nil, Info{}, err
+	}
+	d := &ffmpegDecoder{path: path, info: f.info(packets.listed), version: version(f.number("library.major"))}
+	d.ledger = newLedger(f, packets, report, d.info.FPS)
+	if empty := d.info.Width == 0 || packets.listed == 0 || f["stream.pix_fmt"] == "unknown"; empty && report.Cut {
+		return nil, Info{}, d.ledger.cutOff(0)
+	} else if d.info.Width == 0 || packets.listed == 0 {
+		return nil, Info{}, errNoFrames
+	}
+	d.samples = samplesFor(f["stream.pix_fmt"], f["stream.color_space"], f["stream.color_range"])
+	if err := pixel.CheckSize(d.info.Width, d.info.Height, d.samples.format); err != nil {
+		return nil, Info{}, err
+	}
+	if err := d.findGray(ctx, f); err != nil {
+		return nil, Info{}, err
+	}
+	d.info.Format = d.samples.format
+	return d, d.info, nil
+}
+
+func (f facts) info(frames int) Info {
+	info := Info{
+		Width: int(f.number("stream.width")), Height: int(f.number("stream.height")), Frames: frames,
+		FPS: cmp.Or(f.number("stream.avg_frame_rate"), f.number("stream.r_frame_rate")), Duration: seconds(f.number("stream.duration")),
+	}
+	var aspect image.Point
+	if _, err := fmt.Sscanf(f["stream.sample_aspect_ratio"], "%d:%d", &aspect.X, &aspect.Y); err == nil && aspect.X != aspect.Y {
+		if aspect = aspect.Div(max(aspect.X, aspect.Y)>>16 + 1); min(aspect.X, aspect.Y) > 0 {
+			info.PixelAspect = aspect
 		}
 	}
-	switch isDeep, alpha := deep.MatchString(stored), hasAlpha.MatchString(stored); {
-	case stored == "gray" || strings.HasPrefix(stored, "mono"):
-		return pixel.Gray8, "gray", 0
-	case isDeep && alpha:
-		return pixel.RGBA16, "rgba64le", 0
-	case isDeep:
-		return pixel.RGB16, "rgb48le", 0
-	case alpha:
-		return pixel.RGBA8, "rgba", 0
+	if math.Abs(math.Remainder(f.number("stream.rotation"), 180)) == 90 {
+		info.Width, info.Height, info.PixelAspect = info.Height, info.Width, image.Pt(info.PixelAspect.Y, info.PixelAspect.X)
 	}
-	return pixel.RGB8, "rgb24", 0
+	return info
+}
+
+// askFFprobe asks for all of the stream, since the name of the part that has the rotation depends on the version.
+func askFFprobe(ctx context.Context, path string) (f facts, packets packetCount, err error) {
+	const entries = "packet=pts,size,flags:format=format_name,duration:library_version=major"
+	args := append(inputArguments(path), "-select_streams", firstVideo, "-show_streams", "-show_entries", entries, "-of", "flat")
+	f = facts{}
+	complaint, err := consult(ctx, "ffprobe", args, func(out *bufio.Reader) bool {
+		line, err := out.ReadString('\n') // such as streams.stream.0.width=64
+		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+		section, _, _ := strings.Cut(key, ".")
+		name, value := key[strings.LastIndexByte(key, '.')+1:], strings.Trim(value, `"`)
+		switch {
+		case strings.Contains(key, ".tags."):
+		case section == "packets":
+			packets.add(name, value)
+		case section == "streams":
+			f["stream."+name] = cmp.Or(f["stream."+name], value)
+		case section == "library_versions":
+			f["library."+name] = cmp.Or(f["library."+name], value)
+		default:
+			f[key] = value
+		}
+		return err == nil
+	})
+	switch {
+	case err != nil && !errors.Is(err, ffmpeg.ErrFailed), err == nil && f.container() != "":
+	case complaint != "":
+		err = fault.New(imageio.ErrCorrupt, "it is damaged, or is not a video: %s", strings.ReplaceAll(complaint, "file:"+path+": ", ""))
+	default:
+		err = errors.New("ffprobe ended early")
+	}
+	return f, packets, err
+}
+
+// consult runs a program, and calls read until that wants no more of its output.
+func consult(ctx context.Context, program string, args []string, read func(out *bufio.Reader) (more bool)) (complaint string, err error) {
+	process, err := ffmpeg.Start(program, args, ffmpeg.Options{})
+	if err != nil {
+		return "", err
+	}
+	defer context.AfterFunc(ctx, process.Kill)()
+	out := bufio.NewReaderSize(process, 64<<10)
+	for more := true; more; {
+		more = read(out)
+	}
+	if _, end := out.Peek(1); end == nil {
+		process.Kill()
+		_ = process.Wait() // it was killed
+		return "", context.Cause(ctx)
+	}
+	err = process.Wait()
+	return process.Complaint(), cmp.Or(context.Cause(ctx), err)
+}
+
+// A packetCount counts a stream's packets, each of which is a frame as a rule.
+type packetCount struct {
+	listed    int
+	trimmed   int // those before the start of a trimmed file, which are not among the listed
+	orphans   int // those that need a picture from before the first keyframe
+	firstSize int64
+
+	keys           int
+	time, firstKey float64
+}
+
+// add takes a packet's fields, of which the flags come last.
+func (c *packetCount) add(name, value string) {
+	switch name {
+	case "pts":
+		var err error
+		if c.time, err = strconv.ParseFloat(value, 64); err != nil {
+			c.time = math.NaN()
+		}
+	case "size":
+		if c.firstSize == 0 {
+			c.firstSize, _ = strconv.ParseInt(value, 10, 64)
+		}
+	case "flags":
+		if strings.Contains(value, "K") {
+			if c.keys++; c.keys == 1 {
+				c.orphans, c.firstKey = c.listed, c.time
+			}
+		}
+		if strings.Contains(value, "D") {
+			c.trimmed++
+			return
+		}
+		if c.listed++; c.keys == 1 && c.time < c.firstKey {
+			c.orphans++
+		}
+	}
 }

@@ -56,7 +56,7 @@ func TestLosslessVideoIsReadExactly(t *testing.T) {
 	} {
 		want := ffmpegtest.Run(t, "-f lavfi -i testsrc=33x17:r=25:d=0.2 -pix_fmt "+c.raw+" -f rawvideo -")
 		check(t, os.WriteFile("in.raw", want, 0o666))
-		ffmpegtest.Run(t, "-y -f rawvideo -s 33x17 -pix_fmt "+c.raw+" -i in.raw -c:v ffv1 -pix_fmt "+c.stored+" in.mkv")
+		ffmpegtest.Run(t, "-y -f rawvideo -s 33x17 -pix_fmt "+c.raw+" -i in.raw -c:v ffv1 -strict experimental -pix_fmt "+c.stored+" in.mkv")
 		got := read(t, "in.mkv")
 		equal(t, []any{got.Width, got.Height, got.Format, got.Frames, got.FPS, got.err}, []any{33, 17, c.format, 5, 25.0, io.EOF})
 		equal(t, []any{c.stored, got.last.WhiteLevel(), bytes.Equal(got.pix, want)}, []any{c.stored, c.white, true})
@@ -185,7 +185,7 @@ func TestStoppingEarly(t *testing.T) {
 		case "cancel":
 			cancel(interrupted)
 		case "kill":
-			r.process.Kill()
+			r.decoder.(*ffmpegDecoder).process.Kill()
 		}
 		err = pixlane.Pipeline{Device: d}.Run(ctx, r, func(*pixlane.Result) error { return nil })
 		wantError(t, err, map[string]error{"close": pixlane.ErrClosed, "cancel": interrupted}[how])

@@ -35,6 +35,7 @@ func (o *options) run(ctx context.Context, con *console) error {
 		in.close() // a capture is at work on the device until then
 		device.Close()
 	}()
+	o.video.Interrupt = ctx.Done()
 	out, err := o.createOutputs(con, in)
 	if err != nil {
 		return err

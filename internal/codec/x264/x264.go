@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/codec/h264"
@@ -24,21 +25,26 @@ type encoder struct {
 	host  pixel.Image
 	unpin func() error
 
-	sent, emitted int
-	ended         chan struct{} // closed once ffmpeg has gone, and err and emitted are final
-	err           error
+	owed    atomic.Int64  // the pictures that have been sent, and whose units have not been emitted
+	waiting atomic.Bool   // Encode or Close is waiting for ffmpeg
+	emitted chan struct{} // holds a token if owed has fallen
+	ended   chan struct{} // closed once ffmpeg has gone, and err is final
+	err     error
 }
 
 // New starts an encoder for pictures on d.
 func New(d *core.Device, s h264.Settings, emit h264.Emit) (h264.Encoder, error) {
-	process, err := ffmpeg.Start("ffmpeg", arguments(s), nil)
-	if err != nil {
+	e := &encoder{device: d, unpin: func() error { return nil }, emitted: make(chan struct{}, 1), ended: make(chan struct{})}
+	var err error
+	if e.process, err = ffmpeg.Start("ffmpeg", arguments(s), ffmpeg.Options{Idle: e.idle, Interrupt: s.Interrupt}); err != nil {
 		return nil, err
 	}
-	e := &encoder{device: d, process: process, unpin: func() error { return nil }, ended: make(chan struct{})}
 	go e.receive(emit)
 	return e, nil
 }
+
+// idle leaves room for a build of ffmpeg that holds a picture back, so that a pause of the source cannot end a recording.
+func (e *encoder) idle() bool { return !e.waiting.Load() && e.owed.Load() <= 2 }
 
 func arguments(s h264.Settings) []string {
 	preset, rate := "veryfast", fmt.Sprintf("-crf %d", s.Quantizer)
@@ -62,15 +68,20 @@ func arguments(s h264.Settings) []string {
 func (e *encoder) receive(emit h264.Emit) {
 	defer close(e.ended)
 	var refused error
-	unreadable := eachUnit(e.process.Out, func(unit []byte) bool {
-		e.emitted++
-		refused = emit(unit)
-		return refused == nil
+	unreadable := eachUnit(e.process, func(unit []byte) bool {
+		if refused = emit(unit); refused != nil {
+			return false
+		}
+		e.owed.Add(-1)
+		select {
+		case e.emitted <- struct{}{}:
+		default:
+		}
+		return true
 	})
 	if refused != nil {
 		e.process.Kill()
 	}
-	e.process.Out.Close()
 	e.err = cmp.Or(refused, e.process.Wait(), unreadable)
 	if complaint := e.process.Complaint(); strings.Contains(complaint, "Unknown encoder") || strings.Contains(complaint, "x264-params") {
 		e.err = fmt.Errorf("%w: the ffmpeg on the PATH was built without x264; %s", fault.ErrUnavailable, ffmpeg.HowToInstall)
@@ -84,7 +95,9 @@ func (e *encoder) Encode(nv12 backend.Surface) error {
 	if err != nil {
 		return err
 	}
-	e.sent++
+	e.owed.Add(1)
+	e.waiting.Store(true)
+	defer e.waiting.Store(false)
 	if err := e.process.Send(pix); err != nil {
 		<-e.ended
 		return cmp.Or(e.err, errQuit)
@@ -107,16 +120,26 @@ func (e *encoder) bytesOf(nv12 backend.Surface) (_ []byte, err error) {
 	return e.host.Pix, e.device.Download(e.host, nv12)
 }
 
+// Close waits for the last unit, and not for ffmpeg to see the end of its input: it never would while a fork of the host lives.
 func (e *encoder) Close() error {
-	if e.sent == 0 {
-		e.process.Kill() // it would complain of the empty input
-		<-e.ended
-		return e.unpin()
+	select {
+	case <-e.ended:
+		return cmp.Or(e.err, errQuit, e.unpin())
+	default:
 	}
-	e.process.In.Close()
+	e.waiting.Store(true)
+	e.process.EndInput()
+	for running := true; running && e.owed.Load() > 0; {
+		select {
+		case <-e.emitted:
+		case <-e.ended:
+			running = false
+		}
+	}
+	e.process.Kill()
 	<-e.ended
-	if e.err == nil && e.emitted != e.sent {
-		e.err = errQuit
+	if e.owed.Load() > 0 {
+		return cmp.Or(e.err, errQuit, e.unpin())
 	}
-	return cmp.Or(e.err, e.unpin())
+	return e.unpin()
 }

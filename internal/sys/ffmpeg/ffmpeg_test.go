@@ -19,7 +19,7 @@ func TestABufferMayBeReusedOnceItIsSent(t *testing.T) {
 		var err error
 		for i, frame := 0, make([]byte, size); i < frames && err == nil; i++ {
 			copy(frame, bytes.Repeat([]byte{byte(i)}, size))
-			err = (&Process{In: w}).Send(frame)
+			err = (&Process{in: w}).Send(frame)
 			clear(frame)
 		}
 		sent <- errors.Join(err, w.Close())

@@ -1,8 +1,12 @@
 package ffmpeg
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"os"
+	"strconv"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -45,4 +49,17 @@ func lend(pipe *os.File, b []byte) (rest []byte) {
 		return !errors.Is(err, unix.EAGAIN)
 	})
 	return b
+}
+
+// processorTime returns a number that grows while a process works, or 0 if the system does not say.
+func processorTime(pid int) (ticks int64) {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	// The times in user and kernel mode are the 12th and 13th fields after the name, which may hold anything.
+	if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > 12 {
+		for _, field := range fields[11:13] {
+			n, _ := strconv.ParseInt(field, 10, 64)
+			ticks += n
+		}
+	}
+	return ticks
 }

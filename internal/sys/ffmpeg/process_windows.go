@@ -22,3 +22,15 @@ func framePipe() (r, w *os.File, err error) {
 }
 
 func lend(_ *os.File, b []byte) (rest []byte) { return b }
+
+// processorTime returns a number that grows while a process works, or 0 if the system does not say.
+func processorTime(pid int) int64 {
+	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	if err != nil {
+		return 0
+	}
+	defer windows.CloseHandle(process) //nolint:errcheck // it was only read
+	var created, exited, kernel, user windows.Filetime
+	_ = windows.GetProcessTimes(process, &created, &exited, &kernel, &user) // they stay 0
+	return int64(kernel.LowDateTime) + int64(user.LowDateTime)
+}

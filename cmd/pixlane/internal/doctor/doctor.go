@@ -19,6 +19,8 @@ type Report struct {
 	NoGPU   string   `json:"no_gpu,omitempty"`
 	Devices []Device `json:"devices"`
 	Capture []Item   `json:"capture"`
+	// Reading is the outcome of reading a small video through FFmpeg.
+	Reading *Item `json:"video_reading,omitempty"`
 }
 
 // A Device is the CPU or a GPU.
@@ -46,19 +48,19 @@ type Item struct {
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail,omitempty"`
 
-	hung bool // another program is there, but did not answer
+	broken bool // another program is there, but did not answer, or answered wrongly
 }
 
 func item(name string, err error) Item {
 	if err != nil {
-		return Item{Name: name, Detail: err.Error(), hung: errors.Is(err, os.ErrDeadlineExceeded)}
+		return Item{Name: name, Detail: err.Error(), broken: errors.Is(err, os.ErrDeadlineExceeded)}
 	}
 	return Item{Name: name, OK: true}
 }
 
 // Examine tries every device.
 func Examine(version string) Report {
-	r := Report{Version: version, Capture: captureMethods()}
+	r := Report{Version: version, Capture: captureMethods(), Reading: reading()}
 	r.Driver, _ = cuda.DriverVersion() // GPUs reports the same error
 	gpus, err := cuda.GPUs()
 	if err != nil {
@@ -90,10 +92,11 @@ func examine(d Device) Device {
 	return d
 }
 
-// Healthy reports whether every check passed. To lack a GPU, an encoder or a screen is no fault, but a screen that
-// hangs is one.
+// Healthy reports whether every check passed. To lack a GPU, an encoder, FFmpeg or a screen is no fault, but a screen or
+// an FFmpeg that hangs is one, and so is an FFmpeg that reads wrongly.
 func (r Report) Healthy() bool {
-	return !slices.ContainsFunc(r.Capture, func(way Item) bool { return way.hung }) && !slices.ContainsFunc(r.Devices, func(d Device) bool {
-		return slices.ContainsFunc(d.Checks, func(check Item) bool { return !check.OK })
+	broken := func(it Item) bool { return it.broken }
+	return !slices.ContainsFunc(r.Capture, broken) && (r.Reading == nil || !r.Reading.broken) && !slices.ContainsFunc(r.Devices, func(d Device) bool {
+		return slices.ContainsFunc(d.Encoders, broken) || slices.ContainsFunc(d.Checks, func(check Item) bool { return !check.OK })
 	})
 }

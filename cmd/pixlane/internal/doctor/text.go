@@ -29,6 +29,9 @@ func (r Report) String() string {
 		line("GPU", "none: %s", r.NoGPU)
 	}
 	items("capture ", "no", r.Capture)
+	if r.Reading != nil {
+		items("", "no", []Item{*r.Reading})
+	}
 	for _, d := range r.Devices {
 		page.WriteString("\n")
 		line(d.Name, "%s", d.Model)
