@@ -32,22 +32,24 @@ type Reader struct {
 
 // Open opens an image file, whose format it tells from the content. The file has at least one frame.
 func Open(path string) (*Reader, error) {
-	// Look before opening, because opening a named pipe waits for its writer.
-	info, err := os.Stat(path)
+	f, info, err := raster.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: %w: it is a folder, a pipe or a device", path, ErrFormat)
-	}
-	f, err := os.Open(path)
+	r, err := NewReader(f, info.Size(), path)
 	if err != nil {
-		return nil, err
-	}
-	r := &Reader{name: path, file: f}
-	if err := r.open(raster.NewFile(f, info.Size())); err != nil {
 		f.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
+	}
+	r.file = f
+	return r, nil
+}
+
+// NewReader is [Open] for a file's content, which the caller owns. The name appears in errors.
+func NewReader(content io.ReaderAt, size int64, name string) (*Reader, error) {
+	r := &Reader{name: name}
+	if err := r.open(raster.NewFile(content, size)); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return r, nil
 }
@@ -120,7 +122,7 @@ func (r *Reader) Next() (*Page, error) {
 	return page, nil
 }
 
-// Close releases the file. It leaves open the stream given to [NewRawReader].
+// Close releases the file. It leaves open what was given to [NewReader] or [NewRawReader].
 func (r *Reader) Close() error {
 	if r.closed.Swap(true) || r.file == nil {
 		return nil

@@ -35,7 +35,7 @@ typedef unsigned long long pxl_handle;
 /* ---- Version ---- */
 
 /* Goes up whenever something is added to this header. */
-#define PXL_VERSION 1
+#define PXL_VERSION 2
 
 /* Gives the PXL_VERSION of the library, which serves programs written for that version or a lower one. */
 int pxl_version(int *version);
@@ -178,6 +178,9 @@ int pxl_frame_region(pxl_handle frame, int x, int y, int width, int height, pxl_
 
 /* Reads a TIFF, PNG, JPEG, BMP, PNM or .npy file into a new frame. `page` counts the frames of a stack from 0. */
 int pxl_frame_read(pxl_handle device, const char *path, int page, pxl_handle *frame);
+
+/* Gives the number of pages that pxl_frame_read finds in a file. */
+int pxl_page_count(const char *path, int *count);
 
 /* Writes the kind of file that the path's ending names. It appears whole, replacing any that was there, or not at all. */
 int pxl_frame_write(pxl_handle frame, const char *path);

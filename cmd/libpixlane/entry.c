@@ -105,6 +105,8 @@ EXPORT int pxl_frame_read(pxl_handle device, const char *path, int page, pxl_han
 	MAKE(frame, goFrameRead(device, AT(path), page, AT(frame)));
 }
 
+EXPORT int pxl_page_count(const char *path, int *count) { RETURN(goPageCount(AT(path), AT(count))); }
+
 EXPORT int pxl_frame_write(pxl_handle frame, const char *path) { RETURN(goFrameWrite(frame, AT(path))); }
 
 EXPORT int pxl_frame_wrap(pxl_handle device, void *pixels, long long length, int width, int height, long long stride,

@@ -4,6 +4,9 @@ package main
 import "C"
 
 import (
+	"errors"
+
+	"github.com/pixlane/pixlane/cmd/libpixlane/internal/stacks"
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -14,21 +17,26 @@ func checkFile(err error) {
 	}
 }
 
+var recentStacks stacks.Cache
+
 func readPage(path string, index int) pixel.Image {
-	r, err := imageio.Open(path)
-	checkFile(err)
-	defer r.Close()
-	if index < 0 || index >= r.Len() {
-		fail(C.PXL_INVALID, "there is no page %d: they are numbered from 0, and %s has %d", index, path, r.Len())
+	img, err := recentStacks.Read(path, index)
+	if errors.As(err, new(stacks.NoPageError)) {
+		fail(C.PXL_INVALID, "%v", err)
 	}
-	var page *imageio.Page
-	for range index + 1 {
-		page, err = r.Next()
-		checkFile(err)
-	}
-	img, err := page.Image()
 	checkFile(err)
 	return img
+}
+
+//export goPageCount
+func goPageCount(path, count address) C.int {
+	return call("pxl_page_count", func() {
+		n := result[C.int]("count", count)
+		*n = 0
+		pages, err := recentStacks.Len(getText("path", path))
+		checkFile(err)
+		*n = C.int(pages)
+	})
 }
 
 //export goFrameRead

@@ -74,6 +74,9 @@ static void files(void) {
 	FILE *stack = fopen("stack.pgm", "wb");
 	fputs("P5 1 1 255\nAP5 1 1 100\nB", stack);
 	fclose(stack);
+	int pages;
+	OK(pxl_page_count("stack.pgm", &pages));
+	CHECK(pages == 2);
 	OK(pxl_frame_read(device, "stack.pgm", 1, &frame));
 	CHECK(sum_of(frame) == 'B' && number(frame, "white_level") == 100);
 }

@@ -136,6 +136,7 @@ static void as_input(void *p, const char *words) {
 	BAD(pxl_pin(device, p, 32, &made));
 	BAD(pxl_frame_upload(frame, AT(p), 0));
 	BAD(pxl_frame_read(device, p, 0, &made));
+	BAD(pxl_page_count(p, &n));
 	BAD(pxl_frame_write(frame, p));
 	BAD(pxl_d3d11_open(device, p, &made));
 	BAD(pxl_video_open(device, p, &made));
@@ -153,6 +154,7 @@ static void as_output(void *p, const char *words) {
 	BAD(pxl_get_text(device, "name", p, 32));
 	BAD(pxl_options_create(p));
 	BAD(pxl_gpu_count(p));
+	BAD(pxl_page_count("a.png", p));
 	BAD(pxl_monitor_count(p));
 	BAD(pxl_monitor_info(0, &n, &n, &n, p, text, sizeof text));
 	BAD(pxl_encoder_create(device, 8, 4, 0, p));

@@ -11,7 +11,7 @@ namespace Pixlane
     {
         public const string Library = "pixlane";
 
-        public const int PXL_VERSION = 1;
+        public const int PXL_VERSION = 2;
         public const int PXL_KINDS = 100, PXL_OK = 0, PXL_INVALID = 1, PXL_MISMATCH = 2, PXL_TOO_LARGE = 3,
             PXL_BAD_HANDLE = 4, PXL_CLOSED = 5, PXL_WRONG_KIND = 6, PXL_BAD_POINTER = 7, PXL_SHORT_BUFFER = 8,
             PXL_UNAVAILABLE = 9, PXL_OUT_OF_MEMORY = 10, PXL_DEVICE_LOST = 11, PXL_DRIVER = 12, PXL_FILE = 13,
@@ -91,6 +91,9 @@ namespace Pixlane
 
         [DllImport(Library)]
         public static extern int pxl_frame_read(ulong device, byte[] path, int page, out ulong frame);
+
+        [DllImport(Library)]
+        public static extern int pxl_page_count(byte[] path, out int count);
 
         [DllImport(Library)]
         public static extern int pxl_frame_write(ulong frame, byte[] path);

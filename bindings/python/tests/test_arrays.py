@@ -129,3 +129,60 @@ def test_files(device, noise, tmp_path):
     assert_array_equal(np.load(tmp_path / "page.npy").squeeze(), stack[2], strict=True)
     with pytest.raises(pixlane.FileError, match=r"absent\.png"):
         device.read(tmp_path / "absent.png")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_stack_is_not_taken_for_its_first_page(device, tmp_path):
+    path = tmp_path / "darks has 7.npy"
+    np.save(path, np.array([10, 20, 60], np.uint16).reshape(3, 1, 1).repeat(5, axis=2))
+    with pytest.warns(UserWarning, match=r"has 3 pages.*read_all") as warned:
+        first = device.read(path=path)
+    assert warned[0].filename == __file__
+    assert [frame.download()[0, 0] for frame in (first, device.read(path, 0), device.read(path, page=0))] == [10] * 3
+
+    flat_field = device.new_flat_field(dark=device.read_all(path))
+    assert_array_equal(flat_field.correct_image(np.full((1, 5), 100, np.uint16)), [[70] * 5])
+    for name in (path, str(path)):
+        with pytest.raises(pixlane.InvalidError, match="read_all"):
+            device.new_flat_field(dark=name)
+
+    single = tmp_path / "one.png"
+    first.write(single)
+    assert [frame.shape for frame in (device.read(single), *device.read_all(single))] == [(1, 5)] * 2
+    with pytest.raises(pixlane.FileError):
+        device.read_all(tmp_path / "absent.tif")
+
+
+class HoldsMasked:
+    def __init__(self, array):
+        self.array = array
+
+    def __array__(self, dtype=None, copy=None):
+        return self.array
+
+
+def test_masked_arrays_are_refused(cpu, noise):
+    plain = noise((6, 7))
+    masked = np.ma.masked_greater(plain, 200)
+    frame, flat_field = cpu.upload(plain), cpu.new_flat_field(dark=plain)
+    for use in (
+        cpu.upload,
+        cpu.wrap,
+        cpu.pin,
+        cpu.new_pattern,
+        frame.upload,
+        flat_field.correct_image,
+        flat_field.submit,
+        lambda array: cpu.upload(list(array)),
+        lambda array: cpu.upload(HoldsMasked(array)),
+        lambda array: cpu.new_pattern(plain, mask=array),
+        lambda array: cpu.new_flat_field(flat=array),
+        lambda array: cpu.new_flat_field(dark=[plain, array]),
+        lambda array: cpu.new_flat_field(dark=np.ma.stack([array, array])),
+        lambda array: cpu.new_flat_field(plain, bad_pixels=array),
+        lambda array: frame.download(out=array),
+        lambda array: flat_field.correct_image(plain, out=array),
+    ):
+        with pytest.raises(pixlane.InvalidError, match="is masked"):
+            use(masked)
+    assert cpu.new_flat_field(dark=masked.filled(0), bad_pixels=masked.mask).bad_samples == masked.mask.sum()

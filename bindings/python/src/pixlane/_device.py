@@ -5,14 +5,14 @@ from __future__ import annotations
 import contextlib
 import operator
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from ctypes import c_int
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _exchange, _images
+from . import _exchange, _images, _stacks
 from ._encoder import Encoder
 from ._errors import BadPointerError, InvalidError, MismatchError, UnavailableError
 from ._flatfield import FlatField
@@ -124,9 +124,17 @@ class Device(Resource):
         foreign = _exchange.Foreign(array)
         return make(self, "pxl_frame_wrap", *foreign.view.image(layout), white_level, foreign.stream, array=foreign)
 
+    @_stacks.warn_of_unread_pages
     def read(self, path: str | os.PathLike[str], page: int = 0) -> Frame:
-        """Read a TIFF, PNG, JPEG, BMP, PNM or .npy file into a new frame. `page` counts a stack's frames from 0."""
+        """Read a TIFF, PNG, JPEG, BMP, PNM or .npy file into a new frame. `page` counts a stack's frames from 0.
+
+        It warns if the file is a stack and no `page` is given. `read_all` gives every page.
+        """
         return make(self, "pxl_frame_read", os.fsdecode(path), page)
+
+    def read_all(self, path: str | os.PathLike[str]) -> Iterator[Frame]:
+        """Read each page of a file in turn into a new frame, as for `new_flat_field(dark=device.read_all(path))`."""
+        return (self.read(path, page) for page in range(_stacks.count_pages(path)))
 
     def pin(self, array: Any) -> Pin:
         """Page-lock a contiguous array or buffer, so that images inside it move to and from a GPU faster.

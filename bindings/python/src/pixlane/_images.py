@@ -122,12 +122,29 @@ def _refuse_gpu(array: object) -> None:
         )
 
 
+def _refuse_masked(array: object) -> None:
+    """NumPy drops a mask without a word, also that of an array inside a list."""
+    if isinstance(array, list | tuple):
+        for part in array:
+            _refuse_masked(part)
+    elif isinstance(array, np.ndarray) and hasattr(array, "mask"):
+        raise InvalidError(
+            "the array is masked, and an image is not: give array.filled(value) or array.data. The mask can go "
+            "separately: array.mask as a flat field's bad_pixels=, or ~array.mask as a pattern's mask="
+        )
+
+
 def readable(source: ArrayLike, layout: str | None) -> tuple[NDArray[Any], Image]:
     """Return an image to read, and the array that holds it, which is a copy only if it has to be."""
     _refuse_gpu(source)
-    array = np.asarray(source)
+    array = np.asanyarray(source)
+    _refuse_masked((source, array))
+    array = np.asarray(array)
     if array.ndim == 0 and not isinstance(source, np.ndarray):
-        raise InvalidError(f"an array is wanted, not {type(source).__name__}: for a file, use Device.read")
+        raise InvalidError(
+            f"an array is wanted, not {type(source).__name__}: "
+            "for a file, use Device.read, or Device.read_all for every page of a stack"
+        )
     if array.dtype == np.bool_:
         array = array.view(np.uint8)
     view = View.of(array)
@@ -141,6 +158,7 @@ def readable(source: ArrayLike, layout: str | None) -> tuple[NDArray[Any], Image
 def shared(target: Any) -> NDArray[Any]:
     """Return a NumPy array of the very memory of `target`."""
     _refuse_gpu(target)
+    _refuse_masked(target)
     if isinstance(target, np.ndarray):
         return target
     # Of anything but these two, NumPy might make a copy, in which writes would be lost.

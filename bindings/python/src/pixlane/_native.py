@@ -11,7 +11,7 @@ from typing import Any
 
 from ._errors import BY_KIND, KINDS, Error, InvalidError, TooLargeError, UnavailableError
 
-VERSION = 1
+VERSION = 2
 
 _HANDLE = c_ulonglong
 _NEW = POINTER(_HANDLE)
@@ -44,6 +44,7 @@ PARAMETERS: dict[str, tuple[Any, ...]] = {
     "pxl_frame_copy": (_HANDLE, _HANDLE),
     "pxl_frame_region": (_HANDLE, c_int, c_int, c_int, c_int, _NEW),
     "pxl_frame_read": (_HANDLE, c_char_p, c_int, _NEW),
+    "pxl_page_count": (c_char_p, _INT),
     "pxl_frame_write": (_HANDLE, c_char_p),
     "pxl_frame_wrap": (_HANDLE, *_IMAGE, c_double, c_void_p, _NEW),
     "pxl_frame_borrow": (_HANDLE, _ADDRESS, _LONG, _ADDRESS, _ADDRESS, _NEW),
