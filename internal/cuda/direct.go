@@ -132,8 +132,8 @@ func (m *direct) queuePiece(q *queue, scores, frame backend.Surface) {
 	cross.Sums = kernels.Sums{Data: scratch[0], Pitch: int32(grid.X * tileWidth), Height: int32(scores.Height)}
 	if frame.Format != pixel.Gray8 || frame.Addr%16 != 0 || frame.Stride%16 != 0 {
 		cross.Frame.First.Data, cross.Frame.First.Stride = scratch[1], int64(planePitch)
-		launch(q, kernel{source: "convert", stem: "split"}.of(frame.Format), runGrid(frame.Width, 16, frame.Height),
-			kernels.ConvertArgs{Dst: cross.Frame.First, Src: surfaceOf(frame), Reversed: reversed(frame)})
+		launch(q, kernel{source: "repack", stem: "split"}.of(frame.Format), runGrid(frame.Width, 16, frame.Height),
+			kernels.RepackArgs{Dst: cross.Frame.First, Src: surfaceOf(frame), Reversed: reversed(frame)})
 	}
 	launch(q, b.kernel, grid, cross)
 

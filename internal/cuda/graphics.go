@@ -84,7 +84,7 @@ func (q *queue) readArray(dst backend.Surface, array cudriver.Array, t backend.T
 			Dst: surfaceOf(dst), Src: rows,
 		})
 	} else {
-		launch(q, kernel{source: "convert", stem: "copy"}, runGrid(int(rows.Width), 16, dst.Height), kernels.ConvertArgs{
+		launch(q, kernel{source: "repack", stem: "copy"}, runGrid(int(rows.Width), 16, dst.Height), kernels.RepackArgs{
 			Dst: surfaceOf(dst), Src: rows,
 		})
 	}

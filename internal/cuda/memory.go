@@ -45,13 +45,13 @@ func (d *device) Free(s backend.Surface) error {
 
 func init() {
 	implement(func(q *queue, k *backend.Copy) {
-		args := kernels.ConvertArgs{Dst: surfaceOf(k.Dst), Src: surfaceOf(k.Src)}
+		args := kernels.RepackArgs{Dst: surfaceOf(k.Dst), Src: surfaceOf(k.Src)}
 		args.Src.Width *= int32(k.Src.Format.Size())
-		launch(q, kernel{source: "convert", stem: "copy"}, runGrid(int(args.Src.Width), 16, k.Src.Height), args)
+		launch(q, kernel{source: "repack", stem: "copy"}, runGrid(int(args.Src.Width), 16, k.Src.Height), args)
 	})
 	implement(func(q *queue, k *backend.Luma) {
-		launch(q, kernel{source: "convert", stem: "luma"}.of(k.Src.Format), runGrid(k.Src.Width, 16/k.Dst.Format.Size(), k.Src.Height),
-			kernels.ConvertArgs{Dst: surfaceOf(k.Dst), Src: surfaceOf(k.Src), Reversed: reversed(k.Src)})
+		launch(q, kernel{source: "repack", stem: "luma"}.of(k.Src.Format), runGrid(k.Src.Width, 16/k.Dst.Format.Size(), k.Src.Height),
+			kernels.RepackArgs{Dst: surfaceOf(k.Dst), Src: surfaceOf(k.Src), Reversed: reversed(k.Src)})
 	})
 }
 

@@ -1,20 +1,20 @@
 // Kernels that put the same picture in another form: a copy, its luma, or planes of single bytes.
 #include "surface.h"
 
-struct ConvertArgs {
+struct RepackArgs {
   Surface dst, src;
   int reversed;  // whether blue comes first
 };
 
 // The surfaces' widths count bytes here.
-KERNEL(copy, ConvertArgs, run_threads) {
+KERNEL(copy, RepackArgs, run_threads) {
   Place at;
   if (!place_of(at, args.src.width, 16, args.src.height)) return;
   Run<u8, 16>::load(args.src.row<u8>(at.y) + at.x, at.count).store(args.dst.row<u8>(at.y) + at.x, at.count);
 }
 
 // The twin of backend.IntegerLuma and backend.FloatLuma.
-template <class T, int S> DEVICE void luma(const ConvertArgs& args) {
+template <class T, int S> DEVICE void luma(const RepackArgs& args) {
   constexpr int n = 16 / sizeof(T);
   Place at;
   if (!place_of(at, args.src.width, n, args.src.height)) return;
@@ -30,7 +30,7 @@ template <class T, int S> DEVICE void luma(const ConvertArgs& args) {
 }
 
 #define LUMA(T, S) \
-  KERNEL(luma_##T##x##S, ConvertArgs, run_threads) { luma<T, S>(args); }
+  KERNEL(luma_##T##x##S, RepackArgs, run_threads) { luma<T, S>(args); }
 LUMA(u8, 3)
 LUMA(u8, 4)
 LUMA(u16, 3)
@@ -40,7 +40,7 @@ LUMA(float, 4)
 
 // split stacks one plane under another in dst: the low byte of red, any high byte, then green's and blue's.
 // The rows of dst are aligned, and padded to whole vectors.
-template <class T, int S> DEVICE void split(const ConvertArgs& args) {
+template <class T, int S> DEVICE void split(const RepackArgs& args) {
   constexpr int colors = S == 1 ? 1 : 3, bytes = sizeof(T);
   Place at;
   if (!place_of(at, args.src.width, 16, args.src.height)) return;
@@ -55,6 +55,6 @@ template <class T, int S> DEVICE void split(const ConvertArgs& args) {
 }
 
 #define SPLIT(T, S) \
-  KERNEL(split_##T##x##S, ConvertArgs, run_threads) { split<T, S>(args); }
+  KERNEL(split_##T##x##S, RepackArgs, run_threads) { split<T, S>(args); }
 EACH_LAYOUT(SPLIT, u8)
 EACH_LAYOUT(SPLIT, u16)

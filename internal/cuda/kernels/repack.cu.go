@@ -1,4 +1,4 @@
-// Code generated from convert.cu by build.sh. DO NOT EDIT.
+// Code generated from repack.cu by build.sh. DO NOT EDIT.
 
 package kernels
 
@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-type ConvertArgs struct {
+type RepackArgs struct {
 	_        structs.HostLayout
 	Dst      Surface
 	Src      Surface
@@ -15,7 +15,7 @@ type ConvertArgs struct {
 	_        [4]byte
 }
 
-func _(v ConvertArgs) {
+func _(v RepackArgs) {
 	var _ [56]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Dst)]byte{}), (*Surface)(&v.Dst)
 	_, _ = [24]byte([unsafe.Offsetof(v.Src)]byte{}), (*Surface)(&v.Src)
