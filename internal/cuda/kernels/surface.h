@@ -21,6 +21,16 @@ template <class T, int N> struct Run {
     else return (T)(words[i / per_word] >> (i % per_word * 8 * sizeof(T)));
   }
 
+  // under returns the float whose low bits are an integer sample, and whose top byte is given. That takes one
+  // instruction, and a faster one than a conversion.
+  DEVICE float under(u32 top, int i) const {
+    return bits<float>(permute(words[i / per_word], top << 24, sizeof(T) == 1 ? 0x7440 + i % 4 : 0x7410 + i % 2 * 0x22));
+  }
+
+  // raised is an integer sample plus 2^23, and tiny is one times 2^-149.
+  DEVICE float raised(int i) const { return under(0x4B, i); }
+  DEVICE float tiny(int i) const { return under(0, i); }
+
   // set may be called once for each sample.
   DEVICE void set(int i, T v) {
     if constexpr (is_float<T>) words[i] = bits<u32>(v);
@@ -59,8 +69,10 @@ template <class T, int N> struct Run {
 
   // store writes the first count samples, and no other byte.
   DEVICE void store(T* p, int count) const {
-    if (count >= N && (u64)p % 16 == 0) {
-      UNROLL for (int i = 0; i < size / 4; i += 4) ((Words4*)p)[i / 4] = Words4{words[i], words[i + 1], words[i + 2], words[i + 3]};
+    if (count >= N && (u64)p % vector == 0) {
+      if constexpr (size == 4) *(u32*)p = words[0];
+      else if constexpr (size == 8) *(Words2*)p = Words2{words[0], words[1]};
+      else UNROLL for (int i = 0; i < size / 4; i += 4) ((Words4*)p)[i / 4] = Words4{words[i], words[i + 1], words[i + 2], words[i + 3]};
     } else {
       UNROLL for (int i = 0; i < N; i++) {
         if (i < count) p[i] = (*this)[i];

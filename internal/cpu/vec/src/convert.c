@@ -1,0 +1,40 @@
+#include "samples.h"
+
+// Each sample goes through a backend.Tone, except that alpha is only scaled.
+struct RetoneArgs {
+	void *dst, *src;
+	long samples;
+	f32 low, scale, gamma, white;
+	// With alpha, that is every fourth sample.
+	u8 has_alpha;
+	f32 alpha_scale;
+};
+
+// The twin of backend.power.
+INLINE f32v power(f32v v, f32 gamma) {
+	const f64 ln2 = 0.693147180559945309;
+	i32v exponent = (i32v)((u32v)v - 0x3F3504F3) >> 23;
+	f32v m = (f32v)((u32v)v - ((u32v)exponent << 23)), s = (m - 1) / (m + 1), q = s * s;
+	f32v log = convert(f32v, exponent) + s * (f32)(2 / ln2) * ((((1.0f / 9 * q + 1.0f / 7) * q + 1.0f / 5) * q + 1.0f / 3) * q + 1);
+	f32v y = min(max(gamma * log, (f32v)-127), (f32v)128), raised = y + 0x1.8p23f, r = (y - (raised - 0x1.8p23f)) * (f32)ln2;
+	f32v fraction = (((((1.0f / 720 * r + 1.0f / 120) * r + 1.0f / 24) * r + 1.0f / 6) * r + 0.5f) * r + 1) * r + 1;
+	return v < 0x1p-126f ? 0 : v <= __FLT_MAX__ ? fraction * (f32v)(((u32v)raised + 127) << 23) : v;
+}
+
+#define RETONE(D, T)                                                                  \
+	KERNEL(retone_##D##_##T, RetoneArgs) {                                            \
+		const struct RetoneArgs c = *a;                                               \
+		i32v alpha;                                                                   \
+		UNROLL for (int i = 0; i < LANES(i32); i++) alpha[i] = -(c.has_alpha && i % 4 == 3); \
+		f32v low = alpha ? 0 : (f32v)c.low, scale = alpha ? (f32v)c.alpha_scale : (f32v)c.scale; \
+		bool curved = c.gamma != 1;                                                   \
+		EACH_STEP(x, c.samples, LANES(f32)) {                                         \
+			f32v v = (load_as(f32v, (const T *)c.src + x) - low) * scale;             \
+			if (curved) v = alpha ? v : power(v, c.gamma) * c.white;                  \
+			store_samples((D *)c.dst + x, v);                                         \
+		}                                                                             \
+	}
+#define RETONE_TO(D) RETONE(D, u8) RETONE(D, u16) RETONE(D, f32)
+RETONE_TO(u8)
+RETONE_TO(u16)
+RETONE_TO(f32)

@@ -1,0 +1,64 @@
+package op
+
+import (
+	"image"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/declare"
+)
+
+// Orient turns a picture counter-clockwise, as seen on screen, and then flips it. A Bayer pattern follows the pixels.
+type Orient struct {
+	Turn int    `help:"degrees counter-clockwise" choices:"0 90 180 270"`
+	Flip string `help:"after the turn, horizontal swaps left and right, and vertical top and bottom" choices:"horizontal vertical"`
+}
+
+func init() { declare.Picture[Orient]("Turns the picture by right angles, or flips it.") }
+
+// Plan implements [pixlane.Operation].
+func (o Orient) Plan(in pixlane.Picture) (pixlane.Plan, error) {
+	if err := declare.Complete(&o); err != nil {
+		return pixlane.Plan{}, err
+	}
+	// Each is some of three moves, in this order: reversing the rows, reversing the columns, and transposing.
+	backwards, upwards, transposed := o.Turn == 90 || o.Turn == 180, o.Turn >= 180, o.Turn%180 != 0
+	if o.Flip != "" {
+		if (o.Flip == "horizontal") != transposed {
+			backwards = !backwards
+		} else {
+			upwards = !upwards
+		}
+	}
+
+	var corner image.Point // which becomes the top left
+	if backwards {
+		corner.X = in.Width - 1
+	}
+	if upwards {
+		corner.Y = in.Height - 1
+	}
+	out := in
+	out.Bayer = in.Bayer.At(corner)
+	if transposed {
+		out.Width, out.Height = in.Height, in.Width
+		if b := out.Bayer; len(b) == 4 {
+			out.Bayer = pixlane.Bayer([]byte{b[0], b[2], b[1], b[3]})
+		}
+	}
+
+	return kernel(out, func(dst, src backend.Surface) backend.Kernel {
+		if upwards {
+			src = src.UpsideDown()
+		}
+		switch {
+		case transposed && backwards:
+			return &backend.Transpose{Dst: dst.UpsideDown(), Src: src}
+		case transposed:
+			return &backend.Transpose{Dst: dst, Src: src}
+		case backwards:
+			return &backend.Mirror{Dst: dst, Src: src}
+		}
+		return &backend.Copy{Dst: dst, Src: src}
+	})
+}
