@@ -20,6 +20,7 @@ func FuzzTIFF(f *testing.F) {
 	for _, description := range []string{
 		"ImageJ=1.54\nimages=4\nchannels=2\nslices=2\nzorigin=1\ncf=0\nc0=-1\nvunit=HU", `{"shape": [4, 1, 1], "truncated": true}`,
 		`<OME><Image><Pixels DimensionOrder="XYCZT" SizeC="1" SizeZ="1" SizeT="1" SignificantBits="6"/></Image></OME>`,
+		`<OME><Image><Pixels DimensionOrder="XYZCT" SizeC="2" SizeZ="1" SizeT="1"><TiffData FirstC="1" IFD="0"><UUID FileName="a"/></TiffData><Plane TheC="1" PositionX="1"/></Pixels></Image></OME>`,
 	} {
 		f.Add(tiffFile(le, 1, 1, tags{270: text(description)}, []byte{1, 2, 3, 4}, 0))
 	}

@@ -36,7 +36,7 @@ type Page struct {
 	weighed         sync.Once
 }
 
-// Metadata is what is carried from TIFF to TIFF: a page's pixel size, its place on a stack's ImageJ or OME axes and,
+// Metadata is what is carried from TIFF to TIFF: a page's pixel size, its channel's name, its place on ImageJ or OME axes and,
 // if it is written with the samples that were decoded, ImageJ's calibration of values.
 // Give each page's own to [Writer.Write]. It stays valid after its reader is closed.
 type Metadata struct{ tiff tiff.Meta }

@@ -27,6 +27,8 @@ type Writer struct {
 
 type tiffWriter interface {
 	Write(pixel.Image, tiff.Meta) error
+	KeepSeries()
+	Loss() string
 	Shrink(room int64) (frames int, offset, size int64)
 	Close() error
 }
@@ -57,6 +59,22 @@ func NewWriter(w io.Writer, kind Kind) (*Writer, error) {
 		writer.npy = npy.NewWriter(file)
 	}
 	return writer, nil
+}
+
+// KeepSeries makes a TIFF keep apart the frames of several OME series, such as a stage's positions, as suits a name that
+// ends in .ome.tif. Without it they become one plain stack. Call it before the first frame.
+func (w *Writer) KeepSeries() {
+	if w.kind == TIFF {
+		w.tiff.KeepSeries()
+	}
+}
+
+// Note says what a TIFF cannot keep of the axes of the frames written so far. It is empty if there is nothing to tell.
+func (w *Writer) Note() string {
+	if w.kind != TIFF {
+		return ""
+	}
+	return w.tiff.Loss()
 }
 
 // Write adds a frame of any layout and stride. Raw output keeps the samples as they are;

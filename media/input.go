@@ -38,6 +38,7 @@ type InputOptions struct {
 	// Stdin is what "-" reads. The default is [os.Stdin].
 	Stdin io.Reader
 	// Note, if set, is told once about each thing that the user might not expect, such as a loss of precision.
+	// So is what an [Output] of this input cannot keep.
 	Note func(text string)
 }
 

@@ -92,6 +92,7 @@ func Create(name string, opts OutputOptions) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
+	folder.source = opts.Source
 	if !p.video && (!p.live() || p.scheme != oneFile) {
 		return &Output{sink: newFiles(folder), plan: p}, nil
 	}

@@ -19,6 +19,7 @@ import (
 type place struct {
 	naming
 	guard  guard
+	source *Input // takes the notes; it may be nil
 	live   bool   // the frames cannot be had again
 	hidden string // the name of a folder inside, for this output alone
 

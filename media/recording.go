@@ -42,9 +42,8 @@ func (r *recording) start() (err error) {
 	if err := r.claimSpare(); err != nil {
 		return err
 	}
-	kind, _ := imageio.KindOf(r.final)
 	r.synced = disk.Record(r.file, r.here)
-	if r.writer, err = imageio.NewWriter(r.synced, kind); err != nil {
+	if r.writer, err = newWriter(r.synced, r.final); err != nil {
 		_ = r.synced.Settle() // nothing was written
 	}
 	return err
@@ -54,6 +53,7 @@ func (r *recording) finish() error {
 	if r.writer == nil {
 		return both(r.err, r.seal())
 	}
+	r.noteLoss(r.final, r.writer)
 	if err := r.writer.Close(); isBroken(err) {
 		r.err = r.salvage(r.about(err))
 	} else { // any other says that there is no frame

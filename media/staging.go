@@ -38,8 +38,7 @@ func (s staging) create(name string) (*stagedFile, error) {
 	} else if err != nil {
 		return nil, about(path, err)
 	}
-	kind, _ := imageio.KindOf(name)
-	writer, err := imageio.NewWriter(reserving(file), kind)
+	writer, err := newWriter(reserving(file), name)
 	if err != nil {
 		file.Close()
 		return nil, about(path, err)
@@ -53,6 +52,7 @@ func collision(path, inputs string) error {
 
 // end closes a file, and removes it unless it is whole.
 func (s staging) end(f *stagedFile) error {
+	s.noteLoss(f.name, f.writer)
 	err := cmp.Or(f.writer.Close(), f.file.Close())
 	if err != nil {
 		_ = os.Remove(f.file.Name())

@@ -92,6 +92,19 @@ func (b *builder) addText(t tag, text string) {
 	b.values = append(append(b.values, text...), 0)
 }
 
+// addLabels adds ImageJ's blocks, if there are any.
+func (b *builder) addLabels(blocks [][]byte) {
+	if blocks == nil {
+		return
+	}
+	for _, block := range blocks {
+		b.values = appendUint(b.values, uint64(len(block)), typeSizes[typeLong])
+	}
+	data := slices.Concat(blocks...)
+	b.entries = append(b.entries, entry{tagImageJSizes, typeLong, len(blocks)}, entry{tagImageJBlocks, typeByte, len(data)})
+	b.values = append(b.values, data...)
+}
+
 // finish returns the bytes that go at offset, valid until the next call. Unless last, the next directory follows them.
 func (b *builder) finish(offset int64, last bool) []byte {
 	size, values := b.directorySize(len(b.entries)), b.values

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-
-	"github.com/pixlane/pixlane/pixel"
 )
 
 // imageJStart opens a description. Readers want a version number, and this one says only that the format is the basic one.
@@ -68,7 +66,7 @@ func parseImageJ(description string, pages int) (*axes, error) {
 	}
 	// The display range is left behind, since processing makes it stale.
 	rest := a.units + fields.lines("hyperstack", "order", "mode", "zunit", "tunit", "spacing", "finterval", "fps", "loop", "xorigin", "yorigin")
-	a.grid, a.describe = g, func(part box, _ pixel.Image) string {
+	a.grid, a.describe = g, func(part box) string {
 		var lines string
 		for i, key := range [...]string{"channels", "slices", "frames"} {
 			if n := part.size("CZT"[i]); n > 1 && !unnamed {

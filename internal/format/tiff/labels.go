@@ -1,6 +1,7 @@
 package tiff
 
 import (
+	"encoding/binary"
 	"regexp"
 	"slices"
 	"strings"
@@ -70,4 +71,18 @@ func channelNames(labels []string, g grid) []string {
 		return nil
 	}
 	return names
+}
+
+// labelBlocks returns the blocks that label each page of a part of the series with its channel's name, if it has one.
+func (s series) labelBlocks(part box) (blocks [][]byte) {
+	if s.names == nil {
+		return nil
+	}
+	header, _ := binary.Append(nil, binary.LittleEndian, []uint32{imageJMagic, labelBlock, uint32(part.pages())}) // numbers cannot fail
+	blocks = append(blocks, header)
+	for page := range part.pages() {
+		label, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(s.names[part.firstChannel+part.position(page, 'C')])))
+		blocks = append(blocks, label)
+	}
+	return blocks
 }

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"math"
 	"strings"
-
-	"github.com/pixlane/pixlane/pixel"
 )
 
 // Meta is a page's pixel size and its place in its stack. The zero Meta says nothing.
@@ -51,10 +49,10 @@ type resolution struct {
 
 // axes is what an ImageJ or OME description says about a stack.
 type axes struct {
-	// series is zero unless the file's pages fill its grid, in order.
+	// series is zero unless an ImageJ description fits the file's pages.
 	series
-	// describe returns the description of frames like this one that fill a part of the grid.
-	describe func(part box, frame pixel.Image) string
+	// describe returns the description of frames that fill a part of its grid.
+	describe func(part box) string
 	// units is the part of an ImageJ description that gives the resolution tags their meaning.
 	units string
 	// calibration is the part that gives the samples theirs.
@@ -70,8 +68,12 @@ type series struct {
 	grid grid
 	// names are those of the grid's first channels.
 	names []string
-	// resolution is the pixel size in an OME description.
+
+	// The rest is zero unless the series is OME's.
+	image      *omeImage
 	resolution resolution
+	identity   any  // equal in all the files that hold a part of the series
+	snapshot   bool // its description has no other plane
 }
 
 // A place is that of a page in its series.
@@ -113,24 +115,38 @@ func (g grid) step(axis byte) int {
 
 func (g grid) position(page int, axis byte) int { return page / g.step(axis) % g.size(axis) }
 
+func (g grid) coordinates(page int) (c, z, t int) {
+	return g.position(page, 'C'), g.position(page, 'Z'), g.position(page, 'T')
+}
+
+func (g grid) index(c, z, t int) int { return c*g.step('C') + z*g.step('Z') + t*g.step('T') }
+
 // A box is a part of a grid.
 type box struct {
 	grid
-	firstChannel, firstDepth int
+	firstChannel, firstDepth, firstTime int
 }
 
-// slice returns the box that n pages from the first one fill. There is one if they are whole steps along some axis,
-// and all have the same position on the slower ones.
+// between returns the box that has two pages at its corners. Its grid is zero if the last is before the first on some axis.
+func (g grid) between(first, last int) box {
+	c, z, t := g.coordinates(first)
+	lastC, lastZ, lastT := g.coordinates(last)
+	return box{newGrid(g.order, lastC-c+1, lastZ-z+1, lastT-t+1), c, z, t}
+}
+
+// find returns the box's page that has these coordinates in the whole grid, if it has one.
+func (b box) find(c, z, t int) (page int, ok bool) {
+	c, z, t = c-b.firstChannel, z-b.firstDepth, t-b.firstTime
+	return b.index(c, z, t), min(c, z, t) >= 0 && c < b.size('C') && z < b.size('Z') && t < b.size('T')
+}
+
+// slice returns the box that n pages from the first one fill, if they do.
 func (g grid) slice(first, n int) (box, bool) {
-	for i, axis := range []byte(g.order) {
-		if step := g.step(axis); first%step == 0 && n%step == 0 && g.position(first, axis)+n/step <= g.sizes[i] {
-			b := box{grid{g.order, [3]int{1, 1, 1}}, g.position(first, 'C'), g.position(first, 'Z')}
-			copy(b.sizes[:i], g.sizes[:])
-			b.sizes[i] = n / step
-			return b, true
-		}
+	if g.order == "" {
+		return box{}, false
 	}
-	return box{}, false
+	b := g.between(first, first+n-1)
+	return b, b.pages() == n
 }
 
 // tifffileFrames returns the number of frames in an array that tifffile has saved with one directory for all, else 0.

@@ -9,13 +9,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/pixlane/pixlane/pixel"
 )
 
 const omeNamespace = "http://www.openmicroscopy.org/Schemas/OME/2016-06"
 
-// These types are the parts of OME-XML that are carried over. The rest refers to planes and instruments by number.
+// These types are the parts of OME-XML that are carried over. The rest refers to instruments by number, or goes stale.
 type (
 	omeDocument struct {
 		XMLName   xml.Name
@@ -26,9 +24,13 @@ type (
 		} `xml:"BinaryOnly"`
 	}
 	omeImage struct {
-		ID     string `xml:",attr"`
-		Name   string `xml:",attr,omitempty"`
+		ID     string    `xml:",attr"`
+		Name   string    `xml:",attr,omitempty"`
+		Stage  *omeStage `xml:"StageLabel"`
 		Pixels omePixels
+	}
+	omeStage struct {
+		Others []xml.Attr `xml:",any,attr"`
 	}
 	omePixels struct {
 		ID             string       `xml:",attr"`
@@ -42,6 +44,11 @@ type (
 		Others         []xml.Attr   `xml:",any,attr"`
 		Channels       []omeChannel `xml:"Channel"`
 		Blocks         []omeBlock   `xml:"TiffData"`
+		Planes         []omePlane   `xml:"Plane"`
+	}
+	omePlane struct {
+		TheC, TheZ, TheT int        `xml:",attr"`
+		Others           []xml.Attr `xml:",any,attr"`
 	}
 	omeChannel struct {
 		ID              string     `xml:",attr"`
@@ -77,11 +84,10 @@ func parseOME(description, path string, pages int) (*axes, error) {
 		return nil, err
 	}
 	var here []omeImage
-	places, placed, inOrder := make([]place, pages), 0, true
+	places, placed := make([]place, pages), 0
 	for _, image := range doc.Images {
-		p, before := image.Pixels, placed
-		s := &series{grid: p.grid(), names: p.names(), resolution: p.resolution()}
-		for _, b := range p.Blocks {
+		s, before := image.series(len(doc.Images) == 1), placed
+		for _, b := range image.Pixels.Blocks {
 			if !isHere(b.file()) {
 				continue
 			}
@@ -95,7 +101,7 @@ func parseOME(description, path string, pages int) (*axes, error) {
 			for i := range n {
 				places[page+i] = place{s, plane + i}
 			}
-			placed, inOrder = placed+n, inOrder && page == plane
+			placed += n
 		}
 		if placed > before {
 			here = append(here, image)
@@ -108,10 +114,18 @@ func parseOME(description, path string, pages int) (*axes, error) {
 	if bits := image.Pixels.significantBits(); !slices.ContainsFunc(here, func(m omeImage) bool { return m.Pixels.significantBits() != bits }) {
 		a.significantBits = bits
 	}
-	if g := image.Pixels.grid(); len(here) == 1 && inOrder && g.pages() == pages {
-		a.grid, a.describe = g, image.describe
-	}
 	return a, nil
+}
+
+func (m omeImage) series(alone bool) *series {
+	p := m.Pixels
+	s := &series{grid: p.grid(), names: p.names(), resolution: p.resolution(), image: &m}
+	s.identity, s.snapshot = s, alone && s.grid.pages() == 1
+	// Each file of a set has its own copy of the description.
+	if len(p.Blocks) > 0 && p.Blocks[0].file() != (omeFile{}) {
+		s.identity = [...]any{m.ID, s.grid, p.Blocks[0].file()}
+	}
+	return s
 }
 
 // grid counts a colour page as one channel, where OME counts its samples.
@@ -135,7 +149,7 @@ func (b omeBlock) span(g grid, pages int) (page, plane, n int) {
 	if b.PlaneCount != nil {
 		n = *b.PlaneCount
 	}
-	return page, b.FirstC*g.step('C') + b.FirstZ*g.step('Z') + b.FirstT*g.step('T'), n
+	return page, g.index(b.FirstC, b.FirstZ, b.FirstT), n
 }
 
 func (p omePixels) names() (names []string) {
@@ -174,37 +188,4 @@ func (p omePixels) resolution() resolution {
 		return resolution{}
 	}
 	return resolution{x: x, y: y, unit: centimeter}
-}
-
-// describe returns the description of a file that holds this image alone, as frames like the given one that fill g.
-func (m omeImage) describe(g box, frame pixel.Image) string {
-	keep := func(attributes []xml.Attr, prefixes ...string) []xml.Attr {
-		return slices.DeleteFunc(slices.Clone(attributes), func(a xml.Attr) bool {
-			return a.Name.Space != "" || !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(a.Name.Local, p) })
-		})
-	}
-	samples := frame.Format.Layout().Channels()
-	p := omePixels{
-		ID: "Pixels:0", DimensionOrder: "XY" + g.order,
-		Type:  map[pixel.Type]string{pixel.Uint8: "uint8", pixel.Uint16: "uint16", pixel.Int16: "int16", pixel.Float32: "float"}[frame.Format.Type()],
-		SizeX: frame.Width, SizeY: frame.Height, SizeC: g.size('C') * samples, SizeZ: g.size('Z'), SizeT: g.size('T'),
-		Others: keep(m.Pixels.Others, "PhysicalSize", "TimeIncrement"),
-		Blocks: []omeBlock{{IFD: new(0), PlaneCount: new(g.pages())}},
-	}
-	if bits := m.Pixels.significantBits(); bits > 0 && frame.White == math.Exp2(float64(bits))-1 {
-		p.Others = append(p.Others, keep(m.Pixels.Others, "SignificantBits")...)
-	}
-	if samples > 1 {
-		p.Others = append(p.Others, xml.Attr{Name: xml.Name{Local: "Interleaved"}, Value: "true"})
-	}
-	for c := range g.size('C') {
-		channel := omeChannel{ID: fmt.Sprint("Channel:0:", c), SamplesPerPixel: samples}
-		if from := g.firstChannel + c; from < len(m.Pixels.Channels) {
-			channel.Others = keep(m.Pixels.Channels[from].Others, "Name", "Color", "Fluor", "Excitation", "Emission")
-		}
-		p.Channels = append(p.Channels, channel)
-	}
-	doc := omeDocument{XMLName: xml.Name{Space: omeNamespace, Local: "OME"}, Images: []omeImage{{ID: "Image:0", Name: m.Name, Pixels: p}}}
-	text, _ := xml.Marshal(doc) // it fails only for types that XML cannot hold
-	return xml.Header + string(text)
 }

@@ -27,6 +27,12 @@ func NewRecorder(file raster.Recording) *Recorder {
 	return &Recorder{stack: NewWriter(nil), file: file, b: builder{variant: classic}, end: headerSize}
 }
 
+// KeepSeries is [Writer.KeepSeries].
+func (r *Recorder) KeepSeries() { r.stack.KeepSeries() }
+
+// Loss is [Writer.Loss].
+func (r *Recorder) Loss() string { return r.stack.Loss() }
+
 // Write adds a frame.
 func (r *Recorder) Write(img pixel.Image, meta Meta) error {
 	if r.stack.frames == 0 {

@@ -48,6 +48,7 @@ const (
 
 // The types of a tag's values.
 const (
+	typeByte     = 1
 	typeASCII    = 2
 	typeShort    = 3
 	typeLong     = 4

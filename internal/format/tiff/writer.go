@@ -27,6 +27,7 @@ type Writer struct {
 	inOrder      bool // the frames are consecutive pages of one file
 	sameUnits    bool
 	calibration  string // if it is true of every frame
+	ome          gathering
 }
 
 // A run is consecutive frames whose directories differ only in their offsets, so a long stack takes no more memory.
@@ -83,6 +84,7 @@ func (w *Writer) count(img pixel.Image, meta Meta) {
 	if w.frames > 0 && w.calibration != "" && meta.calibration.of(img) != w.calibration {
 		w.calibration = ""
 	}
+	w.ome.add(w.frames, meta.place(), l)
 	w.runs[len(w.runs)-1].frames++
 	w.frames++
 	w.end += l.size()
@@ -133,37 +135,15 @@ func (w *Writer) Close() error {
 	return raster.Rewrite(w.w, v.header(start))
 }
 
-// description says as much about the stack as is still true.
-func (w *Writer) description() string {
-	first := w.runs[0]
-	frame := pixel.Image{Width: first.width, Height: first.height, Format: first.format, White: float64(first.white)}
-	for _, r := range w.runs {
-		if r.width != first.width || r.height != first.height || r.format != first.format {
-			return ""
-		}
-		if r.white != first.white {
-			frame.White = 0
-		}
-	}
-	lines := w.calibration
-	if a := w.first.axes; w.sameUnits {
-		if part, ok := a.grid.slice(w.first.index, w.frames); ok && w.inOrder {
-			return a.describe(part, frame) + lines // only ImageJ's has a calibration
-		}
-		lines = a.units + lines
-	}
-	if lines == "" {
-		return ""
-	}
-	return describeImageJ(w.frames, lines)
-}
-
 // writeDirectories returns the offset at which they end.
 func (w *Writer) writeDirectories(out io.Writer, v variant, offset int64, description string) int64 {
 	b, pixels := builder{variant: v}, int64(headerSize)
 	for _, r := range w.runs {
 		for range r.frames {
 			b.describe(r.look, pixels, description)
+			if isImageJ(description) {
+				b.addLabels(w.labels())
+			}
 			pixels, description = pixels+r.size(), ""
 			directory := b.finish(offset, pixels == w.end)
 			_, _ = out.Write(directory)

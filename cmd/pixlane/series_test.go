@@ -1,0 +1,73 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// withTifffile returns a shell, and a way to run imageio's scripts in it.
+func withTifffile(t *testing.T) (*shell, func(script, argument string) string) {
+	if exec.Command("python3", "-c", "import tifffile").Run() != nil {
+		t.Skip("python3 with tifffile is not installed")
+	}
+	scripts, err := filepath.Abs("../../imageio/testdata")
+	s := newShell(t)
+	s.must(err)
+	return s, func(script, argument string) string {
+		s.Helper()
+		out, err := exec.Command("python3", filepath.Join(scripts, script), argument).CombinedOutput()
+		if err != nil {
+			s.Fatalf("%s: %v\n%s", script, err, out)
+		}
+		return strings.TrimSpace(strings.ReplaceAll(string(out), "\r", ""))
+	}
+}
+
+func TestPositionsAndPixelSizeAreKept(t *testing.T) {
+	s, python := withTifffile(t)
+	python("make_sets.py", ".")
+	const (
+		first  = "TCYX 0 1 10 11 20 21 Pos0 0.325 DAPI GFP 0.25 1.5"
+		second = "TCYX 100 101 110 111 120 121 Pos1 0.325 DAPI GFP 1000.25 1001.5"
+	)
+	for _, c := range []struct{ input, output, want, note string }{
+		{"together_0.ome.tif", "a.ome.tif", first + "\n" + second, ""},
+		{"positions_*", "b.OME.TIFF", first + "\n" + second, ""},
+		{"master_*", "c.ome.tif", first + "\n" + second, ""},
+		{"positions_1.ome.tif", "d.tif", second, ""},
+		{"times_*", "e.tif", first, ""},
+		{"channels_*", "f.ome.tif", first, ""},
+		{"channels_1.ome.tif", "gfp.tif", "TYX 1 11 21 Pos0 0.325 GFP 0.25 1.5", ""},
+		{"together_0.ome.tif --frames 4:", "g.ome.tif",
+			"TCYX 10 11 20 21 Pos0 0.325 DAPI GFP 0.25 2.5\nTCYX 110 111 120 121 Pos1 0.325 DAPI GFP 1000.25 1002.5", ""},
+		{"positions_*", "h.tif", "IYX 0 1 10 11 20 21 100 101 110 111 120 121 0.325", "end the name in .ome.tif"},
+		{"together_0.ome.tif --frames 1:6", "i.ome.tif", "IYX 1 100 101 10 11 0.325", "plain stack"},
+		{"times_0.ome.tif", "j.tif", "IYX 0 1 10 0.325", "plain stack"},
+		{"times_* times_*", "k.ome.tif", "IYX 0 1 10 11 20 21 0 1 10 11 20 21 0.325", "plain stack"},
+		{"j.tif", "l.ome.tif", "IYX 0 1 10 0.325", "no OME description"},
+	} {
+		said := s.run("run " + c.input + " -o " + c.output).stderr
+		s.equal(python("describe_series.py", c.output), c.want)
+		if !strings.Contains(said, c.note) || c.note == "" && strings.Contains(said, c.output+": ") {
+			t.Errorf("%s to %s says %q, want the note %q", c.input, c.output, said, c.note)
+		}
+	}
+}
+
+func TestEachFileOfASetTakesTheRightFlat(t *testing.T) {
+	s, python := withTifffile(t)
+	python("make_sets.py", ".")
+	s.run("run positions_1.ome.tif --frames :2 -o flat.ome.tif")
+	s.run("correct positions_* --flat flat.ome.tif -o out/")
+	s.contains(python("describe_series.py", "out/positions_1.ome.tif"), "TCYX 100 101 110 111 120 121 Pos1 0.325 DAPI GFP")
+}
+
+func TestImageJKeepsItsChannelNames(t *testing.T) {
+	s, python := withTifffile(t)
+	t.Setenv("PYTHONIOENCODING", "utf-8")
+	python("make_names.py", ".")
+	s.run("run named-big-endian.tif --frames 2: -o out.tif")
+	s.equal(python("describe_series.py", "out.tif"), "TCYX 0 0 0 0 DAPI GFP µ DAPI GFP µ")
+}
