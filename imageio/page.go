@@ -39,7 +39,18 @@ type Page struct {
 // Metadata is what is carried from TIFF to TIFF: a page's pixel size, its channel's name, its place on ImageJ or OME axes and,
 // if it is written with the samples that were decoded, ImageJ's calibration of values.
 // Give each page's own to [Writer.Write]. It stays valid after its reader is closed.
+//
+// The pixel size is left behind if the frame's width or height is not the page's, unless [Metadata.Scaled] gives the new one.
 type Metadata struct{ tiff tiff.Meta }
+
+// Scaled returns the metadata of a frame whose pixels are so many times as wide and as high as the page's: 1 and 1 after
+// a crop, or 2 and 2 after binning. Zero says that it is not known. If m is nil, so is the result.
+func (m *Metadata) Scaled(across, down float64) *Metadata {
+	if m == nil {
+		return nil
+	}
+	return &Metadata{m.tiff.Scaled(across, down)}
+}
 
 // Decode reads the pixels into dst, which has the page's size and format and any stride.
 //

@@ -28,7 +28,7 @@ type Writer struct {
 type tiffWriter interface {
 	Write(pixel.Image, tiff.Meta) error
 	KeepSeries()
-	Loss() string
+	Losses() []string
 	Shrink(room int64) (frames int, offset, size int64)
 	Close() error
 }
@@ -69,12 +69,12 @@ func (w *Writer) KeepSeries() {
 	}
 }
 
-// Note says what a TIFF cannot keep of the axes of the frames written so far. It is empty if there is nothing to tell.
-func (w *Writer) Note() string {
+// Notes say what a TIFF cannot keep of the metadata of the frames written so far.
+func (w *Writer) Notes() []string {
 	if w.kind != TIFF {
-		return ""
+		return nil
 	}
-	return w.tiff.Loss()
+	return w.tiff.Losses()
 }
 
 // Write adds a frame of any layout and stride. Raw output keeps the samples as they are;

@@ -19,7 +19,7 @@ func newWriter(w io.Writer, name string) (*imageio.Writer, error) {
 
 // noteLoss tells the source's user what a file could not keep.
 func (p *place) noteLoss(name string, w *imageio.Writer) {
-	if text := w.Note(); text != "" && p.source != nil {
-		p.source.note(p.path(name), []string{text})
+	if p.source != nil {
+		p.source.note(p.path(name), w.Notes())
 	}
 }

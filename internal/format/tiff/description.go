@@ -12,10 +12,10 @@ func (w *Writer) description() string {
 	}
 	lines := w.calibration
 	if part, ok := w.imageJPart(); ok {
-		return w.first.axes.describe(part) + lines
+		return w.withoutStale(w.first.axes.describe(part)) + lines
 	}
 	if w.sameUnits {
-		lines = w.first.axes.units + lines
+		lines = w.withoutStale(w.first.axes.units) + lines
 	}
 	if lines == "" {
 		return ""
@@ -47,8 +47,19 @@ func (w *Writer) labels() [][]byte {
 	return nil
 }
 
-// Loss says what the description cannot keep of the frames' arrangement, or is "".
-func (w *Writer) Loss() string {
+// Losses says what the file cannot keep of the frames' metadata.
+func (w *Writer) Losses() (notes []string) {
+	if note := w.lostAxes(); note != "" {
+		notes = append(notes, note)
+	}
+	// Every program writes some resolution, and only ImageJ's and OME's are likely to have been measured.
+	if w.unsized && w.first.axes != nil {
+		notes = append(notes, "the frames have another size than the input's, so its pixel size is not carried over")
+	}
+	return notes
+}
+
+func (w *Writer) lostAxes() string {
 	if w.frames == 0 || w.ome.describe(w.frames) != "" {
 		return ""
 	}

@@ -52,6 +52,9 @@ func (g *gathering) add(page int, from place, l look) {
 	if l.white != s.look.white {
 		s.look.white = 0
 	}
+	if l.scale != s.look.scale {
+		s.look.scale = scale{}
+	}
 	s.pages = append(s.pages, placedPage{page, from.plane})
 	g.frames++
 }
@@ -69,7 +72,7 @@ func (g *gathering) describe(frames int) string {
 		}
 		slices.SortFunc(pages, func(a, b placedPage) int { return a.plane - b.plane })
 		part := s.grid.between(pages[0].plane, pages[len(pages)-1].plane)
-		if part.order == "" || part.pages() != len(pages) {
+		if part.pages() != len(pages) {
 			return ""
 		}
 		for i, p := range pages {
@@ -90,7 +93,7 @@ func (s *gathered) describe(number int, part box, pages []placedPage) omeImage {
 		ID: fmt.Sprint("Pixels:", number), DimensionOrder: "XY" + part.order,
 		Type:  map[pixel.Type]string{pixel.Uint8: "uint8", pixel.Uint16: "uint16", pixel.Int16: "int16", pixel.Float32: "float"}[s.look.format.Type()],
 		SizeX: s.look.width, SizeY: s.look.height, SizeC: part.size('C') * samples, SizeZ: part.size('Z'), SizeT: part.size('T'),
-		Others: keep(from.Others, "PhysicalSize", "TimeIncrement"),
+		Others: append(s.look.scale.physicalSizes(from), keep(from.Others, "TimeIncrement")...),
 	}
 	if bits := from.significantBits(); bits > 0 && float64(s.look.white) == math.Exp2(float64(bits))-1 {
 		p.Others = append(p.Others, keep(from.Others, "SignificantBits")...)
@@ -112,14 +115,10 @@ func (s *gathered) describe(number int, part box, pages []placedPage) omeImage {
 		}
 		*p.Blocks[len(p.Blocks)-1].PlaneCount++
 	}
-	for _, plane := range from.Planes {
-		at, ok := part.find(plane.TheC, plane.TheZ, plane.TheT)
-		if !ok {
-			continue
-		}
-		if plane.Others = keep(plane.Others, "Position"); len(plane.Others) > 0 {
-			plane.TheC, plane.TheZ, plane.TheT = part.coordinates(at)
-			p.Planes = append(p.Planes, plane)
+	for i, at := range pages {
+		if position := s.positions[at.plane]; len(position) > 0 {
+			c, z, t := part.coordinates(i)
+			p.Planes = append(p.Planes, omePlane{TheC: c, TheZ: z, TheT: t, Others: position})
 		}
 	}
 	image := omeImage{ID: fmt.Sprint("Image:", number), Name: s.image.Name, Pixels: p}

@@ -2,6 +2,7 @@ package tiff
 
 import (
 	"encoding/json"
+	"encoding/xml"
 	"math"
 	"strings"
 )
@@ -11,6 +12,9 @@ type Meta struct {
 	resolution resolution
 	axes       *axes // shared by the pages of a file
 	index      int
+	// width and height are the page's.
+	width, height int
+	stated        *scale
 	// calibration is nil unless the page has one.
 	calibration *calibration
 }
@@ -72,8 +76,9 @@ type series struct {
 	// The rest is zero unless the series is OME's.
 	image      *omeImage
 	resolution resolution
-	identity   any  // equal in all the files that hold a part of the series
-	snapshot   bool // its description has no other plane
+	positions  map[int][]xml.Attr // of the stage, by plane
+	identity   any                // equal in all the files that hold a part of the series
+	snapshot   bool               // its description has no other plane
 }
 
 // A place is that of a page in its series.
@@ -136,6 +141,9 @@ func (g grid) between(first, last int) box {
 
 // find returns the box's page that has these coordinates in the whole grid, if it has one.
 func (b box) find(c, z, t int) (page int, ok bool) {
+	if b.order == "" {
+		return 0, false
+	}
 	c, z, t = c-b.firstChannel, z-b.firstDepth, t-b.firstTime
 	return b.index(c, z, t), min(c, z, t) >= 0 && c < b.size('C') && z < b.size('Z') && t < b.size('T')
 }

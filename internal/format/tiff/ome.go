@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -120,6 +119,12 @@ func parseOME(description, path string, pages int) (*axes, error) {
 func (m omeImage) series(alone bool) *series {
 	p := m.Pixels
 	s := &series{grid: p.grid(), names: p.names(), resolution: p.resolution(), image: &m}
+	s.positions = map[int][]xml.Attr{}
+	for _, plane := range p.Planes {
+		if at, ok := (box{grid: s.grid}).find(plane.TheC, plane.TheZ, plane.TheT); ok {
+			s.positions[at] = keep(plane.Others, "Position")
+		}
+	}
 	s.identity, s.snapshot = s, alone && s.grid.pages() == 1
 	// Each file of a set has its own copy of the description.
 	if len(p.Blocks) > 0 && p.Blocks[0].file() != (omeFile{}) {
@@ -178,9 +183,7 @@ func (p omePixels) significantBits() int {
 func (p omePixels) resolution() resolution {
 	perCentimeter := func(name string) (rational, bool) {
 		size, _ := strconv.ParseFloat(p.attribute(name), 64)
-		n := map[string]float64{"nm": 1e7, "µm": 1e4, "um": 1e4, "mm": 10, "cm": 1}[cmp.Or(p.attribute(name+"Unit"), "µm")] / size
-		denominator := min(1e6, math.Floor(math.MaxUint32/n))
-		return rational{uint32(math.Round(n * denominator)), uint32(denominator)}, n >= 1e-3 && n <= math.MaxUint32
+		return fraction(map[string]float64{"nm": 1e7, "µm": 1e4, "um": 1e4, "mm": 10, "cm": 1}[cmp.Or(p.attribute(name+"Unit"), "µm")] / size)
 	}
 	x, xKnown := perCentimeter("PhysicalSizeX")
 	y, yKnown := perCentimeter("PhysicalSizeY")

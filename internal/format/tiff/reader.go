@@ -190,6 +190,7 @@ func (r *Reader) frame(index int) (raster.Frame, error) {
 	frame.Notes = slices.Concat(frame.Notes, r.notes)
 	frame.Decode = func(dst pixel.Image) error { return p.decode(dst, shift) }
 	r.meta.index, r.meta.resolution = index, p.resolution
+	r.meta.width, r.meta.height = frame.Width, frame.Height
 	if r.meta.axes != nil {
 		r.applyDescription(&frame, p.encoding)
 	}

@@ -30,8 +30,8 @@ func NewRecorder(file raster.Recording) *Recorder {
 // KeepSeries is [Writer.KeepSeries].
 func (r *Recorder) KeepSeries() { r.stack.KeepSeries() }
 
-// Loss is [Writer.Loss].
-func (r *Recorder) Loss() string { return r.stack.Loss() }
+// Losses is [Writer.Losses].
+func (r *Recorder) Losses() []string { return r.stack.Losses() }
 
 // Write adds a frame.
 func (r *Recorder) Write(img pixel.Image, meta Meta) error {

@@ -26,6 +26,8 @@ type Writer struct {
 	first        Meta
 	inOrder      bool // the frames are consecutive pages of one file
 	sameUnits    bool
+	reshaped     bool   // some frame is not laid out as its page was
+	unsized      bool   // some frame has lost its pixel size by that
 	calibration  string // if it is true of every frame
 	ome          gathering
 }
@@ -41,10 +43,12 @@ type look struct {
 	format        pixel.Format
 	white         uint16
 	resolution    resolution
+	scale         scale
 }
 
 func lookOf(img pixel.Image, meta Meta) look {
-	l := look{width: img.Width, height: img.Height, format: raster.Stored(img.Format), resolution: meta.resolution}
+	l := look{width: img.Width, height: img.Height, format: raster.Stored(img.Format), scale: meta.scaleOf(img)}
+	l.resolution = l.scale.resolution(meta.resolution)
 	if t := img.Format.Type(); (t == pixel.Uint8 || t == pixel.Uint16) && img.White < t.Max() {
 		l.white = uint16(img.White)
 	}
@@ -84,6 +88,8 @@ func (w *Writer) count(img pixel.Image, meta Meta) {
 	if w.frames > 0 && w.calibration != "" && meta.calibration.of(img) != w.calibration {
 		w.calibration = ""
 	}
+	w.reshaped = w.reshaped || meta.reshaped(img)
+	w.unsized = w.unsized || l.resolution.unit == 0 && meta.resolution.unit != 0
 	w.ome.add(w.frames, meta.place(), l)
 	w.runs[len(w.runs)-1].frames++
 	w.frames++
