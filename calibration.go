@@ -2,7 +2,6 @@ package pixlane
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"math"
 	"sync"
@@ -30,6 +29,11 @@ type Calibration struct {
 	Transmission bool
 	// Repair gives each bad sample the median of the good ones among its eight nearest neighbours of the same colour.
 	Repair bool
+
+	// File names a saved calibration, which takes the place of the flat, the darks and the bad pixels, and gives the
+	// same bits as they did. It keeps the settings that it was made with, but Repair and another Offset can be added.
+	// If it has several channels, Channel chooses one by its number from 0 or by its name.
+	File, Channel string
 }
 
 func (c Calibration) model() (*calibrate.Model, error) {
@@ -39,19 +43,22 @@ func (c Calibration) model() (*calibrate.Model, error) {
 	if !(math.Abs(c.Offset) <= math.MaxFloat32) {
 		return nil, invalid("the offset %v is not a finite float32", c.Offset)
 	}
-	in := calibrate.Inputs{
-		BadPixels: c.BadPixels, Bayer: string(c.Bayer), Offset: float32(c.Offset), Transmission: c.Transmission, Repair: c.Repair,
+	settings := calibrate.Settings{Bayer: string(c.Bayer), Offset: float32(c.Offset), Transmission: c.Transmission, Repair: c.Repair}
+	switch {
+	case c.File == "" && c.Channel != "":
+		return nil, invalid("a channel is chosen from a saved calibration, but there is no file")
+	case c.File == "":
+		references.RLock()
+		defer references.RUnlock()
+		return calibrate.New(calibrate.Inputs{Flat: c.Flat.stack(), Dark: c.Dark.stack(), FlatDark: c.FlatDark.stack(), BadPixels: c.BadPixels, Settings: settings})
+	case cmp.Or(c.Flat, c.Dark, c.FlatDark) != nil || c.BadPixels.Pix != nil:
+		return nil, invalid("a saved calibration has its own flat, darks and bad pixels; give either it or those")
 	}
-	references.RLock()
-	defer references.RUnlock()
-	var errs [3]error
-	in.Flat, errs[0] = c.Flat.frames("the flat")
-	in.Dark, errs[1] = c.Dark.frames("the dark")
-	in.FlatDark, errs[2] = c.FlatDark.frames("the flat's dark")
-	if err := cmp.Or(errs[:]...); err != nil {
+	model, err := calibrate.Load(c.File, c.Channel)
+	if err != nil {
 		return nil, err
 	}
-	return calibrate.New(in)
+	return model, model.Amend(settings)
 }
 
 // A Bayer names the colours of a mosaic's top-left 2×2 pixels, row by row. It is empty for frames that are no mosaic.
@@ -84,45 +91,27 @@ func (b Bayer) At(origin image.Point) Bayer {
 
 // A Reference is a flat or a dark, combined sample by sample from one or more frames of the same size and colours.
 // Their sample types and channel orders may differ. The zero Reference is a mean with no frames yet.
-type Reference struct {
-	stack calibrate.Stack
-	err   error // from Mean or Median, for NewFlatField to report
-}
+type Reference calibrate.Stack
+
+func (r *Reference) stack() *calibrate.Stack { return (*calibrate.Stack)(r) }
 
 // references guards every Reference, since one calibration reads several, and may read one twice.
 var references sync.RWMutex
 
 // Mean returns the mean of frames, and of any added later. Its memory does not grow with their number.
 // A frame that does not fit is reported by [Device.NewFlatField].
-func Mean(frames ...pixel.Image) *Reference { return newReference(false, frames) }
+func Mean(frames ...pixel.Image) *Reference {
+	return (*Reference)(calibrate.NewStack(false, frames...))
+}
 
 // Median is like [Mean], but keeps a copy of every frame and takes the median, which passing specks do not move.
-func Median(frames ...pixel.Image) *Reference { return newReference(true, frames) }
-
-func newReference(median bool, frames []pixel.Image) *Reference {
-	r := &Reference{stack: calibrate.Stack{Median: median}}
-	for i, frame := range frames {
-		if err := r.stack.Add(frame); err != nil {
-			r.err = fmt.Errorf("frame %d: %w", i, err)
-			break
-		}
-	}
-	return r
+func Median(frames ...pixel.Image) *Reference {
+	return (*Reference)(calibrate.NewStack(true, frames...))
 }
 
 // Add adds a frame, whose memory may be reused afterwards.
 func (r *Reference) Add(frame pixel.Image) error {
 	references.Lock()
 	defer references.Unlock()
-	return r.stack.Add(frame)
-}
-
-func (r *Reference) frames(name string) (*calibrate.Stack, error) {
-	switch {
-	case r == nil:
-		return nil, nil
-	case r.err != nil:
-		return nil, fmt.Errorf("%s, %w", name, r.err)
-	}
-	return &r.stack, nil
+	return r.stack().Add(frame)
 }

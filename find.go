@@ -7,6 +7,7 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/match"
+	"github.com/pixlane/pixlane/internal/stage"
 )
 
 // FindOptions say which positions count as matches.
@@ -100,13 +101,9 @@ func (o FindOptions) selection(t *match.Template) (match.Selection, error) {
 	if o.MaxOverlap != nil {
 		s.MaxOverlap = *o.MaxOverlap
 	}
-	switch {
-	case math.IsNaN(float64(s.Threshold)):
-		return s, invalid("the threshold is not a number")
-	case t.Method == backend.SqDiff && s.Threshold < 0:
-		return s, invalid("the threshold is %v, but sqdiff scores are never below 0", s.Threshold)
-	case t.Method != backend.SqDiff && (s.Threshold < -1 || s.Threshold > 1):
-		return s, invalid("the threshold is %v, but zncc and ncc scores run from -1 to 1", s.Threshold)
+	switch err := stage.CheckThreshold(s.Threshold, t.Method == backend.SqDiff); {
+	case err != nil:
+		return s, err
 	case !(s.MaxOverlap >= 0 && s.MaxOverlap <= 1):
 		return s, invalid("the largest overlap is %v; it must be from 0 to 1", s.MaxOverlap)
 	case s.MaxMatches < 0:

@@ -12,12 +12,10 @@ import (
 
 // A FlatField is a calibration, worked out once and kept on a device.
 type FlatField struct {
-	device       *core.Device
-	life         *core.Life
-	model        *calibrate.Model
-	transmission bool
-	bayer        Bayer
-	correctors   core.Cache[pixel.Layout, backend.Corrector]
+	device     *core.Device
+	life       *core.Life
+	model      *calibrate.Model
+	correctors core.Cache[pixel.Layout, backend.Corrector]
 }
 
 // NewFlatField works out a calibration. It keeps no reference to c's images.
@@ -27,7 +25,7 @@ func (d *Device) NewFlatField(c Calibration) (*FlatField, error) {
 	if err != nil {
 		return nil, err
 	}
-	ff := &FlatField{device: d.core, model: model, transmission: c.Transmission, bayer: c.Bayer}
+	ff := &FlatField{device: d.core, model: model}
 	ff.life, err = d.core.Adopt("the flat field", func() (_ func() error, err error) {
 		// Colour waits for the first frame, which tells the order of the channels.
 		if model.Shape.Colors == 1 {
@@ -44,6 +42,16 @@ func (d *Device) NewFlatField(c Calibration) (*FlatField, error) {
 // BadSamples returns the number of bad samples. Each channel of a colour pixel counts by itself.
 func (ff *FlatField) BadSamples() int { return ff.model.Bad }
 
+// Save writes the calibration to a TIFF file, for [Calibration.File]. The file appears whole, replacing any that was
+// there, or not at all.
+func (ff *FlatField) Save(path string) error {
+	if err := ff.life.Enter(); err != nil {
+		return err
+	}
+	defer ff.life.Leave()
+	return calibrate.Save(path, calibrate.Header{Channels: make([]calibrate.Channel, 1), PerFile: 1}, ff.model)
+}
+
 // Close frees the calibration.
 func (ff *FlatField) Close() error { return ff.life.Close() }
 
@@ -57,7 +65,7 @@ func (ff *FlatField) Correct(dst, src *Frame) error {
 	}
 	defer ff.life.Leave()
 	return transform(dst, src, true, func(q *core.Queue, out, in backend.Surface) error {
-		out.White = ff.whiteOf(out.Format, in.Image)
+		out.White = calibrate.White(out.Format, in.Image, ff.model.Transmission)
 		if err := ff.record(q, src, out, in); err != nil {
 			return err
 		}
@@ -70,26 +78,15 @@ func (ff *FlatField) Correct(dst, src *Frame) error {
 func (ff *FlatField) Operation(float bool) Operation {
 	return PlanFunc(func(in Picture) (Plan, error) {
 		out := in
-		if float || ff.transmission {
+		if float || ff.model.Transmission {
 			out.Format = in.Format.Layout().With(pixel.Float32)
 		}
-		out.White, out.Bayer = ff.whiteOf(out.Format, in.image()), cmp.Or(ff.bayer, in.Bayer)
+		out.White, out.Bayer = calibrate.White(out.Format, in.image(), ff.model.Transmission), cmp.Or(Bayer(ff.model.Bayer), in.Bayer)
 		return Plan{Makes: out, InPlace: true, Run: func(_ context.Context, w *Work) error {
 			t := w.task()
 			return ff.record(t.Queue, (*Frame)(t.SrcFrame), t.Dst, t.Src)
 		}}, nil
 	})
-}
-
-// whiteOf returns the white level of src once it has been corrected into a format.
-func (ff *FlatField) whiteOf(format pixel.Format, src pixel.Image) float64 {
-	switch {
-	case ff.transmission:
-		return 0
-	case format != src.Format:
-		return src.WhiteLevel()
-	}
-	return src.White
 }
 
 func (ff *FlatField) record(q *core.Queue, frame *Frame, dst, src backend.Surface) error {
@@ -159,7 +156,7 @@ func (ff *FlatField) correctorFor(dst, src pixel.Image) (backend.Corrector, erro
 	if err := ff.model.Fit(src); err != nil {
 		return nil, err
 	}
-	if ff.transmission && dst.Format.Type() != pixel.Float32 {
+	if ff.model.Transmission && dst.Format.Type() != pixel.Float32 {
 		return nil, mismatch("transmission needs a float32 destination, not %v", dst.Format)
 	}
 	return ff.corrector(src.Format.Layout())

@@ -9,6 +9,8 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/match"
+	"github.com/pixlane/pixlane/internal/pose"
+	"github.com/pixlane/pixlane/internal/stage"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -50,7 +52,7 @@ type Pattern struct {
 	template *match.Template
 	matchers core.Cache[matcherKind, backend.Matcher]
 	// poses is nil unless the search is by pyramid, which has locators, by their colours, in place of matchers.
-	poses    *poses
+	poses    *stage.Poses
 	locators core.Cache[int, locator]
 }
 
@@ -71,7 +73,7 @@ func (d *Device) NewPattern(img pixel.Image, opts PatternOptions) (*Pattern, err
 		return nil, err
 	}
 	p := &Pattern{device: d.core, template: template}
-	if p.poses, err = opts.poses(); err != nil {
+	if p.poses, err = stage.NewPoses(string(opts.Search), string(opts.Method), pose.Range(opts.Angle), pose.Range(opts.Scale)); err != nil {
 		return nil, err
 	}
 	p.life, err = d.core.Adopt("the pattern", func() (free func() error, err error) {
@@ -129,8 +131,8 @@ var errNoMap = invalid("the pyramid search, which angles and scales need, makes 
 
 func (p *Pattern) tooLarge(src *Frame) error {
 	size := fmt.Sprintf("%dx%d", p.template.Width, p.template.Height)
-	if p.poses != nil && p.poses.scales.Min != 1 {
-		size += fmt.Sprintf(" times its least scale of %v", p.poses.scales.Min)
+	if p.poses != nil && p.poses.Scales.Min != 1 {
+		size += fmt.Sprintf(" times its least scale of %v", p.poses.Scales.Min)
 	}
 	return mismatch("the pattern, %s, is larger than the frame or the region that is searched, %v", size, src)
 }

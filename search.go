@@ -26,40 +26,6 @@ const (
 // A Range is the values from Min to Max, both included.
 type Range struct{ Min, Max float64 }
 
-// The limits of a pyramid search.
-const (
-	maxAngle = 360
-	maxScale = 10
-)
-
-// poses holds the angles and scales of a pyramid search.
-type poses struct{ angles, scales pose.Range }
-
-// poses returns nil for an exact search.
-func (o PatternOptions) poses() (*poses, error) {
-	ranged := o.Angle != Range{} || o.Scale != Range{}
-	if o.Scale == (Range{}) {
-		o.Scale = Range{1, 1}
-	}
-	switch {
-	case o.Search != "" && o.Search != Exact && o.Search != Pyramid:
-		return nil, invalid("unknown search %q: use exact or pyramid", string(o.Search))
-	case o.Search == Exact && ranged:
-		return nil, invalid("the exact search cannot turn or scale a pattern: use the pyramid search")
-	case o.Search != Pyramid && !ranged:
-		return nil, nil
-	case o.Method != "" && o.Method != ZNCC:
-		return nil, invalid("the pyramid search, which angles and scales need, scores by zncc and not by %s", o.Method)
-	case !(-maxAngle <= o.Angle.Min && o.Angle.Min <= o.Angle.Max && o.Angle.Max <= min(maxAngle, o.Angle.Min+360)):
-		return nil, invalid("the angles are %v to %v; they must rise, by at most a whole turn, and lie between %d and %d degrees",
-			o.Angle.Min, o.Angle.Max, -maxAngle, maxAngle)
-	case !(1.0/maxScale <= o.Scale.Min && o.Scale.Min <= o.Scale.Max && o.Scale.Max <= maxScale):
-		return nil, invalid("the scales are %v to %v; they must rise, and lie between %v and %d, where 1 is the pattern's own size",
-			o.Scale.Min, o.Scale.Max, 1.0/maxScale, maxScale)
-	}
-	return &poses{pose.Range(o.Angle), pose.Range(o.Scale)}, nil
-}
-
 // A locator is a pattern as learned for frames of so many colours.
 type locator struct {
 	backend.Locator
@@ -72,7 +38,7 @@ func (p *Pattern) locator(colors int) (locator, error) {
 		if err != nil {
 			return l, err
 		}
-		if l.model, err = pose.Learn(prepared, p.poses.angles, p.poses.scales); err != nil {
+		if l.model, err = pose.Learn(prepared, p.poses.Angles, p.poses.Scales); err != nil {
 			return l, err
 		}
 		err = p.device.WithRoom(func() (err error) {

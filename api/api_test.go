@@ -61,18 +61,20 @@ func cAPI(t *testing.T) (lines []string) {
 func flags(t *testing.T) (lines []string) {
 	command := filepath.Join(t.TempDir(), "pixlane.exe")
 	output(t, "go", "build", "-o", command, "../cmd/pixlane")
-	_, verbs, _ := strings.Cut(output(t, command, "--help"), "Available Commands:")
-	verbs, _, _ = strings.Cut(verbs, "\n\n")
-	for line := range strings.Lines(verbs) {
-		verb := strings.Fields(line)
-		verb = verb[:min(len(verb), 1)] // the empty line stands for no verb
-		name := strings.Join(append([]string{"pixlane"}, verb...), " ")
+	var list func(verb ...string)
+	list = func(verb ...string) {
+		name, help := strings.Join(append([]string{"pixlane"}, verb...), " "), output(t, command, append(verb, "--help")...)
 		lines = append(lines, name)
-		help := output(t, command, append(verb, "--help")...)
 		for _, m := range regexp.MustCompile(`(?m)^ {2,6}((?:-\w, )?--[\w-]+)( \S+)?  `).FindAllStringSubmatch(help, -1) {
 			lines = append(lines, name+" "+m[1]+map[bool]string{true: " VALUE"}[m[2] != ""])
 		}
+		_, verbs, _ := strings.Cut(help, "Available Commands:\n")
+		verbs, _, _ = strings.Cut(verbs, "\n\n")
+		for line := range strings.Lines(verbs) {
+			list(append(slices.Clip(verb), strings.Fields(line)[0])...)
+		}
 	}
+	list()
 	return lines
 }
 

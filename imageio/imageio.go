@@ -5,8 +5,6 @@
 package imageio
 
 import (
-	"cmp"
-	"crypto/rand"
 	"os"
 	"path/filepath"
 
@@ -51,27 +49,14 @@ func writeFile(path string, img pixel.Image) error {
 	if !ok {
 		return raster.Unsupportedf("the ending %q; use .tif, .png, .jpg, .bmp, .npy or .raw", filepath.Ext(path))
 	}
-	folder, _ := filepath.Split(path)
-	f, err := os.Create(folder + ".pixlane-" + rand.Text())
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	w, err := NewWriter(f, kind)
-	if err == nil {
-		err = w.Write(img, nil)
-	}
-	if err == nil {
-		err = w.Close()
-	}
-	if err == nil {
-		err = disk.Sync(f)
-	}
-	if err := cmp.Or(err, f.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(f.Name(), path); err != nil {
-		return err
-	}
-	return disk.SyncFolder(folder)
+	return disk.Replace(path, func(f *os.File) error {
+		w, err := NewWriter(f, kind)
+		if err != nil {
+			return err
+		}
+		if err := w.Write(img, nil); err != nil {
+			return err
+		}
+		return w.Close()
+	})
 }

@@ -6,16 +6,14 @@ package op
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/fault"
 )
 
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", pixlane.ErrInvalid, fmt.Sprintf(format, args...))
-}
+func invalid(format string, args ...any) error { return fault.New(pixlane.ErrInvalid, format, args...) }
 
 func task(w *pixlane.Work) *core.Task { return (*core.Work)(w).Task() }
 
@@ -26,3 +24,5 @@ func kernel(makes pixlane.Picture, build func(dst, src backend.Surface) backend.
 		return t.Run(build(t.Dst, t.Src))
 	}}, nil
 }
+
+var errNotLoaded = invalid("the operation reads files, so it must be loaded before it is planned")

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/pixlane/pixlane/cmd/pixlane/internal/report"
+	"github.com/pixlane/pixlane/internal/words"
 )
 
 // A console is the three standard streams, and what is shown on stderr.
@@ -106,10 +107,5 @@ func (c *console) clearBar() {
 	}
 }
 
-// count is a number and its noun, as in "1 frame" and "2 frames".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
+// These two word many of the messages.
+var count, either = words.Count, words.Either

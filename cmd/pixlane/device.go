@@ -10,6 +10,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/media"
+	"github.com/pixlane/pixlane/op"
 )
 
 // gpuStart is about how long it takes to start the driver and load the kernels.
@@ -92,8 +93,13 @@ func (o *options) cpuNanoseconds(frames media.Info, cores int) float64 {
 	if !o.region.Empty() {
 		looked = min(1, float64(o.region.Dx()*o.region.Dy())/float64(frames.Largest.Width*frames.Largest.Height))
 	}
-	passes := cost(o.corrects() || o.float, 0.5) + cost(o.balance, 0.5) + looked*(cost(o.stats, 0.2)+cost(o.plot != "", 1.5))
-	matching := looked * cost(o.pattern != "", 15*float64(min(frames.Largest.Format.Type().Size(), 2)))
+	passes := cost(o.corrects() || o.correction.Float, 0.5) + cost(o.balance, 0.5) + looked*(cost(o.stats, 0.2)+cost(o.plot != "", 1.5))
+	searches := looked * cost(o.pattern != "", 1)
+	for _, step := range o.job.Steps {
+		_, finds := step.Op.(op.Find)
+		searches, passes = searches+cost(finds, 1), passes+cost(!finds, 1)
+	}
+	matching := searches * 15 * float64(min(frames.Largest.Format.Type().Size(), 2))
 	encoding := cost(o.writesVideo() && o.video.Encoder != "x264", 4)
 	// A plain pass over the pixels waits for memory, which a few cores already keep busy.
 	return passes/float64(min(cores, 4)) + (matching+encoding)/float64(cores)

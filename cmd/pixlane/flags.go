@@ -39,11 +39,15 @@ func (g group) file(to *string, name, shorthand, usage string) {
 
 func (o *options) inputFlags() group {
 	g := newGroup("Input")
-	checked(g, &o.raw, parseRaw, "raw", "read headerless little-endian frames of `WxH:FORMAT`, such as 1920x1080:gray16")
-	g.completions["raw"] = completeRaw
+	o.rawFlag(g)
 	checked(g, &o.frames, parseRange, "frames", "take only frames `A:B`, which is A to B-1, counted from 0")
 	checked(g, &o.white, parsePositive, "white-level", "samples saturate at `N`, such as 4095 for 12 bits held in 16")
 	return o.captureFlags(g)
+}
+
+func (o *options) rawFlag(g group) {
+	checked(g, &o.raw, parseRaw, "raw", "read headerless little-endian frames of `WxH:FORMAT`, such as 1920x1080:gray16")
+	g.completions["raw"] = completeRaw
 }
 
 func (o *options) captureFlags(g group) group {
@@ -67,18 +71,25 @@ func completeRaw(_ *cobra.Command, _ []string, typed string) (choices []string, 
 }
 
 func (o *options) correctionFlags() group {
-	g, c := newGroup("Correction"), &o.calibration
-	g.StringArrayVar((*[]string)(&o.flat), "flat", nil, "an `INPUT` that shows an evenly lit field (may be repeated); CHANNEL=INPUT is for one channel of a stack")
-	g.StringArrayVar((*[]string)(&o.dark), "dark", nil, "an `INPUT` taken with no light (may be repeated, or be CHANNEL=INPUT)")
-	g.StringArrayVar((*[]string)(&o.flatDark), "flat-dark", nil, "the dark `INPUT` for a flat taken at another exposure")
-	g.BoolVar(&o.sameFlat, "same-flat", false, "use a flat of one channel for every channel of a stack")
-	g.BoolVar(&o.unnamed, "ignore-channel-names", false, "pair a stack's channels with the flat's and the dark's in order")
-	choice(g, &o.combine, "combine", "`HOW` to combine several flats or darks: mean (default) or median", "mean", "median")
+	g := o.calibrationFlags()
+	g.BoolVar(&o.correction.Float, "float", false, "give float32 frames, neither rounded nor clamped")
+	g.file(&o.correction.Calibration, "calibration", "", "use this `FILE` from 'pixlane calibrate flat' in place of a flat and darks")
+	return g
+}
+
+// calibrationFlags are those that a saved calibration keeps.
+func (o *options) calibrationFlags() group {
+	g, c := newGroup("Correction"), &o.correction
+	g.StringArrayVar(&c.Flat, "flat", nil, "an `INPUT` that shows an evenly lit field (may be repeated); CHANNEL=INPUT is for one channel of a stack")
+	g.StringArrayVar(&c.Dark, "dark", nil, "an `INPUT` taken with no light (may be repeated, or be CHANNEL=INPUT)")
+	g.StringArrayVar(&c.FlatDark, "flat-dark", nil, "the dark `INPUT` for a flat taken at another exposure")
+	g.BoolVar(&c.SameFlat, "same-flat", false, "use a flat of one channel for every channel of a stack")
+	g.BoolVar(&c.IgnoreChannelNames, "ignore-channel-names", false, "pair a stack's channels with the flat's and the dark's in order")
+	choice(g, &c.Combine, "combine", "`HOW` to combine several flats or darks: mean (default) or median", "mean", "median")
 	checked(g, &c.Offset, parseNumber, "offset", "add `N` to every corrected sample")
 	choice(g, &c.Bayer, "bayer", "frames are a colour mosaic in this `ORDER`: RGGB, BGGR, GRBG or GBRG", "RGGB", "BGGR", "GRBG", "GBRG")
-	g.file(&o.badPixels, "bad-pixels", "", "an `IMAGE` that is not zero where pixels are bad")
+	g.file(&c.BadPixels, "bad-pixels", "", "an `IMAGE` that is not zero where pixels are bad")
 	g.BoolVar(&c.Repair, "repair", false, "give bad pixels the median of their neighbours")
-	g.BoolVar(&o.float, "float", false, "give float32 frames, neither rounded nor clamped")
 	g.BoolVar(&c.Transmission, "transmission", false, "scale so that the flat is 1.0; implies --float")
 	return g
 }
@@ -136,6 +147,10 @@ func (o *options) videoFlags() group {
 func (o *options) generalFlags(con *console) group {
 	g := newGroup("General")
 	checked(g, &o.device, parseDevice, "device", "run on this `DEVICE`: auto (default), cpu, cuda or cuda:N; also PIXLANE_DEVICE", "auto", "cpu", "cuda")
+	return helpFlags(g, con)
+}
+
+func helpFlags(g group, con *console) group {
 	g.BoolVarP(&con.quiet, "quiet", "q", false, "show no notes and no progress bar")
 	g.BoolP("help", "h", false, "show this help")
 	return g
@@ -151,7 +166,10 @@ func addFlags(cmd *cobra.Command, groups []group) {
 	}
 	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
 		var page strings.Builder
-		fmt.Fprintf(&page, "Usage:\n  pixlane %s\n\nExamples:\n%s\n", cmd.Use, cmd.Example)
+		fmt.Fprintf(&page, "Usage:\n  %s %s\n", cmd.Parent().CommandPath(), cmd.Use)
+		if cmd.HasExample() {
+			fmt.Fprintf(&page, "\nExamples:\n%s\n", cmd.Example)
+		}
 		for _, g := range groups {
 			fmt.Fprintf(&page, "\n%s:\n%s", g.Name(), g.FlagUsagesWrapped(82))
 		}

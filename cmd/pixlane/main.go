@@ -21,6 +21,7 @@ const (
 	statusDone        = 0
 	statusFailed      = 1
 	statusUsage       = 2
+	statusNotPassed   = 3
 	statusInterrupted = 130
 )
 
@@ -64,6 +65,8 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	switch {
 	case err == nil:
 		return statusDone
+	case errors.Is(err, errNotPassed):
+		return statusNotPassed
 	case !ranVerb: // all of cobra's own errors are about usage
 		text, suggestions, _ := strings.Cut(err.Error(), "\n\nDid you mean this?")
 		if verbs := strings.Fields(suggestions); len(verbs) > 0 {

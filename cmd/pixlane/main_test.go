@@ -177,7 +177,13 @@ type result struct {
 	Source, Format       string
 	Channels             []channel
 	Matches              []match
+	Time                 measured
 }
+
+// A measured number differs from run to run, so it is read and not kept.
+type measured struct{}
+
+func (measured) UnmarshalJSON(text []byte) error { return json.Unmarshal(text, new(float64)) }
 
 type channel struct {
 	Name                        string

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/flats"
+	"github.com/pixlane/pixlane/job"
 	"github.com/pixlane/pixlane/media"
 	"github.com/pixlane/pixlane/video"
 )
@@ -22,11 +24,12 @@ type options struct {
 	screenRegion image.Rectangle
 	hideCursor   bool
 
-	flat, dark, flatDark referenceNames
-	combine, badPixels   string
-	sameFlat, unnamed    bool
-	calibration          pixlane.Calibration // without its images
-	float, balance       bool
+	correction flats.Request
+	balance    bool
+
+	jobFile, until string
+	steps, checks  []string
+	job            job.Job // as those give it
 
 	region image.Rectangle
 	stats  bool
@@ -49,12 +52,19 @@ type options struct {
 const stdio = "-"
 
 func (o *options) corrects() bool {
-	return o.flat != nil || o.dark != nil || o.badPixels != "" || o.calibration.Offset != 0
+	c := o.correction
+	return c.Calibration != "" || c.Flat != nil || c.Dark != nil || c.BadPixels != "" || c.Offset != 0
 }
 
-// reads returns the names of all that is read. Those that were not given are empty.
+// reads returns the names of all that the flags read. Those that were not given are empty.
 func (o *options) reads() []string {
-	return slices.Concat(o.inputs, o.flat.inputs(), o.dark.inputs(), o.flatDark.inputs(), []string{o.badPixels, o.pattern, o.mask})
+	c := o.correction
+	names := append([]string{c.BadPixels, o.pattern, o.mask}, o.inputs...)
+	for _, value := range slices.Concat(c.Flat, c.Dark, c.FlatDark) {
+		_, name := flats.Cut(value)
+		names = append(names, name)
+	}
+	return names
 }
 
 // writes returns the names of the outputs that take every frame, likewise.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/cmd/pixlane/internal/chart"
@@ -17,14 +18,15 @@ import (
 	"github.com/pixlane/pixlane/media"
 )
 
-// outputs are all that a job writes. Those that were not asked for are nil.
+// outputs are all that a run writes. Those that were not asked for are nil.
 type outputs struct {
 	*options
 	frameOutput, overlayOutput, scoreOutput, plotOutput *media.Output
 	all                                                 []output
 	print                                               report.Printer
 	chart                                               chart.Chart
-	written                                             int // frames
+	written                                             int           // frames
+	start                                               time.Duration // of the first frame
 	live                                                bool
 	failure                                             error // of write, which the run reports
 }
@@ -35,7 +37,7 @@ type output struct {
 }
 
 // createOutputs refuses every name that cannot work, before anything is read or replaced.
-func (o *options) createOutputs(con *console, in *inputs) (_ *outputs, err error) {
+func (o *options) createOutputs(con *console, in *inputs, floats bool) (_ *outputs, err error) {
 	if o.plot != "" && !isPicture(o.plot) {
 		return nil, usagef("--plot draws one picture, so its name must end in .png, .jpg or .bmp")
 	}
@@ -65,7 +67,7 @@ func (o *options) createOutputs(con *console, in *inputs) (_ *outputs, err error
 		}
 		*want.to, err = media.Create(want.name, media.OutputOptions{
 			Source: want.source, Protect: in.all, Force: o.force, Video: encoding, Stdout: con.stdout,
-			Ending: want.ending, Float: o.float || o.calibration.Transmission,
+			Ending: want.ending, Float: floats,
 		})
 		if errors.Is(err, imageio.ErrUnsupported) {
 			return nil, fmt.Errorf("%w; --frames :1 takes the first alone", err)
@@ -100,20 +102,23 @@ func (out *outputs) checkApart() error {
 
 // printer returns nil if no results are to be printed.
 func (o *options) printer(con *console) report.Printer {
-	switch parts := (report.Parts{Stats: o.stats, Matches: o.pattern != "", Poses: o.compare.Search == pixlane.Pyramid}); {
+	parts := report.Parts{Stats: o.stats, Matches: o.pattern != "", Poses: o.compare.Search == pixlane.Pyramid, EmptyRows: o.emptyRows, Job: o.jobParts()}
+	switch {
 	case o.json:
 		return report.JSON(con.stdout, parts)
 	case o.csv:
 		return report.CSV(con.stdout, parts)
-	case parts == report.Parts{}, slices.Contains(o.writes(), stdio):
-		return nil
-	default:
+	case slices.Contains(o.writes(), stdio):
+	case parts.Tables != nil:
+		return report.Blocks(con.stdout, parts)
+	case parts.Stats || parts.Matches:
 		return report.Table(con.stdout, parts)
 	}
+	return nil
 }
 
 // write hands one frame's result to each output. pattern is nil if there is no matching.
-func (out *outputs) write(r *pixlane.Result, pattern *pixlane.Pattern) (err error) {
+func (out *outputs) write(r *pixlane.Result, pattern *pixlane.Pattern, failed []string) (err error) {
 	defer func() { out.failure = err }()
 	from := r.Tag.(media.Origin)
 	if out.frameOutput != nil {
@@ -121,7 +126,9 @@ func (out *outputs) write(r *pixlane.Result, pattern *pixlane.Pattern) (err erro
 			return err
 		}
 	}
-	out.written++
+	if out.written++; out.written == 1 {
+		out.start = from.Time
+	}
 	from.Meta = nil // it describes the frames, not pictures of them
 	if out.overlayOutput != nil {
 		if err := out.writeOverlay(r, from, pattern.Size()); err != nil {
@@ -139,7 +146,7 @@ func (out *outputs) write(r *pixlane.Result, pattern *pixlane.Pattern) (err erro
 	if out.print == nil {
 		return nil
 	}
-	return out.printResult(r, from)
+	return out.printResult(r, from, failed)
 }
 
 func (out *outputs) writeFrame(r *pixlane.Result, from media.Origin) error {
@@ -175,11 +182,12 @@ func (out *outputs) writeScores(r *pixlane.Result, from media.Origin) (err error
 	return out.scoreOutput.Write(img, from)
 }
 
-func (out *outputs) printResult(r *pixlane.Result, from media.Origin) error {
+func (out *outputs) printResult(r *pixlane.Result, from media.Origin, failed []string) error {
 	size := r.Frame.Bounds().Size()
-	result := report.Frame{Number: from.Frame, Source: r.Name, Width: size.X, Height: size.Y, Format: r.Frame.Format(), Matches: r.Matches}
-	if out.stats {
-		result.Stats = r.Stats
+	result := report.Frame{
+		Number: from.Frame, Source: r.Name, Width: size.X, Height: size.Y, Format: r.Frame.Format(), Stats: r.Stats, Matches: r.Matches,
+		Tables: r.Tables, Failed: failed, Time: from.Time - out.start,
+		Timed: from.Pages < 0 || out.fps > 0 || out.hasJob(), // images have no times of their own
 	}
 	switch err := out.print(result); {
 	case err == nil:

@@ -9,14 +9,26 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/flats"
 	"github.com/pixlane/pixlane/media"
 )
 
 // corrections are the flags that ask for a calibration.
-var corrections = []string{"flat", "dark", "bad-pixels", "offset"}
+var corrections = []string{"flat", "dark", "bad-pixels", "offset", "calibration"}
 
 // check finds the wrong usage that shows without opening anything.
 func (o *options) check(cmd *cobra.Command, required [][]string) error {
+	if len(o.inputs) == 0 {
+		return usagef("%s needs an input: a file, a folder, a glob, screen, or - for stdin", cmd.Name())
+	}
+	if err := o.checkFlags(cmd, required); err != nil {
+		return err
+	}
+	return o.readJob()
+}
+
+// checkFlags wants one flag from each list in required, and none that would do nothing.
+func (o *options) checkFlags(cmd *cobra.Command, required [][]string) error {
 	given := func(name string) bool {
 		f := cmd.Flag(name)
 		return f != nil && f.Changed && f.Value.String() != "false" || name == "stats" && o.stats
@@ -32,9 +44,6 @@ func (o *options) check(cmd *cobra.Command, required [][]string) error {
 		}
 		return either(flags)
 	}
-	if len(o.inputs) == 0 {
-		return usagef("%s needs an input: a file, a folder, a glob, screen, or - for stdin", cmd.Name())
-	}
 	type need struct {
 		met  bool
 		what string
@@ -42,25 +51,31 @@ func (o *options) check(cmd *cobra.Command, required [][]string) error {
 	oneOf := func(names ...string) need { return need{slices.ContainsFunc(names, given), spell(names)} }
 	for _, names := range required {
 		if n := oneOf(names...); !n.met {
-			return usagef("%s needs %s", cmd.Name(), n.what)
+			return usagef("%s needs %s", strings.TrimPrefix(cmd.CommandPath(), "pixlane "), n.what)
 		}
+	}
+	orSaved := func(names ...string) need { return need{oneOf(names...).met || given("calibration"), spell(names)} }
+	if own := oneOf("flat", "dark", "flat-dark", "bad-pixels", "combine"); own.met && given("calibration") {
+		return usagef("--calibration has its own flat, darks and bad pixels; leave out %s", own.what)
 	}
 	screen := slices.ContainsFunc(o.reads(), media.IsScreen)
 	for _, rule := range []struct {
 		flags string
 		need
 	}{
-		{"flat-dark transmission", oneOf("flat")},
-		{"combine same-flat ignore-channel-names", oneOf("flat", "dark")},
-		{"repair", oneOf("flat", "dark", "bad-pixels")},
+		{"flat-dark", oneOf("flat")},
+		{"transmission", orSaved("flat")},
+		{"combine", oneOf("flat", "dark")},
+		{"same-flat ignore-channel-names", orSaved("flat", "dark")},
+		{"repair", orSaved("flat", "dark", "bad-pixels")},
 		{"bad-pixels", oneOf("flat", "repair")},
-		{"bayer", oneOf("flat", "repair", "balance")},
+		{"bayer", orSaved("flat", "repair", "balance")},
 		{"mask method gray angle scale search threshold max-overlap max-matches overlay scores", oneOf("pattern")},
 		{"empty-rows", oneOf("csv")},
 		{"roi", oneOf("stats", "plot", "pattern")},
 		{"encoder quality bit-rate key-interval", need{o.writesVideo(), "an output that ends in .mp4"}},
 		{"region hide-cursor", need{screen, "the screen as an input"}},
-		{"fps", need{screen || o.writesVideo() || o.duration > 0, "the screen as an input, an output that ends in .mp4, or --duration"}},
+		{"fps", need{screen || o.writesVideo() || o.duration > 0 || o.json, "the screen as an input, an output that ends in .mp4, --duration or --json"}},
 	} {
 		for flag := range strings.FieldsSeq(rule.flags) {
 			if given(flag) && !rule.met {
@@ -140,7 +155,7 @@ func checkStrays(args, inputs []string) error {
 		if !several && !slices.Contains([]string{"--bad-pixels", "--pattern", "--mask"}, flag) || next == value {
 			continue
 		}
-		_, value = cutChannel(value)
+		_, value = flats.Cut(value)
 		series := number.ReplaceAllString(value, "0") == number.ReplaceAllString(next, "0")
 		if at := slices.Index(inputs, next); at > 0 || at == 0 && series {
 			advice := "put the inputs first"

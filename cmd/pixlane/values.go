@@ -56,15 +56,6 @@ func oneOf[T ~string](choices ...string) parser[T] {
 	}
 }
 
-// either joins words as in "a, b or c".
-func either(words []string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + " or " + words[last]
-}
-
 func numberIn(low, high float64, want string) parser[float64] {
 	return func(text string) (float64, error) {
 		v, err := strconv.ParseFloat(text, 64)

@@ -90,15 +90,17 @@ func runVerb(con *console) *cobra.Command {
 	measuring.BoolVar(&o.stats, "stats", false, "print each channel's statistics")
 	return o.verb(con, &cobra.Command{
 		Use:   "run INPUT... [flags] [-o OUT]",
-		Short: "Correct, balance, measure and match in one pass, or convert",
+		Short: "Run a job's steps, or any of the stages, in one pass; or convert",
 		Long: `Put frames through any of the stages in one pass, in this order: correct,
-balance, stats, match, output. With no stage, convert them.` + aboutInputs,
-		Example: `  pixlane run belt.tif --flat flat.tif --stats --pattern gear.png -o out.tif
+balance, the job's steps, stats, match, output. With no stage, convert them.
+The exit status is 3 if a frame fails one of the job's checks.` + aboutInputs,
+		Example: `  pixlane run belt.tif --job line3.yaml --json
+  pixlane run belt.tif --flat flat.tif --stats --pattern gear.png -o out.tif
   camera | pixlane run - --raw 1920x1080:gray16 --pattern gear.png --json
   pixlane run photos/ --balance -o balanced/
   pixlane run stack.tif --frames 0:100 -o frames/%04d.png`,
-	}, [][]string{{"output", "stats", "plot", "pattern", "csv", "json"}},
-		correction, measuring, o.matchingFlags(), o.inputFlags(), o.outputFlags(true), o.videoFlags())
+	}, [][]string{{"output", "stats", "plot", "pattern", "csv", "json", "job", "step"}},
+		o.jobFlags(), correction, measuring, o.matchingFlags(), o.inputFlags(), o.outputFlags(true), o.videoFlags())
 }
 
 // verb completes a command that runs the pipeline. It needs one flag from each list in required.

@@ -41,9 +41,9 @@ func (m *Model) defects(layout pixel.Layout) []backend.Defect {
 
 func (m *Model) neighbors(x, y int) *[8][2]int {
 	switch {
-	case m.bayer == "":
+	case m.Bayer == "":
 		return &adjacent
-	case m.bayer[phase(x, y)] == 'G':
+	case m.Bayer[phase(x, y)] == 'G':
 		return &mosaicGreen
 	default:
 		return &mosaicOther

@@ -79,7 +79,7 @@ func (m *Model) eachSample(visit func(i, group int)) {
 	for y := range m.Shape.Height {
 		for x := range m.Shape.Width {
 			for group := range m.Shape.Colors {
-				if m.bayer != "" {
+				if m.Bayer != "" {
 					group = phase(x, y)
 				}
 				visit(i, group)
@@ -91,12 +91,14 @@ func (m *Model) eachSample(visit func(i, group int)) {
 
 func phase(x, y int) int { return 2*(y&1) + x&1 }
 
+var colorNames = [...]string{"red", "green", "blue"}
+
 func (m *Model) groupName(group int) string {
 	switch {
-	case m.bayer != "":
+	case m.Bayer != "":
 		return fmt.Sprintf(" in the Bayer phase at (%d,%d)", group%2, group/2)
 	case m.Shape.Colors == 3:
-		return fmt.Sprintf(" in its %s channel", [...]string{"red", "green", "blue"}[group])
+		return fmt.Sprintf(" in its %s channel", colorNames[group])
 	}
 	return ""
 }

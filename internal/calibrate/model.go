@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -14,11 +15,23 @@ import (
 type Inputs struct {
 	Flat, Dark, FlatDark *Stack
 	BadPixels            pixel.Image
+	Settings
+}
+
+// Settings are the choices that a calibration is made with.
+type Settings struct {
 	// Bayer names the colours of a mosaic's top-left 2×2 pixels, row by row. It is empty for other frames.
-	Bayer        string
-	Offset       float32
-	Transmission bool
-	Repair       bool
+	Bayer        string  `json:"bayer"`
+	Offset       float32 `json:"offset"`
+	Transmission bool    `json:"transmission"`
+	Repair       bool    `json:"repair"`
+}
+
+// Sources tell how a calibration's references were combined.
+type Sources struct {
+	Flat     Source `json:"flat"`
+	Dark     Source `json:"dark"`
+	FlatDark Source `json:"flat_dark"`
 }
 
 // A Model is a calibration that is not yet tied to an order of channels in memory.
@@ -28,9 +41,9 @@ type Model struct {
 	// Bad is the number of bad samples.
 	Bad int
 
-	bayer      string
-	offset     float32
-	repair     bool
+	Settings
+
+	sources    Sources
 	dark, gain []float32
 	bad        []bool
 }
@@ -41,7 +54,7 @@ func New(in Inputs) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Shape: shape, bayer: in.Bayer, offset: in.Offset, repair: in.Repair}
+	m := &Model{Shape: shape, Settings: in.Settings, sources: Sources{in.Flat.source(), in.Dark.source(), in.FlatDark.source()}}
 	m.bad = make([]bool, shape.Width*shape.Height*m.colors())
 	m.markBadPixels(in.BadPixels)
 	if in.Flat != nil && !slices.Contains(m.bad, false) {
@@ -79,6 +92,8 @@ func (in Inputs) shape() (Shape, error) {
 	for i, stack := range []*Stack{in.Flat, in.Dark, in.FlatDark} {
 		switch name := [...]string{"flat", "dark", "flat's dark"}[i]; {
 		case stack == nil:
+		case stack.err != nil:
+			return Shape{}, fmt.Errorf("the %s, %w", name, stack.err)
 		case stack.count == 0:
 			return Shape{}, fmt.Errorf("%w: the %s has no frames", pixel.ErrInvalid, name)
 		case first == "":
@@ -161,7 +176,7 @@ func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 func (m *Model) Fit(frame pixel.Image) error {
 	want, got := m.Shape, ShapeOf(frame)
 	switch {
-	case m.bayer != "" && got.Colors != 1:
+	case m.Bayer != "" && got.Colors != 1:
 		return fmt.Errorf("%w: a Bayer mosaic is grey, but the frame is %v", fault.ErrMismatch, frame)
 	case want.Width != 0 && (want.Width != got.Width || want.Height != got.Height), want.Colors != 0 && want.Colors != got.Colors:
 		return fmt.Errorf("%w: the frame is %v, but the calibration is %v; take the flat and dark with the frames' camera settings",
@@ -174,9 +189,9 @@ func (m *Model) Fit(frame pixel.Image) error {
 func (m *Model) For(layout pixel.Layout) *backend.Calibration {
 	c := &backend.Calibration{
 		Width: m.Shape.Width, Height: m.Shape.Height, Layout: layout,
-		Dark: arrange(m.dark, layout, 0), Gain: arrange(m.gain, layout, 1), Offset: m.offset,
+		Dark: arrange(m.dark, layout, 0), Gain: arrange(m.gain, layout, 1), Offset: m.Offset,
 	}
-	if m.repair {
+	if m.Repair {
 		c.Defects = m.defects(layout)
 	}
 	return c
@@ -193,4 +208,27 @@ func arrange(values []float32, layout pixel.Layout, fourth float32) []float32 {
 		arranged = append(arranged, samples[:layout.Samples()]...)
 	}
 	return arranged
+}
+
+// White returns the white level of src once it has been corrected into a format.
+func White(format pixel.Format, src pixel.Image, transmission bool) float64 {
+	switch {
+	case transmission:
+		return 0
+	case format != src.Format:
+		return src.WhiteLevel()
+	}
+	return src.White
+}
+
+// Amend applies the settings that are given with a saved model. Those that shaped its gains cannot change.
+func (m *Model) Amend(s Settings) error {
+	switch {
+	case s.Bayer != "" && s.Bayer != m.Bayer:
+		return fault.Mismatch("the calibration was not made for a mosaic of %s; make it again for that", s.Bayer)
+	case s.Transmission && !m.Transmission:
+		return fault.Mismatch("the calibration was not made for transmission; make it again for that")
+	}
+	m.Offset, m.Repair = cmp.Or(s.Offset, m.Offset), m.Repair || s.Repair
+	return nil
 }

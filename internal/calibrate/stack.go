@@ -35,12 +35,37 @@ func (s Shape) samples() int { return s.Width * s.Height * s.Colors }
 
 // A Stack combines frames sample by sample. Its values run row by row, grey or red, green, blue.
 type Stack struct {
-	Median bool
-
+	median bool
 	shape  Shape
 	count  int
 	sums   []float64     // for the mean
 	frames []pixel.Image // for the median
+	err    error         // of NewStack, for New to report
+}
+
+// NewStack starts a stack that takes the median of its frames, or else their mean.
+func NewStack(median bool, frames ...pixel.Image) *Stack {
+	s := &Stack{median: median}
+	for i, frame := range frames {
+		if err := s.Add(frame); err != nil {
+			s.err = fmt.Errorf("frame %d: %w", i, err)
+			break
+		}
+	}
+	return s
+}
+
+// A Source tells how many frames a stack had, and how they were combined.
+type Source struct {
+	Frames int  `json:"frames"`
+	Median bool `json:"median,omitempty"`
+}
+
+func (s *Stack) source() Source {
+	if s == nil {
+		return Source{}
+	}
+	return Source{s.count, s.median}
 }
 
 // Add adds a frame, and keeps no reference to it.
@@ -54,7 +79,7 @@ func (s *Stack) Add(frame pixel.Image) error {
 		return fmt.Errorf("%w: the frame is %v, but the ones before it are %v", fault.ErrMismatch, shape, s.shape)
 	}
 	s.count++
-	if s.Median {
+	if s.median {
 		kept, err := pixel.New(frame.Width, frame.Height, s.shape.layout().With(frame.Format.Type()))
 		s.frames = append(s.frames, kept)
 		if err != nil {
@@ -87,7 +112,7 @@ func (s *Stack) combine() ([]float64, error) {
 		return nil, nil
 	}
 	values := make([]float64, s.shape.samples())
-	if !s.Median {
+	if !s.median {
 		for i, sum := range s.sums {
 			values[i] = sum / float64(s.count)
 		}

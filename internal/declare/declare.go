@@ -12,11 +12,12 @@
 package declare
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/table"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -51,10 +52,7 @@ func Both[T, Row any](summary string, checks ...func(T) error) {
 
 func add[T any](summary string, picture bool, row reflect.Type, checks []func(T) error) {
 	t := reflect.TypeFor[T]()
-	op := &Op{Name: table.Snake(t.Name()), Summary: summary, Type: t, Picture: picture, Row: row}
-	for field := range t.Fields() {
-		op.Options = append(op.Options, NewOption(field))
-	}
+	op := &Op{Name: table.Snake(t.Name()), Summary: summary, Type: t, Options: Options[T](), Picture: picture, Row: row}
 	if row != nil {
 		op.Columns = must(table.Columns(row))
 	}
@@ -110,7 +108,7 @@ func Complete(operation any) error {
 		case !field.IsZero():
 			err = o.check(field)
 		case o.Required:
-			return fmt.Errorf("%w: %s needs %s: %s", pixel.ErrInvalid, op.Name, o.Name, o.Help)
+			return fault.New(pixel.ErrInvalid, "%s needs %s: %s", op.Name, o.Name, o.Help)
 		case o.Default != "":
 			err = o.Set(field, Word(o.Default))
 		}
@@ -119,4 +117,19 @@ func Complete(operation any) error {
 		}
 	}
 	return op.check(operation)
+}
+
+// Makes says what the operation makes, as in "a table of x, y, score".
+func (op *Op) Makes() string {
+	var made, columns []string
+	if op.Picture {
+		made = append(made, "a picture")
+	}
+	for _, c := range op.Columns {
+		columns = append(columns, c.Name)
+	}
+	if op.Row != nil {
+		made = append(made, "a table of "+strings.Join(columns, ", "))
+	}
+	return strings.Join(made, ", and ")
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/table"
 	"github.com/pixlane/pixlane/internal/words"
 )
@@ -47,8 +48,15 @@ type Option struct {
 	Required, File bool
 }
 
-// NewOption reads a field's tags.
-func NewOption(field reflect.StructField) Option {
+// Options reads the tags of a struct's fields.
+func Options[T any]() (options []Option) {
+	for field := range reflect.TypeFor[T]().Fields() {
+		options = append(options, newOption(field))
+	}
+	return options
+}
+
+func newOption(field reflect.StructField) Option {
 	tag := field.Tag
 	o := Option{
 		Name: table.Snake(field.Name), Field: field.Name, Help: tag.Get("help"), Choices: strings.Fields(tag.Get("choices")), Default: tag.Get("default"),
@@ -89,8 +97,19 @@ func (o Option) Takes() string {
 	}[o.Kind] + limits
 }
 
+// Values is Takes with the default.
+func (o Option) Values() string {
+	switch {
+	case o.Required:
+		return o.Takes() + " (required)"
+	case o.Default != "":
+		return o.Takes() + " (default " + o.Default + ")"
+	}
+	return o.Takes()
+}
+
 func (o Option) refuse(shown any) error {
-	return fmt.Errorf("%w: %s is %v, but it must be %s", pixlane.ErrInvalid, o.Name, shown, o.Takes())
+	return fault.New(pixlane.ErrInvalid, "%s is %v, but it must be %s", o.Name, shown, o.Takes())
 }
 
 // check judges a value that was given.

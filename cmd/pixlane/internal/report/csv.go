@@ -5,40 +5,71 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/pixlane/pixlane"
 )
 
-// CSV prints a header, and then a row for each channel and for each match. With neither, it prints one for each frame.
-func CSV(w io.Writer, parts Parts) Printer {
-	var channel, match []field
+// A section is the columns of one kind of row.
+type section struct {
+	heading []string
+	rows    func(Frame) [][]field
+}
+
+func sections(parts Parts) (all []section) {
 	if parts.Stats {
-		channel = channelFields(pixlane.Stats{}, false)
+		all = append(all, section{pick(channelFields(pixlane.Stats{}, false), fieldName), func(f Frame) [][]field {
+			return each(f.Stats, func(i int) []field { return channelFields(f.Stats[i], f.float()) })
+		}})
 	}
 	if parts.Matches {
-		match = matchFields(pixlane.Match{}, parts.Poses)
+		all = append(all, section{pick(matchFields(pixlane.Match{}, parts.Poses), fieldName), func(f Frame) [][]field {
+			return each(f.Matches, func(i int) []field { return matchFields(f.Matches[i], parts.Poses) })
+		}})
 	}
-	noChannel, noMatch := make([]field, len(channel)), make([]field, len(match))
-	out, started := csv.NewWriter(w), false
+	for _, step := range parts.Tables {
+		s := section{rows: func(f Frame) [][]field { return step.rows(f, exact) }}
+		for _, c := range step.Columns {
+			s.heading = append(s.heading, step.Name+"."+c.Name)
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+// CSV prints a header, and then a row for each channel, each match and each row of a step. The other kinds' cells are
+// empty. With none of those asked for, it prints a row for each frame.
+func CSV(w io.Writer, parts Parts) Printer {
+	out, all, started := csv.NewWriter(w), sections(parts), false
+	var heading []string
+	for _, s := range all {
+		heading = append(heading, s.heading...)
+	}
 	return func(f Frame) error {
-		var rows [][]string
 		f.Source = spreadsheetText(f.Source)
-		frame := frameFields(f)
+		first, last := frameFields(f), []field(nil)
+		if parts.Checks {
+			last = []field{number("pass", strconv.FormatBool(len(f.Failed) == 0)), text("failed", strings.Join(f.Failed, " "))}
+		}
+		var rows [][]string
+		add := func(column int, fields []field) {
+			cells := make([]field, len(heading))
+			copy(cells[column:], fields)
+			rows = append(rows, pick(slices.Concat(first, cells, last), fieldValue))
+		}
+		column := 0
+		for _, s := range all {
+			for _, fields := range s.rows(f) {
+				add(column, fields)
+			}
+			column += len(s.heading)
+		}
+		if rows == nil && (all == nil || parts.EmptyRows || parts.Given) {
+			add(0, nil)
+		}
 		if !started {
-			started = true
-			rows = append(rows, pick(slices.Concat(frame, channel, match), func(f field) string { return f.name }))
-		}
-		add := func(channel, match []field) {
-			rows = append(rows, pick(slices.Concat(frame, channel, match), func(f field) string { return f.value }))
-		}
-		for _, s := range f.Stats {
-			add(channelFields(s, f.float()), noMatch)
-		}
-		for _, m := range f.Matches {
-			add(noChannel, matchFields(m, parts.Poses))
-		}
-		if parts == (Parts{}) || f.needsRow && len(f.Stats)+len(f.Matches) == 0 {
-			add(noChannel, noMatch)
+			started, rows = true, slices.Insert(rows, 0, slices.Concat(pick(first, fieldName), heading, pick(last, fieldName)))
 		}
 		return out.WriteAll(rows)
 	}

@@ -17,16 +17,35 @@ func JSON(w io.Writer, parts Parts) Printer {
 		b.WriteByte('{')
 		b.members(frameFields(f))
 		if parts.Stats {
-			b.array("channels", len(f.Stats), func(i int) []field {
+			b.WriteString(`,"channels":`)
+			b.array(each(f.Stats, func(i int) []field {
 				fields := channelFields(f.Stats[i], f.float())
 				if !f.float() {
 					return fields[:len(fields)-1]
 				}
 				return fields
-			})
+			}))
 		}
 		if parts.Matches {
-			b.array("matches", len(f.Matches), func(i int) []field { return matchFields(f.Matches[i], parts.Poses) })
+			b.WriteString(`,"matches":`)
+			b.array(each(f.Matches, func(i int) []field { return matchFields(f.Matches[i], parts.Poses) }))
+		}
+		if f.Timed {
+			b.WriteString(`,"time":` + exact(f.Time.Seconds(), 64))
+		}
+		if parts.Given {
+			b.WriteString(`,"steps":{`)
+			for i, step := range parts.Tables {
+				b.separate(i)
+				b.text(step.Name)
+				b.WriteByte(':')
+				b.array(step.rows(f, exact))
+			}
+			b.WriteByte('}')
+		}
+		if parts.Checks {
+			fmt.Fprintf(&b, `,"pass":%t,"failed":`, len(f.Failed) == 0)
+			b.text(append([]string{}, f.Failed...))
 		}
 		b.WriteString("}\n")
 		_, err := b.WriteTo(w)
@@ -36,23 +55,29 @@ func JSON(w io.Writer, parts Parts) Printer {
 
 type jsonLine struct{ bytes.Buffer }
 
+// text writes a string or a list of them, which cannot fail.
+func (b *jsonLine) text(v any) {
+	quoted, _ := json.Marshal(v)
+	b.Write(quoted)
+}
+
 func (b *jsonLine) members(fields []field) {
 	for i, f := range fields {
 		b.separate(i)
-		if f.text {
-			quoted, _ := json.Marshal(asUnicode(f.value)) // a string always can be
-			f.value = string(quoted)
+		if b.WriteString(`"` + f.name + `":`); f.text {
+			b.text(asUnicode(f.value))
+		} else {
+			b.WriteString(f.value)
 		}
-		b.WriteString(`"` + f.name + `":` + f.value)
 	}
 }
 
-func (b *jsonLine) array(name string, n int, object func(i int) []field) {
-	b.WriteString(`,"` + name + `":[`)
-	for i := range n {
+func (b *jsonLine) array(objects [][]field) {
+	b.WriteByte('[')
+	for i, fields := range objects {
 		b.separate(i)
 		b.WriteByte('{')
-		b.members(object(i))
+		b.members(fields)
 		b.WriteByte('}')
 	}
 	b.WriteByte(']')

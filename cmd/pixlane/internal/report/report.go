@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/pixel"
@@ -18,25 +19,26 @@ type Frame struct {
 	Format        pixel.Format
 	Stats         []pixlane.Stats
 	Matches       []pixlane.Match
-
-	needsRow bool
+	// Time counts from the first frame, and is left out unless Timed.
+	Time  time.Duration
+	Timed bool
+	// Tables is as in [pixlane.Result], and Failed holds the values of the checks that did not hold.
+	Tables map[string]any
+	Failed []string
 }
 
 func (f Frame) float() bool { return f.Format.Type() == pixel.Float32 }
 
 // Parts says which results a report has. With Poses, matches have an angle and a scale.
-type Parts struct{ Stats, Matches, Poses bool }
+type Parts struct {
+	Stats, Matches, Poses bool
+	// EmptyRows makes [CSV] give a row to a frame that has no results. The other printers always do.
+	EmptyRows bool
+	Job
+}
 
 // A Printer prints a frame's results with one write, so that a reader at the end of a pipe has them at once.
 type Printer func(Frame) error
-
-// WithEmptyRows makes [CSV] give a row to a frame that has no results. The other printers always do.
-func (p Printer) WithEmptyRows() Printer {
-	return func(f Frame) error {
-		f.needsRow = true
-		return p(f)
-	}
-}
 
 const undefined = "null"
 
@@ -48,6 +50,18 @@ type field struct {
 
 func number(name, value string) field { return field{name: name, value: value} }
 func text(name, value string) field   { return field{name, value, true} }
+
+func fieldName(f field) string  { return f.name }
+func fieldValue(f field) string { return f.value }
+
+// each returns the fields of each item of a list.
+func each[T any](items []T, fields func(i int) []field) [][]field {
+	rows := make([][]field, len(items))
+	for i := range rows {
+		rows[i] = fields(i)
+	}
+	return rows
+}
 
 func frameFields(f Frame) []field {
 	return []field{

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
+	"sync"
 	"sync/atomic"
 
 	"github.com/pixlane/pixlane"
@@ -14,12 +15,15 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// Options say what to look for. Each function is called at most once.
-type Options struct {
-	// Subtracts is set if the frames' flat fields can make a sample negative, and the results stay integers.
-	Subtracts  bool
+// A Checker looks for what it has a function for, and calls each at most once.
+type Checker struct {
 	AboveWhite func(AboveWhite)
-	Clamped    func(Clamped)
+	// Clamped is for frames whose flat fields can make a sample negative, and whose results stay integers.
+	Clamped func(Clamped)
+
+	mu                       sync.Mutex
+	seen                     map[int]uint // frames, by channel
+	foundAbove, foundClamped atomic.Bool
 }
 
 // A Finding counts the samples of one frame that are affected.
@@ -47,21 +51,29 @@ type Clamped struct {
 	Min float64
 }
 
+// Due counts a frame, and reports whether it is one to check.
+func (c *Checker) Due(from media.Origin) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.seen == nil {
+		c.seen = map[int]uint{}
+	}
+	c.seen[from.Channel]++
+	n := c.seen[from.Channel]
+	return bits.OnesCount(n) == 1 && bits.TrailingZeros(n)%4 == 0
+}
+
 // Source returns the frames of src, whose tags are [media.Origin]s, and checks some as they are loaded.
-func Source(src pixlane.Source, opts Options) pixlane.Source {
-	c := &checker{Options: opts}
-	seen := map[int]uint{}
+func (c *Checker) Source(src pixlane.Source) pixlane.Source {
 	return pixlane.SourceFunc(func(ctx context.Context, frame *pixlane.Input) error {
 		if err := src.Next(ctx, frame); err != nil {
 			return err
 		}
-		from, load := frame.Tag.(media.Origin), frame.Load
-		seen[from.Channel]++
-		if n := seen[from.Channel]; bits.OnesCount(n) == 1 && bits.TrailingZeros(n)%4 == 0 {
+		if load := frame.Load; c.Due(frame.Tag.(media.Origin)) {
 			frame.Load = func() error {
 				err := load()
 				if err == nil {
-					c.check(frame, from.Frame)
+					c.Check(frame)
 				}
 				return err
 			}
@@ -70,18 +82,14 @@ func Source(src pixlane.Source, opts Options) pixlane.Source {
 	})
 }
 
-type checker struct {
-	Options
-	foundAbove, foundClamped atomic.Bool
-}
-
-func (c *checker) check(frame *pixlane.Input, number int) {
+// Check looks at a frame that has been loaded.
+func (c *Checker) Check(frame *pixlane.Input) {
 	img, kind := frame.Image, frame.Image.Format.Type()
 	if img.Check() != nil || kind != pixel.Uint8 && kind != pixel.Uint16 {
 		return // it is on the device, it is never clamped, or the pipeline will refuse it
 	}
-	where := Finding{Source: frame.Name, Frame: number, Samples: img.Width * img.Height * img.Format.Layout().Colors()}
-	if img.WhiteLevel() < kind.Max() && !c.foundAbove.Load() {
+	where := Finding{Source: frame.Name, Frame: frame.Tag.(media.Origin).Frame, Samples: img.Width * img.Height * img.Format.Layout().Colors()}
+	if c.AboveWhite != nil && img.WhiteLevel() < kind.Max() && !c.foundAbove.Load() {
 		find := aboveWhite[uint16]
 		if kind == pixel.Uint8 {
 			find = aboveWhite[uint8]
@@ -90,7 +98,7 @@ func (c *checker) check(frame *pixlane.Input, number int) {
 			c.AboveWhite(f)
 		}
 	}
-	if c.Subtracts && frame.FlatField != nil && !c.foundClamped.Load() {
+	if c.Clamped != nil && frame.FlatField != nil && !c.foundClamped.Load() {
 		if f := clamped(img, frame.FlatField, where); f.Count > 0 && !c.foundClamped.Swap(true) {
 			c.Clamped(f)
 		}

@@ -11,7 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/calibrate"
+	"github.com/pixlane/pixlane/internal/words"
 	"github.com/pixlane/pixlane/media"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -31,10 +32,10 @@ type Rules struct {
 // A Set is a flat or a dark, for each of its channels. Fill it with either Add or Assign, and then call Find.
 type Set struct {
 	Rules
-	names      []string // empty where a channel has none
-	references []*pixlane.Reference
-	declared   int  // the channels of each file, or 0 if they were assigned
-	anonymous  bool // some file of one channel did not name it
+	names     []string // empty where a channel has none
+	stacks    []*calibrate.Stack
+	declared  int  // the channels of each file, or 0 if they were assigned
+	anonymous bool // some file of one channel did not name it
 
 	// Two channels of one file must not come to the same reference by different ways.
 	path   string
@@ -44,23 +45,19 @@ type Set struct {
 // Len returns the number of channels.
 func (s *Set) Len() int { return len(s.names) }
 
-// Reference returns a channel's frames, or nil if the set has none.
-func (s *Set) Reference(i int) *pixlane.Reference {
-	if s.references == nil {
+// Stack returns a channel's frames, or nil if the set has none.
+func (s *Set) Stack(i int) *calibrate.Stack {
+	if s.stacks == nil {
 		return nil
 	}
-	return s.references[i]
+	return s.stacks[i]
 }
 
 // Free drops the frames. Find still works.
-func (s *Set) Free() { s.references = nil }
+func (s *Set) Free() { s.stacks = nil }
 
 func (s *Set) grow(name string) int {
-	start := pixlane.Mean
-	if s.Median {
-		start = pixlane.Median
-	}
-	s.names, s.references = append(s.names, name), append(s.references, start())
+	s.names, s.stacks = append(s.names, name), append(s.stacks, calibrate.NewStack(s.Median))
 	return s.Len() - 1
 }
 
@@ -73,7 +70,7 @@ func (s *Set) Assign(channel string, frame pixel.Image, from media.Origin) error
 	if i < 0 {
 		i = s.grow(channel)
 	}
-	return s.references[i].Add(frame)
+	return s.stacks[i].Add(frame)
 }
 
 // Add adds a frame to the channel that its file says it belongs to.
@@ -89,7 +86,7 @@ func (s *Set) Add(frame pixel.Image, from media.Origin) error {
 	if err != nil {
 		return err
 	}
-	return s.references[i].Add(frame)
+	return s.stacks[i].Add(frame)
 }
 
 // seen is a frame's origin as the rules see it.
@@ -199,12 +196,7 @@ func (s *Set) list() string {
 // Label is the name of a frame's channel, or else its number.
 func Label(from media.Origin) string { return cmp.Or(from.ChannelName, strconv.Itoa(from.Channel)) }
 
-func count(channels int) string {
-	if channels == 1 {
-		return "1 channel"
-	}
-	return fmt.Sprint(channels, " channels")
-}
+func count(channels int) string { return words.Count(channels, "channel") }
 
 // A Mismatch is a frame for which a set has no channel.
 type Mismatch struct {

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/cmd/pixlane/internal/chart"
+	"github.com/pixlane/pixlane/internal/loading"
+	"github.com/pixlane/pixlane/internal/spotcheck"
+	"github.com/pixlane/pixlane/media"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// loadSteps returns a pipeline of the job's steps alone. What it makes on the device ends with the device.
+func (in *inputs) loadSteps(ctx context.Context, device *pixlane.Device) (pixlane.Pipeline, error) {
+	p, _, err := pixlane.Pipeline{Device: device, Steps: in.job.Steps}.Load(in.loading(ctx, false))
+	if err != nil {
+		return p, err
+	}
+	return p, in.checkRaw()
+}
+
+// addStages adds the stages that the flags ask for, except the correction, which each frame brings with it.
+func (in *inputs) addStages(ctx context.Context, p *pixlane.Pipeline) (err error) {
+	p.Float, p.Region, p.Stats, p.Find = in.correction.Float, in.region, in.stats || in.plot != "", in.find
+	p.Download, p.Scores = in.output != "" && !media.IsVideo(in.output) || in.overlay != "", in.scores != ""
+	p.Depth = depth(in.frames.Info().Largest)
+	if in.balance {
+		p.Balance = &pixlane.BalanceOptions{Bayer: in.settled().Bayer}
+	}
+	if in.plot != "" {
+		p.Histogram = chart.HistogramOptions()
+	}
+	if in.pattern != "" {
+		p.Pattern, err = loading.Pattern(ctx, p.Device, in.patternFiles, in.maskFiles, in.compare)
+	}
+	return err
+}
+
+// depth keeps every core decoding, as far as the frames in flight fit in a modest amount of memory.
+func depth(frame media.Shape) int {
+	const memory = 96 << 20
+	return max(2, min(max(4, runtime.GOMAXPROCS(0)), 16, memory/(frame.Width*frame.Height*frame.Format.Size())))
+}
+
+// source returns the frames, each with the flat field for its channel.
+func (in *inputs) source(ctx context.Context, device *pixlane.Device) (pixlane.Source, error) {
+	checker := &spotcheck.Checker{AboveWhite: func(f spotcheck.AboveWhite) { in.con.note(aboveWhiteNote(f)) }}
+	if in.flats == nil {
+		return checker.Source(in.frames), nil
+	}
+	checker.Clamped = in.flats.Clamped()
+	return checker.Source(pixlane.SourceFunc(func(ctx context.Context, frame *pixlane.Input) (err error) {
+		if err = in.frames.Next(ctx, frame); err == nil {
+			frame.FlatField, err = in.flats.For(frame.Name, frame.Tag.(media.Origin))
+		}
+		return err
+	})), in.flats.Load(ctx, device)
+}
+
+func aboveWhiteNote(f spotcheck.AboveWhite) string {
+	advice := "check --white-level"
+	if f.Shift > 0 {
+		advice = fmt.Sprintf("they seem to be held in the upper bits, which needs --white-level %d", f.White<<f.Shift)
+	}
+	return fmt.Sprintf("%v lie far above the white level %d, up to %d, and count as saturated; %s (only a few frames are checked)",
+		f.Finding, f.White, f.Max, advice)
+}
+
+// makesFloats foretells from the steps' plans whether the last picture is float32, for the names of the outputs.
+func (in *inputs) makesFloats(steps []pixlane.Step) bool {
+	frame, c := in.frames.Info().Largest, in.settled()
+	last := pixlane.Picture{Width: frame.Width, Height: frame.Height, Format: frame.Format, White: in.white}
+	floats := c.Float || c.Transmission
+	if floats {
+		last.Format = last.Format.Layout().With(pixel.Float32)
+	}
+	pictures := map[string]pixlane.Picture{"input": last}
+	for _, step := range steps {
+		// A plan that fails is for the run to report, with its frame.
+		if plan, err := step.Op.Plan(cmp.Or(pictures[step.From], last)); err == nil && plan.Makes != (pixlane.Picture{}) {
+			last, pictures[step.Name], floats = plan.Makes, plan.Makes, plan.Makes.Format.Type() == pixel.Float32
+		}
+	}
+	return floats
+}

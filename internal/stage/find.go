@@ -1,0 +1,55 @@
+package stage
+
+import (
+	"math"
+
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/pose"
+)
+
+// The limits of a pyramid search.
+const (
+	maxAngle = 360
+	maxScale = 10
+)
+
+// Poses holds the angles and scales of a pyramid search.
+type Poses struct{ Angles, Scales pose.Range }
+
+// NewPoses checks what a pixlane.PatternOptions says of the search. It returns nil for an exact one.
+func NewPoses(search, method string, angle, scale pose.Range) (*Poses, error) {
+	ranged := angle != pose.Range{} || scale != pose.Range{}
+	if scale == (pose.Range{}) {
+		scale = pose.Range{Min: 1, Max: 1}
+	}
+	switch {
+	case search != "" && search != "exact" && search != "pyramid":
+		return nil, fault.Invalid("unknown search %q: use exact or pyramid", search)
+	case search == "exact" && ranged:
+		return nil, fault.Invalid("the exact search cannot turn or scale a pattern: use the pyramid search")
+	case search != "pyramid" && !ranged:
+		return nil, nil
+	case method != "" && method != "zncc":
+		return nil, fault.Invalid("the pyramid search, which angles and scales need, scores by zncc and not by %s", method)
+	case !(-maxAngle <= angle.Min && angle.Min <= angle.Max && angle.Max <= min(maxAngle, angle.Min+360)):
+		return nil, fault.Invalid("the angles are %v to %v; they must rise, by at most a whole turn, and lie between %d and %d degrees",
+			angle.Min, angle.Max, -maxAngle, maxAngle)
+	case !(1.0/maxScale <= scale.Min && scale.Min <= scale.Max && scale.Max <= maxScale):
+		return nil, fault.Invalid("the scales are %v to %v; they must rise, and lie between %v and %d, where 1 is the pattern's own size",
+			scale.Min, scale.Max, 1.0/maxScale, maxScale)
+	}
+	return &Poses{angle, scale}, nil
+}
+
+// CheckThreshold refuses a threshold that no score can have.
+func CheckThreshold(threshold float32, sqdiff bool) error {
+	switch {
+	case math.IsNaN(float64(threshold)):
+		return fault.Invalid("the threshold is not a number")
+	case sqdiff && threshold < 0:
+		return fault.Invalid("the threshold is %v, but sqdiff scores are never below 0", threshold)
+	case !sqdiff && (threshold < -1 || threshold > 1):
+		return fault.Invalid("the threshold is %v, but zncc and ncc scores run from -1 to 1", threshold)
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+// Package job reads job files, which list a pipeline's steps and the checks that each frame must pass.
+//
+//	j, err := job.Read("line3.yaml")
+//	…
+//	err = pixlane.Pipeline{Device: device, Steps: j.Steps}.Run(ctx, frames, func(r *pixlane.Result) error {
+//		fmt.Println(r.Name, j.Failed(r))
+//		return nil
+//	})
+//
+// Every error about what a job says wraps [pixlane.ErrInvalid], and names the file and the line.
+package job
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/fault"
+	_ "github.com/pixlane/pixlane/op" // declares the operations
+)
+
+// version is that of the format, which a file gives under the key "pixlane".
+const version = 1
+
+const maxSize = 1 << 20
+
+// A Job is the steps of a pipeline, and checks on their tables. The zero Job has none of either.
+type Job struct {
+	Steps  []pixlane.Step
+	Checks []Check
+}
+
+// Read reads a job file, in YAML or JSON. The names of files in it count from its own folder.
+func Read(path string) (*Job, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	text, err := io.ReadAll(io.LimitReader(f, maxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	return Parse(text, path)
+}
+
+// Parse is [Read] for a file's text. The path may be empty, and then names count from the current folder.
+func Parse(text []byte, path string) (*Job, error) {
+	src := &source{name: path, folder: filepath.Dir(path), numbered: true}
+	if path == "" {
+		src.name = "the job"
+	}
+	if len(text) > maxSize {
+		return nil, fault.New(pixlane.ErrInvalid, "%s is larger than a job can be, which is 1 MiB", src.name)
+	}
+	root, err := src.parse(text)
+	if err != nil {
+		return nil, err
+	}
+	// The version goes first, since it explains whatever else is unknown.
+	if err := checkVersion(root.get("pixlane")); err != nil {
+		return nil, err
+	}
+	if err := root.allow("a job", []string{"pixlane", "steps", "checks"}); err != nil {
+		return nil, err
+	}
+	if root.get("steps") == nil {
+		return nil, root.errorf("a job needs a list of steps")
+	}
+	j := new(Job)
+	if err := root.each("steps", j.addStep); err != nil {
+		return nil, err
+	}
+	if err := root.each("checks", j.addCheck); err != nil {
+		return nil, err
+	}
+	return j, nil
+}
+
+func checkVersion(n *node) error {
+	if n == nil {
+		return nil
+	}
+	word, _ := n.written().(declare.Word)
+	switch v, err := strconv.ParseFloat(string(word), 64); {
+	case err == nil && v > version:
+		return n.errorf("the job has version %s of the format, and this pixlane reads up to version %d; it needs a newer pixlane", word, version)
+	case err != nil || v != version:
+		return n.errorf("the key pixlane gives the format's version, and must be %d", version)
+	}
+	return nil
+}
+
+// AddStep adds a step that is written on one line: "blur sigma=2", or as in a file, "{op: blur, sigma: 2}".
+// A value with spaces goes in quotes. Names of files count from the current folder.
+func (j *Job) AddStep(line string) error { return addLine(line, "op", j.addStep) }
+
+// AddCheck is [Job.AddStep] for a check: "plate.count min=1 max=1".
+func (j *Job) AddCheck(line string) error { return addLine(line, "value", j.addCheck) }
+
+func addLine(line, firstKey string, add func(*node) error) error {
+	n, err := (&source{name: strconv.Quote(line), folder: "."}).parseLine(line, firstKey)
+	if err != nil {
+		return err
+	}
+	return add(n)
+}

@@ -1,0 +1,134 @@
+package job
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/fault"
+	"github.com/pixlane/pixlane/internal/words"
+)
+
+// A node is a part of a job as it was written, and where.
+type node struct {
+	*source
+	line int
+	// value is nil, a declare.Word, a quoted string, a []*node or a []member.
+	value any
+}
+
+// A member is a key and its value. The node's line is the key's.
+type member struct {
+	key string
+	node
+}
+
+func (n *node) errorf(format string, args ...any) error {
+	place := n.name
+	if n.numbered {
+		place = fmt.Sprint(place, ":", n.line)
+	}
+	return fault.New(pixlane.ErrInvalid, "%s: %s", place, fmt.Sprintf(format, args...))
+}
+
+// blame gives an error, if there is one, the node's place.
+func (n *node) blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return n.errorf("%v", err)
+}
+
+// get returns nil for a key that is missing or has no value.
+func (n *node) get(key string) *node {
+	members, _ := n.value.([]member)
+	if i := slices.IndexFunc(members, func(m member) bool { return m.key == key }); i >= 0 && members[i].value != nil {
+		return &members[i].node
+	}
+	return nil
+}
+
+// allow refuses all but a mapping with some of the keys.
+func (n *node) allow(what string, keys []string) error {
+	members, ok := n.value.([]member)
+	if !ok {
+		return n.errorf("%s is written as keys with values, and has %s", what, words.Either(keys))
+	}
+	for _, m := range members {
+		if !slices.Contains(keys, m.key) {
+			return m.errorf("%s has no key %q; %s", what, m.key, words.Suggest(m.key, keys))
+		}
+	}
+	return nil
+}
+
+// each visits the items of the list under a key.
+func (n *node) each(key string, visit func(*node) error) error {
+	list := n.get(key)
+	if list == nil {
+		return nil
+	}
+	items, ok := list.value.([]*node)
+	if !ok {
+		return list.errorf("%s must be a list, with a dash before each item", key)
+	}
+	for _, item := range items {
+		if err := visit(item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// nested stands for a value that no option takes.
+type nested string
+
+// written returns the value for [declare.Option.Set].
+func (n *node) written() any {
+	items, ok := n.value.([]*node)
+	if !ok {
+		return n.scalar()
+	}
+	list := make([]any, len(items))
+	for i, item := range items {
+		list[i] = item.scalar()
+	}
+	return list
+}
+
+func (n *node) scalar() any {
+	switch n.value.(type) {
+	case nil:
+		return nested("null")
+	case []*node:
+		return nested("[…]")
+	case []member:
+		return nested("{…}")
+	}
+	return n.value
+}
+
+// fill sets the fields of the struct that to points to, for the options that the node has.
+func (n *node) fill(to any, options []declare.Option) error {
+	for _, o := range options {
+		if given := n.get(o.Name); given != nil {
+			field := reflect.ValueOf(to).Elem().FieldByName(o.Field)
+			if err := o.Set(field, given.written()); err != nil {
+				return given.blame(err)
+			}
+			if o.File {
+				n.locate(field)
+			}
+		}
+	}
+	return nil
+}
+
+func names(options []declare.Option) (names []string) {
+	for _, o := range options {
+		names = append(names, o.Name)
+	}
+	return names
+}

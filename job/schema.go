@@ -1,0 +1,94 @@
+package job
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+
+	"github.com/pixlane/pixlane/internal/declare"
+)
+
+type object = map[string]any
+
+// Schema returns the JSON Schema of job files, with which an editor completes and checks them.
+func Schema() []byte {
+	var byOp []object
+	for _, name := range declare.Names() {
+		op := declare.Named(name)
+		step := mappingSchema(slices.Concat(sharedOptions(op), op.Options))
+		step["description"] = op.Summary
+		byOp = append(byOp, object{"if": object{"properties": object{"op": object{"const": name}}, "required": []string{"op"}}, "then": step})
+	}
+	check := mappingSchema(checkOptions)
+	check["anyOf"] = []object{{"required": []string{"min"}}, {"required": []string{"max"}}}
+	text, _ := json.MarshalIndent(object{ // it holds only finite numbers
+		"$schema": "http://json-schema.org/draft-07/schema#", "title": "A pixlane job",
+		"type": "object", "required": []string{"steps"}, "additionalProperties": false,
+		"properties": object{
+			"pixlane": object{"description": "the format's version", "const": version},
+			"steps": object{"type": "array", "items": object{
+				"type": "object", "required": []string{"op"}, "properties": object{"op": object{"enum": declare.Names()}}, "allOf": byOp,
+			}},
+			"checks": object{"type": "array", "items": check},
+		},
+	}, "", "  ")
+	return append(text, '\n')
+}
+
+func mappingSchema(options []declare.Option) object {
+	properties, required := object{}, []string{}
+	for _, o := range options {
+		value := valueSchema(o)
+		if value["description"] = o.Help; o.Default != "" {
+			value["default"] = literal(o, o.Default)
+		}
+		if properties[o.Name] = value; o.Required {
+			required = append(required, o.Name)
+		}
+	}
+	return object{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
+}
+
+func literal(o declare.Option, text string) any {
+	if o.Kind == declare.Text {
+		return text
+	}
+	return json.Number(text)
+}
+
+func valueSchema(o declare.Option) object {
+	if len(o.Choices) > 0 {
+		var choices []any
+		for _, choice := range o.Choices {
+			choices = append(choices, literal(o, choice))
+		}
+		return object{"enum": choices}
+	}
+	number, text := object{"type": "number"}, object{"type": "string", "minLength": 1}
+	if !math.IsInf(o.Min, 0) {
+		number["minimum"] = o.Min
+	}
+	if !math.IsInf(o.Max, 0) {
+		number["maximum"] = o.Max
+	}
+	list := func(n int, item object) object {
+		return object{"type": "array", "items": item, "minItems": n, "maxItems": n}
+	}
+	switch o.Kind {
+	case declare.Bool:
+		return object{"type": "boolean"}
+	case declare.Int:
+		number["type"] = "integer"
+	case declare.Text:
+		return text
+	case declare.Texts:
+		return object{"anyOf": []object{text, {"type": "array", "items": text}}}
+	case declare.Range:
+		return object{"anyOf": []object{list(2, number), number}}
+	case declare.Pair:
+		return list(2, number)
+	case declare.Region:
+		return list(4, object{"type": "integer", "minimum": 0})
+	}
+	return number
+}

@@ -1,0 +1,101 @@
+package job
+
+import (
+	"cmp"
+	"image"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/words"
+)
+
+// stepKeys are those that any step has.
+type stepKeys struct {
+	Op     string          `help:"what the step does" required:""`
+	Name   string          `help:"what checks, results and later steps call it; the default is its op"`
+	From   string          `help:"the step whose picture it reads, or input; the default is the latest picture"`
+	Region image.Rectangle `help:"the part of the picture that it reads"`
+}
+
+var stepOptions = declare.Options[stepKeys]()
+
+// sharedOptions returns those of stepOptions that an operation has not taken for itself.
+func sharedOptions(op *declare.Op) []declare.Option {
+	return slices.DeleteFunc(slices.Clone(stepOptions), func(o declare.Option) bool { return op.Option(o.Name) != nil })
+}
+
+const input = "input"
+
+// goodName keeps a name from being taken for a formula where it heads a column of CSV.
+var goodName = regexp.MustCompile(`^[\pL\pN_]\PC*$`)
+
+func (j *Job) addStep(n *node) error {
+	op, err := opOf(n)
+	if err != nil {
+		return err
+	}
+	var keys stepKeys
+	shared, operation := sharedOptions(op), reflect.New(op.Type)
+	if err := n.allow(op.Name, slices.Concat(names(op.Options), names(shared))); err != nil {
+		return err
+	}
+	if err := cmp.Or(n.fill(&keys, shared), n.fill(operation.Interface(), op.Options)); err != nil {
+		return err
+	}
+	if err := declare.Complete(operation.Interface()); err != nil {
+		return n.blame(err)
+	}
+
+	name, named := cmp.Or(keys.Name, op.Name), cmp.Or(n.get("name"), n)
+	switch pictures := append(j.stepsThat(func(op *declare.Op) bool { return op.Picture }), input); {
+	case !goodName.MatchString(name):
+		return named.errorf("the name %q must start with a letter, a digit or _, and be one line", name)
+	case name == input:
+		return named.errorf("the name input stands for the frame as it was read; choose another")
+	case j.step(name) != nil:
+		return named.errorf("an earlier step is called %s too; give this one a name of its own", name)
+	case keys.From == "" || slices.Contains(pictures, keys.From):
+	case j.step(keys.From) != nil:
+		return n.get("from").errorf("the step %s makes no picture to read; use %s", keys.From, words.Either(pictures))
+	default:
+		return n.get("from").errorf("no earlier step is called %q; %s", keys.From, words.Suggest(keys.From, pictures))
+	}
+	j.Steps = append(j.Steps, pixlane.Step{Name: name, Op: operation.Elem().Interface().(pixlane.Operation), From: keys.From, Region: keys.Region})
+	return nil
+}
+
+func opOf(step *node) (*declare.Op, error) {
+	var keys stepKeys
+	if err := step.fill(&keys, stepOptions[:1]); err != nil {
+		return nil, err
+	}
+	if keys.Op == "" {
+		return nil, step.errorf("a step needs the key op, as in {op: stats}; it is one of %s", words.Either(declare.Names()))
+	}
+	op := declare.Named(keys.Op)
+	if op == nil {
+		return nil, step.get("op").errorf("there is no op %q; %s", keys.Op, words.Suggest(keys.Op, declare.Names()))
+	}
+	return op, nil
+}
+
+// step returns nil if no step has the name.
+func (j *Job) step(name string) *pixlane.Step {
+	if i := slices.IndexFunc(j.Steps, func(s pixlane.Step) bool { return s.Name == name }); i >= 0 {
+		return &j.Steps[i]
+	}
+	return nil
+}
+
+// stepsThat names the steps that make something. A program's own declare nothing, so they may make anything.
+func (j *Job) stepsThat(makes func(*declare.Op) bool) (names []string) {
+	for _, step := range j.Steps {
+		if op := declare.Of(step.Op); op == nil || makes(op) {
+			names = append(names, step.Name)
+		}
+	}
+	return names
+}

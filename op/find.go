@@ -1,0 +1,61 @@
+package op
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/loading"
+	"github.com/pixlane/pixlane/internal/pose"
+	"github.com/pixlane/pixlane/internal/stage"
+)
+
+// Find looks for a pattern from a file, as [pixlane.Pattern.Find] does. Its table is a []pixlane.Match.
+// For a pattern that a program holds, there is [pixlane.Pattern.Operation].
+type Find struct {
+	Pattern    string         `help:"the image to look for" file:"" required:""`
+	Mask       string         `help:"an image that is not black where the pattern counts; the default is the pattern's alpha" file:""`
+	Method     pixlane.Method `help:"how places are scored" choices:"zncc ncc sqdiff" default:"zncc"`
+	Gray       bool           `help:"compare brightness only, which is faster"`
+	Angle      pixlane.Range  `help:"how far parts may be turned, in degrees counter-clockwise" min:"-360" max:"360"`
+	Scale      pixlane.Range  `help:"how large parts may be, where 1 is the pattern's size" min:"0.1" max:"10"`
+	Search     pixlane.Search `help:"how to search; the default is exact, or pyramid with an angle or a scale" choices:"exact pyramid"`
+	Threshold  *float64       `help:"the worst score that counts; the default is 0.8, and for sqdiff only the best place"`
+	MaxOverlap *float64       `help:"the share of a better match that one may cover" min:"0" max:"1" default:"0.25"`
+	MaxMatches int            `help:"the most matches in a frame" min:"1" default:"100"`
+}
+
+func init() {
+	declare.Table[Find, pixlane.Match]("Finds a pattern, best match first.", func(f Find) error {
+		_, err := stage.NewPoses(string(f.Search), string(f.Method), pose.Range(f.Angle), pose.Range(f.Scale))
+		if f.Threshold != nil {
+			err = cmp.Or(err, stage.CheckThreshold(float32(*f.Threshold), f.Method == pixlane.SqDiff))
+		}
+		return err
+	})
+}
+
+// Plan fails, since the operation must be loaded first.
+func (f Find) Plan(pixlane.Picture) (pixlane.Plan, error) { return pixlane.Plan{}, errNotLoaded }
+
+// Load implements [pixlane.Loader].
+func (f Find) Load(ctx context.Context, d *pixlane.Device) (pixlane.Operation, func(), error) {
+	if err := declare.Complete(&f); err != nil {
+		return nil, nil, err
+	}
+	image, imageErr := loading.From(ctx).Files(ctx, "pattern", false, f.Pattern)
+	mask, maskErr := loading.From(ctx).Files(ctx, "mask", false, f.Mask)
+	if err := cmp.Or(imageErr, maskErr); err != nil {
+		return nil, nil, err
+	}
+	pattern, err := loading.Pattern(ctx, d, image, mask, pixlane.PatternOptions{Method: f.Method, Gray: f.Gray, Angle: f.Angle, Scale: f.Scale, Search: f.Search})
+	if err != nil {
+		return nil, nil, err
+	}
+	op, err := pattern.Operation(pixlane.FindOptions{Threshold: f.Threshold, MaxOverlap: f.MaxOverlap, MaxMatches: f.MaxMatches})
+	if err != nil {
+		return nil, nil, cmp.Or(err, pattern.Close())
+	}
+	return op, func() { pattern.Close() }, nil
+}
