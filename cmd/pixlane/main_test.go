@@ -177,13 +177,7 @@ type result struct {
 	Source, Format       string
 	Channels             []channel
 	Matches              []match
-	Time                 measured
 }
-
-// A measured number differs from run to run, so it is read and not kept.
-type measured struct{}
-
-func (measured) UnmarshalJSON(text []byte) error { return json.Unmarshal(text, new(float64)) }
 
 type channel struct {
 	Name                        string
@@ -204,11 +198,14 @@ func (s *shell) results(line string) []result {
 func (s *shell) parse(lines string) (results []result) {
 	s.Helper()
 	for line := range strings.Lines(lines) {
-		var r result
+		var r struct {
+			result
+			Time float64 // a stream's differs from run to run
+		}
 		decoder := json.NewDecoder(strings.NewReader(line))
 		decoder.DisallowUnknownFields()
 		s.must(decoder.Decode(&r))
-		results = append(results, r)
+		results = append(results, r.result)
 	}
 	return results
 }

@@ -1,13 +1,11 @@
 package tiff
 
-import "github.com/pixlane/pixlane/pixel"
-
 // Labelled returns the metadata for each page of a plain ImageJ stack whose pages have labels, and whose description
 // ends with some more lines of key=value.
 func Labelled(labels []string, lines string) []Meta {
 	a := &axes{
 		series:   series{grid: newGrid("CZT", len(labels), 1, 1), names: labels}, // only channels have labels
-		describe: func(part box, _ pixel.Image) string { return describeImageJ(part.pages(), lines) },
+		describe: func(part box) string { return describeImageJ(part.pages(), lines) },
 	}
 	metas := make([]Meta, len(labels))
 	for i := range metas {
