@@ -85,7 +85,7 @@ func TestLabVIEWPageHasEveryNode(t *testing.T) {
 		"int *": "I32*", "long long *": "I64*", "double *": "DBL*", "pxl_handle *": "U64*",
 		"const char *": "Str", "char *": "Str", "const void *": "Ptr", "void *": "Ptr", "void **": "Ptr*",
 	}
-	page := read(t, "../../docs/labview.md")
+	page := read(t, "../../docs/labview-nodes.md")
 	for name, parameters := range functions(t) {
 		var cells []string
 		for i, parameter := range parameters {
@@ -103,7 +103,7 @@ func TestLabVIEWPageHasEveryNode(t *testing.T) {
 			cells = []string{"none"}
 		}
 		if row := fmt.Sprintf("| `%s` | %s |", name, strings.Join(cells, ", ")); !strings.Contains(page, row) {
-			t.Errorf("docs/labview.md lacks the row\n%s", row)
+			t.Errorf("docs/labview-nodes.md lacks the row\n%s", row)
 		}
 	}
 }

@@ -27,34 +27,25 @@ func (d *device) properties() values {
 	return values{"name": info.Name, "model": info.Model, "kernels": info.Kernels, "fallback": fallback}
 }
 
-//export goGPUCount
-func goGPUCount(count address) C.int {
-	return call("pxl_gpu_count", func() {
-		n := result[C.int]("count", count)
-		*n = 0
-		*n = C.int(len(must(pixlane.Devices())))
-	})
+func pxlGpuCount(count address) {
+	n := result[C.int]("count", count)
+	*n = 0
+	*n = C.int(len(must(pixlane.Devices())))
 }
 
-//export goGPUModel
-func goGPUModel(index int, text address, length int) C.int {
-	return call("pxl_gpu_model", func() {
-		gpus := must(pixlane.Devices())
-		if index < 0 || index >= len(gpus) {
-			fail(C.PXL_UNAVAILABLE, "there is no GPU %d: they are numbered from 0, and this machine has %d", index, len(gpus))
-		}
-		putText(text, length, gpus[index].Model)
-	})
+func pxlGpuModel(index int, text address, length int) {
+	gpus := must(pixlane.Devices())
+	if index < 0 || index >= len(gpus) {
+		fail(C.PXL_UNAVAILABLE, "there is no GPU %d: they are numbered from 0, and this machine has %d", index, len(gpus))
+	}
+	putText(text, length, gpus[index].Model)
 }
 
-//export goDeviceOpen
-func goDeviceOpen(name address, opts handle, out address) C.int {
-	return create("pxl_device_open", "device", out, func() (object, handle) {
-		o := optionsFor(opts, "shared_context", "kernels", "threads")
-		return &device{must(pixlane.Open(pixlane.Options{
-			Device: getText("name", name), SharedContext: o.flag("shared_context"), Kernels: o.text("kernels"), Threads: o.whole("threads", 4096),
-		})), newJobs()}, 0
-	})
+func pxlDeviceOpen(name address, opts handle) (object, handle) {
+	o := optionsFor(opts, "shared_context", "kernels", "threads")
+	return &device{must(pixlane.Open(pixlane.Options{
+		Device: getText("name", name), SharedContext: o.flag("shared_context"), Kernels: o.text("kernels"), Threads: o.whole("threads", 4096),
+	})), newJobs()}, 0
 }
 
 type pin struct {
@@ -69,13 +60,10 @@ func (p *pin) Close() error {
 	return p.Pin.Close()
 }
 
-//export goPin
-func goPin(h handle, memory address, length int, out address) C.int {
-	return create("pxl_pin", "pin", out, func() (object, handle) {
-		d := get[*device]("device", h)
-		if length < 1 {
-			fail(C.PXL_INVALID, "the length is %d, so there is nothing to pin", length)
-		}
-		return &pin{must(d.Pin(vet("memory", memory, length, reading))), d.jobs}, h
-	})
+func pxlPin(h handle, memory address, length int) (object, handle) {
+	d := get[*device]("device", h)
+	if length < 1 {
+		fail(C.PXL_INVALID, "the length is %d, so there is nothing to pin", length)
+	}
+	return &pin{must(d.Pin(vet("memory", memory, length, reading))), d.jobs}, h
 }

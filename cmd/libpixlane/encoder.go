@@ -61,77 +61,59 @@ func duration(name string, seconds float64) time.Duration {
 	return time.Duration(math.Round(seconds * float64(time.Second)))
 }
 
-//export goEncoderCreate
-func goEncoderCreate(h handle, width, height int, opts handle, out address) C.int {
-	return create("pxl_encoder_create", "encoder", out, func() (object, handle) {
-		e := &encoder{blame: C.PXL_UNAVAILABLE, packets: newPackets()}
-		stream, err := video.NewEncoder(get[*device]("device", h).Device, width, height, e.options(opts), e.packets.put)
-		check(blame(e.blame, err))
-		e.name, e.encode, e.dropped, e.requestKey = stream.Name(), stream.Encode, stream.Dropped, stream.RequestKey
-		e.finish = sync.OnceValue(func() error {
-			defer e.packets.end()
-			return stream.Close()
-		})
-		return e, h
+func pxlEncoderCreate(h handle, width, height int, opts handle) (object, handle) {
+	e := &encoder{blame: C.PXL_UNAVAILABLE, packets: newPackets()}
+	stream, err := video.NewEncoder(get[*device]("device", h).Device, width, height, e.options(opts), e.packets.put)
+	check(blame(e.blame, err))
+	e.name, e.encode, e.dropped, e.requestKey = stream.Name(), stream.Encode, stream.Dropped, stream.RequestKey
+	e.finish = sync.OnceValue(func() error {
+		defer e.packets.end()
+		return stream.Close()
 	})
+	return e, h
 }
 
-//export goEncoderCreateMP4
-func goEncoderCreateMP4(h handle, path address, width, height int, opts handle, out address) C.int {
-	return create("pxl_encoder_create_mp4", "encoder", out, func() (object, handle) {
-		d, name, e := get[*device]("device", h), getText("path", path), &encoder{blame: C.PXL_FILE}
-		file, err := video.Create(d.Device, name, width, height, e.options(opts))
-		check(blame(e.blame, err))
-		e.name, e.dropped, e.finish = file.Encoder(), file.Dropped, sync.OnceValue(file.Close)
-		// The first frame replaces the file, which may have been opened as a source by then.
-		spare := sync.OnceFunc(func() { spareInputs(name) })
-		e.encode = func(f *pixlane.Frame, t time.Duration) error {
-			spare()
-			return file.Write(f, t)
+func pxlEncoderCreateMp4(h handle, path address, width, height int, opts handle) (object, handle) {
+	d, name, e := get[*device]("device", h), getText("path", path), &encoder{blame: C.PXL_FILE}
+	file, err := video.Create(d.Device, name, width, height, e.options(opts))
+	check(blame(e.blame, err))
+	e.name, e.dropped, e.finish = file.Encoder(), file.Dropped, sync.OnceValue(file.Close)
+	// The first frame replaces the file, which may have been opened as a source by then.
+	spare := sync.OnceFunc(func() { spareInputs(name) })
+	e.encode = func(f *pixlane.Frame, t time.Duration) error {
+		spare()
+		return file.Write(f, t)
+	}
+	return e, h
+}
+
+func pxlEncode(h, src handle, seconds float64) {
+	e, f, t := get[*encoder]("encoder", h), use("frame", src), duration("time", seconds)
+	if e.packets != nil {
+		e.packets.checkRoom()
+	}
+	check(blame(e.blame, e.encode(f.Frame, t)))
+}
+
+func pxlEncoderFetch(h handle, wait float64, data address, length int, sizeAt, timeAt, keyAt address) {
+	e := get[*encoder]("encoder", h)
+	size, seconds, key := result[int]("size", sizeAt), result[float64]("time", timeAt), result[C.int]("key", keyAt)
+	*size, *seconds, *key = 0, 0, 0
+	vet("data", data, 1, writing)
+	e.needStream()
+	e.packets.take(duration("wait", wait), func(p video.Packet) {
+		*size = len(p.Data)
+		copy(results[byte]("data", data, length, len(p.Data)), p.Data)
+		if *seconds = p.Time.Seconds(); p.Key {
+			*key = 1
 		}
-		return e, h
 	})
 }
 
-//export goEncode
-func goEncode(h, src handle, seconds float64) C.int {
-	return call("pxl_encode", func() {
-		e, f, t := get[*encoder]("encoder", h), use("frame", src), duration("time", seconds)
-		if e.packets != nil {
-			e.packets.checkRoom()
-		}
-		check(blame(e.blame, e.encode(f.Frame, t)))
-	})
+func pxlEncoderRequestKey(h handle) {
+	e := get[*encoder]("encoder", h)
+	e.needStream()
+	e.requestKey()
 }
 
-//export goEncoderFetch
-func goEncoderFetch(h handle, wait float64, data address, length int, sizeAt, timeAt, keyAt address) C.int {
-	return call("pxl_encoder_fetch", func() {
-		e := get[*encoder]("encoder", h)
-		size, seconds, key := result[int]("size", sizeAt), result[float64]("time", timeAt), result[C.int]("key", keyAt)
-		*size, *seconds, *key = 0, 0, 0
-		vet("data", data, 1, writing)
-		e.needStream()
-		e.packets.take(duration("wait", wait), func(p video.Packet) {
-			*size = len(p.Data)
-			copy(results[byte]("data", data, length, len(p.Data)), p.Data)
-			if *seconds = p.Time.Seconds(); p.Key {
-				*key = 1
-			}
-		})
-	})
-}
-
-//export goEncoderRequestKey
-func goEncoderRequestKey(h handle) C.int {
-	return call("pxl_encoder_request_key", func() {
-		e := get[*encoder]("encoder", h)
-		e.needStream()
-		e.requestKey()
-	})
-}
-
-//export goEncoderFinish
-func goEncoderFinish(h handle) C.int {
-	return call("pxl_encoder_finish", func() { check(get[*encoder]("encoder", h).Close()) })
-}
+func pxlEncoderFinish(h handle) { check(get[*encoder]("encoder", h).Close()) }

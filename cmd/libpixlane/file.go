@@ -28,28 +28,19 @@ func readPage(path string, index int) pixel.Image {
 	return img
 }
 
-//export goPageCount
-func goPageCount(path, count address) C.int {
-	return call("pxl_page_count", func() {
-		n := result[C.int]("count", count)
-		*n = 0
-		pages, err := recentStacks.Len(getText("path", path))
-		checkFile(err)
-		*n = C.int(pages)
-	})
+func pxlPageCount(path, count address) {
+	n := result[C.int]("count", count)
+	*n = 0
+	pages, err := recentStacks.Len(getText("path", path))
+	checkFile(err)
+	*n = C.int(pages)
 }
 
-//export goFrameRead
-func goFrameRead(h handle, path address, page int, out address) C.int {
-	return create("pxl_frame_read", "frame", out, func() (object, handle) {
-		return &frame{Frame: must(get[*device]("device", h).Upload(readPage(getText("path", path), page))), device: h}, h
-	})
+func pxlFrameRead(h handle, path address, page int) (object, handle) {
+	return &frame{Frame: must(get[*device]("device", h).Upload(readPage(getText("path", path), page))), device: h}, h
 }
 
-//export goFrameWrite
-func goFrameWrite(h handle, path address) C.int {
-	return call("pxl_frame_write", func() {
-		f := use("frame", h)
-		checkFile(imageio.WriteFile(getText("path", path), must(f.Image())))
-	})
+func pxlFrameWrite(h handle, path address) {
+	f := use("frame", h)
+	checkFile(imageio.WriteFile(getText("path", path), must(f.Image())))
 }

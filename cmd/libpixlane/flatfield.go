@@ -19,35 +19,29 @@ func (*calibration) kind() kind { return calibrationKind }
 
 func (*calibration) Close() error { return nil }
 
-//export goCalibrationCreate
-func goCalibrationCreate(opts handle, out address) C.int {
-	return create("pxl_calibration_create", "calibration", out, func() (object, handle) {
-		o := optionsFor(opts, "median", "bayer", "offset", "transmission", "repair")
-		return &calibration{median: o.flag("median"), Calibration: pixlane.Calibration{
-			Bayer: pixlane.Bayer(o.text("bayer")), Offset: o.number("offset"), Transmission: o.flag("transmission"), Repair: o.flag("repair"),
-		}}, 0
-	})
+func pxlCalibrationCreate(opts handle) (object, handle) {
+	o := optionsFor(opts, "median", "bayer", "offset", "transmission", "repair")
+	return &calibration{median: o.flag("median"), Calibration: pixlane.Calibration{
+		Bayer: pixlane.Bayer(o.text("bayer")), Offset: o.number("offset"), Transmission: o.flag("transmission"), Repair: o.flag("repair"),
+	}}, 0
 }
 
-//export goCalibrationAdd
-func goCalibrationAdd(h handle, role int, f handle) C.int {
-	return call("pxl_calibration_add", func() {
-		c, img := get[*calibration]("calibration", h), must(use("frame", f).Image())
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		switch reference := map[int]**pixlane.Reference{C.PXL_FLAT: &c.Flat, C.PXL_DARK: &c.Dark, C.PXL_FLAT_DARK: &c.FlatDark}[role]; {
-		case role == C.PXL_BAD_PIXELS:
-			c.BadPixels = img
-		case reference == nil:
-			fail(C.PXL_INVALID, "unknown role %d: use PXL_FLAT, PXL_DARK, PXL_FLAT_DARK or PXL_BAD_PIXELS", role)
-		case *reference != nil:
-			check((*reference).Add(img))
-		case c.median:
-			*reference = pixlane.Median(img)
-		default:
-			*reference = pixlane.Mean(img)
-		}
-	})
+func pxlCalibrationAdd(h handle, role int, f handle) {
+	c, img := get[*calibration]("calibration", h), must(use("frame", f).Image())
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch reference := map[int]**pixlane.Reference{C.PXL_FLAT: &c.Flat, C.PXL_DARK: &c.Dark, C.PXL_FLAT_DARK: &c.FlatDark}[role]; {
+	case role == C.PXL_BAD_PIXELS:
+		c.BadPixels = img
+	case reference == nil:
+		fail(C.PXL_INVALID, "unknown role %d: use PXL_FLAT, PXL_DARK, PXL_FLAT_DARK or PXL_BAD_PIXELS", role)
+	case *reference != nil:
+		check((*reference).Add(img))
+	case c.median:
+		*reference = pixlane.Median(img)
+	default:
+		*reference = pixlane.Mean(img)
+	}
 }
 
 type flatField struct {
@@ -64,49 +58,29 @@ func (ff *flatField) Close() error {
 
 func (ff *flatField) properties() values { return values{"bad_samples": float64(ff.BadSamples())} }
 
-//export goFlatFieldCreate
-func goFlatFieldCreate(h, from handle, out address) C.int {
-	return create("pxl_flatfield_create", "flatfield", out, func() (object, handle) {
-		d, c := get[*device]("device", h), get[*calibration]("calibration", from)
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		return &flatField{must(d.NewFlatField(c.Calibration)), d.jobs}, h
-	})
+func pxlFlatfieldCreate(h, from handle) (object, handle) {
+	d, c := get[*device]("device", h), get[*calibration]("calibration", from)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return &flatField{must(d.NewFlatField(c.Calibration)), d.jobs}, h
 }
 
-//export goCorrect
-func goCorrect(h, dst, src handle) C.int {
-	return call("pxl_correct", func() {
-		check(get[*flatField]("flatfield", h).Correct(use("dst", dst).Frame, use("src", src).Frame))
-	})
+func pxlCorrect(h, dst, src handle) {
+	check(get[*flatField]("flatfield", h).Correct(use("dst", dst).Frame, use("src", src).Frame))
 }
 
-//export goCorrectHost
-func goCorrectHost(h handle,
-	dst address, dstLength, dstWidth, dstHeight, dstStride, dstFormat int,
-	src address, srcLength, srcWidth, srcHeight, srcStride, srcFormat int, white float64,
-) C.int {
-	return call("pxl_correct_host", func() {
-		get[*flatField]("flatfield", h).correct(buffer{dst, dstLength, dstWidth, dstHeight, dstStride, dstFormat},
-			buffer{src, srcLength, srcWidth, srcHeight, srcStride, srcFormat}, white)
-	})
+func pxlCorrectHost(h handle, dst, src buffer, white float64) {
+	get[*flatField]("flatfield", h).correct(dst, src, white)
 }
 
 func (ff *flatField) correct(dst, src buffer, white float64) {
 	check(ff.CorrectImage(dst.image("dst", 0, writing), src.image("src", white, reading)))
 }
 
-//export goCorrectSubmit
-func goCorrectSubmit(h handle,
-	dst address, dstLength, dstWidth, dstHeight, dstStride, dstFormat int,
-	src address, srcLength, srcWidth, srcHeight, srcStride, srcFormat int, white float64, out address,
-) C.int {
-	return create("pxl_correct_submit", "job", out, func() (object, handle) {
-		ff := get[*flatField]("flatfield", h)
-		to, from := buffer{dst, dstLength, dstWidth, dstHeight, dstStride, dstFormat}, buffer{src, srcLength, srcWidth, srcHeight, srcStride, srcFormat}
-		// Bad buffers are refused now, and looked at again when the job has its turn.
-		to.image("dst", 0, writing)
-		from.image("src", white, reading)
-		return ff.jobs.start(func() { ff.correct(to, from, white) }), 0
-	})
+func pxlCorrectSubmit(h handle, dst, src buffer, white float64) (object, handle) {
+	ff := get[*flatField]("flatfield", h)
+	// Bad buffers are refused now, and looked at again when the job has its turn.
+	dst.image("dst", 0, writing)
+	src.image("src", white, reading)
+	return ff.jobs.start(func() { ff.correct(dst, src, white) }), 0
 }

@@ -36,57 +36,39 @@ func use(name string, h handle) *frame {
 	return f
 }
 
-//export goFrameCreate
-func goFrameCreate(h handle, width, height, format int, out address) C.int {
-	return create("pxl_frame_create", "frame", out, func() (object, handle) {
-		return &frame{Frame: must(get[*device]("device", h).NewFrame(width, height, formatOf(format))), device: h}, h
-	})
+func pxlFrameCreate(h handle, width, height, format int) (object, handle) {
+	return &frame{Frame: must(get[*device]("device", h).NewFrame(width, height, formatOf(format))), device: h}, h
 }
 
-//export goFrameUpload
-func goFrameUpload(h handle, pixels address, length, width, height, stride, format int, white float64) C.int {
-	return call("pxl_frame_upload", func() {
-		check(use("frame", h).Upload(buffer{pixels, length, width, height, stride, format}.image("pixels", white, reading)))
-	})
+func pxlFrameUpload(h handle, pixels buffer, white float64) {
+	check(use("frame", h).Upload(pixels.image("pixels", white, reading)))
 }
 
-//export goFrameDownload
-func goFrameDownload(h handle, pixels address, length, width, height, stride, format int) C.int {
-	return call("pxl_frame_download", func() {
-		check(use("frame", h).Download(buffer{pixels, length, width, height, stride, format}.image("pixels", 0, writing)))
-	})
+func pxlFrameDownload(h handle, pixels buffer) {
+	check(use("frame", h).Download(pixels.image("pixels", 0, writing)))
 }
 
-//export goFrameCopy
-func goFrameCopy(dst, src handle) C.int {
-	return call("pxl_frame_copy", func() { check(pixlane.Copy(use("dst", dst).Frame, use("src", src).Frame)) })
+func pxlFrameCopy(dst, src handle) { check(pixlane.Copy(use("dst", dst).Frame, use("src", src).Frame)) }
+
+func pxlFrameRegion(h handle, x, y, width, height int) (object, handle) {
+	region := *use("frame", h)
+	check(pixel.CheckSize(width, height, region.Format()))
+	region.Frame = must(region.Region(image.Rect(x, y, x+width, y+height)))
+	return &region, h
 }
 
-//export goFrameRegion
-func goFrameRegion(h handle, x, y, width, height int, out address) C.int {
-	return create("pxl_frame_region", "region", out, func() (object, handle) {
-		region := *use("frame", h)
-		check(pixel.CheckSize(width, height, region.Format()))
-		region.Frame = must(region.Region(image.Rect(x, y, x+width, y+height)))
-		return &region, h
-	})
-}
-
-//export goFrameWrap
-func goFrameWrap(h handle, pixels address, length, width, height, stride, format int, white float64, stream, out address) C.int {
-	return create("pxl_frame_wrap", "frame", out, func() (object, handle) {
-		d, f := get[*device]("device", h), &frame{device: h}
-		b, m := buffer{pixels, length, width, height, stride, format}, pixlane.Memory{Stream: uintptr(stream)}
-		switch {
-		case d.Info().Name != "cpu":
-			m.Image, _ = b.shape("pixels", white)
-			m.Pointer = uintptr(pixels) + uintptr(max(0, -stride)*(height-1)) // the top row's
-		case stream != 0:
-			fail(C.PXL_INVALID, "the device is the CPU, which has no streams; pass null, or open a GPU")
-		default:
-			m.Image, f.wrapped = b.image("pixels", white, writing), &b
-		}
-		f.Frame = must(d.Wrap(m))
-		return f, h
-	})
+func pxlFrameWrap(h handle, b buffer, white float64, stream address) (object, handle) {
+	d, f := get[*device]("device", h), &frame{device: h}
+	m := pixlane.Memory{Stream: uintptr(stream)}
+	switch {
+	case d.Info().Name != "cpu":
+		m.Image, _ = b.shape("pixels", white)
+		m.Pointer = uintptr(b.pixels) + uintptr(max(0, -b.stride)*(b.height-1)) // the top row's
+	case stream != 0:
+		fail(C.PXL_INVALID, "the device is the CPU, which has no streams; pass null, or open a GPU")
+	default:
+		m.Image, f.wrapped = b.image("pixels", white, writing), &b
+	}
+	f.Frame = must(d.Wrap(m))
+	return f, h
 }

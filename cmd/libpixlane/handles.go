@@ -176,32 +176,23 @@ func closeEach(objects []object) {
 	check(err)
 }
 
-//export goClose
-func goClose(h handle) C.int {
-	return call("pxl_close", func() { closeEach(take("handle", h, anyKind)) })
-}
+func pxlClose(h handle) { closeEach(take("handle", h, anyKind)) }
 
-//export goCloseAll
-func goCloseAll() C.int {
-	return call("pxl_close_all", func() {
-		var all []object
-		table.Lock()
-		for h, e := range table.entries {
-			if e.owner == 0 {
-				all = append(all, forget(h)...)
-			}
+func pxlCloseAll() {
+	var all []object
+	table.Lock()
+	for h, e := range table.entries {
+		if e.owner == 0 {
+			all = append(all, forget(h)...)
 		}
-		table.Unlock()
-		closeEach(all)
-	})
+	}
+	table.Unlock()
+	closeEach(all)
 }
 
-//export goLiveCount
-func goLiveCount(count address) C.int {
-	return call("pxl_live_count", func() {
-		n := result[int]("count", count)
-		table.RLock()
-		defer table.RUnlock()
-		*n = len(table.entries)
-	})
+func pxlLiveCount(count address) {
+	n := result[int]("count", count)
+	table.RLock()
+	defer table.RUnlock()
+	*n = len(table.entries)
 }

@@ -1,7 +1,6 @@
-package main
+//go:build cgo
 
-// #include "pixlane.h"
-import "C"
+package main
 
 import "sync"
 
@@ -46,11 +45,8 @@ func (j *job) Close() error {
 	return nil
 }
 
-//export goWait
-func goWait(h handle) C.int {
-	return call("pxl_wait", func() {
-		j := take("job", h, jobKind)[0].(*job)
-		<-j.done
-		check(j.err)
-	})
+func pxlWait(h handle) {
+	j := take("job", h, jobKind)[0].(*job)
+	<-j.done
+	check(j.err)
 }

@@ -57,14 +57,11 @@ func borrow(f *pixlane.Frame) (*loan, pixlane.Memory) {
 	}
 }
 
-//export goFrameBorrow
-func goFrameBorrow(h handle, pixelsAt, strideAt, contextAt, streamAt, out address) C.int {
-	return create("pxl_frame_borrow", "loan", out, func() (object, handle) {
-		f := use("frame", h)
-		pixels, stride := result[uintptr]("pixels", pixelsAt), result[int]("stride", strideAt)
-		context, stream := result[uintptr]("context", contextAt), result[uintptr]("stream", streamAt)
-		l, m := borrow(f.Frame)
-		*pixels, *stride, *context, *stream = m.Pointer, m.Stride, m.Context, m.Stream
-		return l, 0
-	})
+func pxlFrameBorrow(h handle, pixelsAt, strideAt, contextAt, streamAt address) (object, handle) {
+	f := use("frame", h)
+	pixels, stride := result[uintptr]("pixels", pixelsAt), result[int]("stride", strideAt)
+	context, stream := result[uintptr]("context", contextAt), result[uintptr]("stream", streamAt)
+	l, m := borrow(f.Frame)
+	*pixels, *stride, *context, *stream = m.Pointer, m.Stride, m.Context, m.Stream
+	return l, 0
 }

@@ -94,17 +94,12 @@ func (v values) text(name string) string {
 	return text
 }
 
-//export goOptionsCreate
-func goOptionsCreate(out address) C.int {
-	return create("pxl_options_create", "options", out, func() (object, handle) { return &options{values: values{}}, 0 })
+func pxlOptionsCreate() (object, handle) { return &options{values: values{}}, 0 }
+
+func pxlOptionsSetNumber(h handle, name address, value float64) {
+	get[*options]("options", h).set(name, value)
 }
 
-//export goOptionsSetNumber
-func goOptionsSetNumber(h handle, name address, value float64) C.int {
-	return call("pxl_options_set_number", func() { get[*options]("options", h).set(name, value) })
-}
-
-//export goOptionsSetText
-func goOptionsSetText(h handle, name, value address) C.int {
-	return call("pxl_options_set_text", func() { get[*options]("options", h).set(name, getText("value", value)) })
+func pxlOptionsSetText(h handle, name, value address) {
+	get[*options]("options", h).set(name, getText("value", value))
 }

@@ -33,40 +33,31 @@ func patternOptions(opts handle) pixlane.PatternOptions {
 	return how
 }
 
-//export goPatternCreate
-func goPatternCreate(h, mask, opts handle, out address) C.int {
-	return create("pxl_pattern_create", "pattern", out, func() (object, handle) {
-		f, how := use("frame", h), patternOptions(opts)
-		if mask != 0 {
-			how.Mask = must(use("mask", mask).Image())
-		}
-		return &pattern{must(get[*device]("the frame's device", f.device).NewPattern(must(f.Image()), how))}, f.device
-	})
+func pxlPatternCreate(h, mask, opts handle) (object, handle) {
+	f, how := use("frame", h), patternOptions(opts)
+	if mask != 0 {
+		how.Mask = must(use("mask", mask).Image())
+	}
+	return &pattern{must(get[*device]("the frame's device", f.device).NewPattern(must(f.Image()), how))}, f.device
 }
 
-//export goFind
-func goFind(h, src, opts handle, tableAt address, length, columns int, countAt, moreAt address) C.int {
-	return call("pxl_find", func() {
-		p, f, o := get[*pattern]("pattern", h), use("frame", src), optionsFor(opts, "threshold", "max_overlap")
-		checkColumns(columns, C.PXL_MATCH_COLUMNS)
-		most := max(1, length/columns)
-		rows := results[float64]("table", tableAt, length, most*columns)
-		count, more := result[C.int]("count", countAt), result[C.int]("more", moreAt)
-		*count, *more = 0, 0
-		matches, cut, err := p.Find(f.Frame, pixlane.FindOptions{Threshold: o.optional("threshold"), MaxOverlap: o.optional("max_overlap"), MaxMatches: most})
-		check(err)
-		for i, m := range matches {
-			copy(rows[i*columns:][:columns], []float64{float64(m.X), float64(m.Y), m.CX, m.CY, float64(m.Score), float64(m.Angle), float64(m.Scale)})
-		}
-		if *count = C.int(len(matches)); cut {
-			*more = 1
-		}
-	})
+func pxlFind(h, src, opts handle, tableAt address, length, columns int, countAt, moreAt address) {
+	p, f, o := get[*pattern]("pattern", h), use("frame", src), optionsFor(opts, "threshold", "max_overlap")
+	checkColumns(columns, C.PXL_MATCH_COLUMNS)
+	most := max(1, length/columns)
+	rows := results[float64]("table", tableAt, length, most*columns)
+	count, more := result[C.int]("count", countAt), result[C.int]("more", moreAt)
+	*count, *more = 0, 0
+	matches, cut, err := p.Find(f.Frame, pixlane.FindOptions{Threshold: o.optional("threshold"), MaxOverlap: o.optional("max_overlap"), MaxMatches: most})
+	check(err)
+	for i, m := range matches {
+		copy(rows[i*columns:][:columns], []float64{float64(m.X), float64(m.Y), m.CX, m.CY, float64(m.Score), float64(m.Angle), float64(m.Scale)})
+	}
+	if *count = C.int(len(matches)); cut {
+		*more = 1
+	}
 }
 
-//export goScores
-func goScores(h, dst, src handle) C.int {
-	return call("pxl_scores", func() {
-		check(get[*pattern]("pattern", h).Scores(use("dst", dst).Frame, use("src", src).Frame))
-	})
+func pxlScores(h, dst, src handle) {
+	check(get[*pattern]("pattern", h).Scores(use("dst", dst).Frame, use("src", src).Frame))
 }

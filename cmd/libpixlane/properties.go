@@ -21,12 +21,10 @@ func property[T float64 | string](h handle, at address, other string) T {
 	return value
 }
 
-//export goGetNumber
-func goGetNumber(h handle, name, value address) C.int {
-	return call("pxl_get_number", func() { *result[float64]("value", value) = property[float64](h, name, "pxl_get_text") })
+func pxlGetNumber(h handle, name, value address) {
+	*result[float64]("value", value) = property[float64](h, name, "pxl_get_text")
 }
 
-//export goGetText
-func goGetText(h handle, name, text address, length int) C.int {
-	return call("pxl_get_text", func() { putText(text, length, property[string](h, name, "pxl_get_number")) })
+func pxlGetText(h handle, name, text address, length int) {
+	putText(text, length, property[string](h, name, "pxl_get_number"))
 }

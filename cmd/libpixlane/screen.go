@@ -20,42 +20,33 @@ func (c *capture) properties() values {
 	return values{"dropped": float64(c.dropped()), "notes": c.notes.text()}
 }
 
-//export goMonitorCount
-func goMonitorCount(count address) C.int {
-	return call("pxl_monitor_count", func() {
-		n := result[C.int]("count", count)
-		*n = 0
-		*n = C.int(len(must(screen.Monitors())))
-	})
+func pxlMonitorCount(count address) {
+	n := result[C.int]("count", count)
+	*n = 0
+	*n = C.int(len(must(screen.Monitors())))
 }
 
-//export goMonitorInfo
-func goMonitorInfo(index int, xAt, yAt, widthAt, heightAt, text address, length int) C.int {
-	return call("pxl_monitor_info", func() {
-		x, y := result[C.int]("x", xAt), result[C.int]("y", yAt)
-		width, height := result[C.int]("width", widthAt), result[C.int]("height", heightAt)
-		monitors := must(screen.Monitors())
-		if index < 0 || index >= len(monitors) {
-			fail(C.PXL_UNAVAILABLE, "there is no monitor %d: they are numbered from 0, and this machine has %d", index, len(monitors))
-		}
-		b := monitors[index].Bounds
-		*x, *y, *width, *height = C.int(b.Min.X), C.int(b.Min.Y), C.int(b.Dx()), C.int(b.Dy())
-		putText(text, length, monitors[index].Name)
-	})
+func pxlMonitorInfo(index int, xAt, yAt, widthAt, heightAt, text address, length int) {
+	x, y := result[C.int]("x", xAt), result[C.int]("y", yAt)
+	width, height := result[C.int]("width", widthAt), result[C.int]("height", heightAt)
+	monitors := must(screen.Monitors())
+	if index < 0 || index >= len(monitors) {
+		fail(C.PXL_UNAVAILABLE, "there is no monitor %d: they are numbered from 0, and this machine has %d", index, len(monitors))
+	}
+	b := monitors[index].Bounds
+	*x, *y, *width, *height = C.int(b.Min.X), C.int(b.Min.Y), C.int(b.Dx()), C.int(b.Dy())
+	putText(text, length, monitors[index].Name)
 }
 
-//export goScreenOpen
-func goScreenOpen(h, opts handle, out address) C.int {
-	return create("pxl_screen_open", "source", out, func() (object, handle) {
-		d, o := get[*device]("device", h), optionsFor(opts, "monitor", "x", "y", "width", "height", "fps", "hide_cursor")
-		whole := func(name string) int { return o.whole(name, math.MaxInt32) }
-		c := &capture{}
-		from, err := screen.Open(d.Device, screen.Options{
-			Monitor: whole("monitor"), Region: image.Rect(0, 0, whole("width"), whole("height")).Add(image.Pt(whole("x"), whole("y"))),
-			FPS: o.number("fps"), HideCursor: o.flag("hide_cursor"), Note: c.notes.add,
-		})
-		check(blame(C.PXL_UNAVAILABLE, err))
-		c.inlet, c.dropped = inlet{device: d.Device, from: from, blame: C.PXL_UNAVAILABLE}, from.Dropped
-		return newSource(c, h)
+func pxlScreenOpen(h, opts handle) (object, handle) {
+	d, o := get[*device]("device", h), optionsFor(opts, "monitor", "x", "y", "width", "height", "fps", "hide_cursor")
+	whole := func(name string) int { return o.whole(name, math.MaxInt32) }
+	c := &capture{}
+	from, err := screen.Open(d.Device, screen.Options{
+		Monitor: whole("monitor"), Region: image.Rect(0, 0, whole("width"), whole("height")).Add(image.Pt(whole("x"), whole("y"))),
+		FPS: o.number("fps"), HideCursor: o.flag("hide_cursor"), Note: c.notes.add,
 	})
+	check(blame(C.PXL_UNAVAILABLE, err))
+	c.inlet, c.dropped = inlet{device: d.Device, from: from, blame: C.PXL_UNAVAILABLE}, from.Dropped
+	return newSource(c, h)
 }

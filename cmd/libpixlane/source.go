@@ -45,20 +45,17 @@ func (s *source) Close() error {
 	return s.supplier.Close()
 }
 
-//export goSourceNext
-func goSourceNext(h handle, timeAt, out address) C.int {
-	return create("pxl_source_next", "frame", out, func() (object, handle) {
-		s, seconds := get[*source]("source", h), result[float64]("time", timeAt)
-		s.busy.Lock()
-		defer s.busy.Unlock()
-		check(context.Cause(s.life))
-		disown(h)
-		f, t := s.next(s.life)
-		if *seconds = t.Seconds(); f == nil {
-			return nil, 0
-		}
-		return &frame{Frame: f, device: s.device}, h
-	})
+func pxlSourceNext(h handle, timeAt address) (object, handle) {
+	s, seconds := get[*source]("source", h), result[float64]("time", timeAt)
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	check(context.Cause(s.life))
+	disown(h)
+	f, t := s.next(s.life)
+	if *seconds = t.Seconds(); f == nil {
+		return nil, 0
+	}
+	return &frame{Frame: f, device: s.device}, h
 }
 
 // An inlet copies the pictures of a [pixlane.Source] to one frame, which the host may then change.

@@ -67,17 +67,12 @@ func recall(status int) error {
 	return errors.New(text)
 }
 
-//export goErrorText
-func goErrorText(status int, text address, length int) C.int {
-	return call("pxl_error_text", func() { putText(text, length, recall(status).Error()) })
+func pxlErrorText(status int, text address, length int) {
+	putText(text, length, recall(status).Error())
 }
 
-//export goErrorCUDA
-func goErrorCUDA(status int, code address) C.int {
-	return call("pxl_error_cuda", func() { *result[C.int]("code", code) = C.int(driverCode(recall(status))) })
+func pxlErrorCuda(status int, code address) {
+	*result[C.int]("code", code) = C.int(driverCode(recall(status)))
 }
 
-//export goVersion
-func goVersion(version address) C.int {
-	return call("pxl_version", func() { *result[C.int]("version", version) = C.PXL_VERSION })
-}
+func pxlVersion(version address) { *result[C.int]("version", version) = C.PXL_VERSION }

@@ -36,23 +36,17 @@ func (t *hostTexture) properties() values {
 	return values{"route": route.String(), "notes": reason}
 }
 
-//export goOpenGLOpen
-func goOpenGLOpen(h handle, name int, out address) C.int {
-	return create("pxl_opengl_open", "source", out, func() (object, handle) {
-		d := get[*device]("device", h)
-		if name < 0 || name > math.MaxUint32 {
-			fail(C.PXL_INVALID, "the texture is %d, which is no GLuint; pass the name that glGenTextures gave", name)
-		}
-		return newSource(&hostTexture{Texture: must(texture.OpenGL(d.Device, uint32(name)))}, h)
-	})
+func pxlOpenglOpen(h handle, name int) (object, handle) {
+	d := get[*device]("device", h)
+	if name < 0 || name > math.MaxUint32 {
+		fail(C.PXL_INVALID, "the texture is %d, which is no GLuint; pass the name that glGenTextures gave", name)
+	}
+	return newSource(&hostTexture{Texture: must(texture.OpenGL(d.Device, uint32(name)))}, h)
 }
 
-//export goD3D11Open
-func goD3D11Open(h handle, at, out address) C.int {
-	return create("pxl_d3d11_open", "source", out, func() (object, handle) {
-		d := get[*device]("device", h)
-		vet("texture", at, 8, reading)
-		vet("the texture's table of methods", *(*address)(at.pointer()), 8, reading)
-		return newSource(&hostTexture{Texture: must(texture.Direct3D11(d.Device, at.pointer()))}, h)
-	})
+func pxlD3d11Open(h handle, at address) (object, handle) {
+	d := get[*device]("device", h)
+	vet("texture", at, 8, reading)
+	vet("the texture's table of methods", *(*address)(at.pointer()), 8, reading)
+	return newSource(&hostTexture{Texture: must(texture.Direct3D11(d.Device, at.pointer()))}, h)
 }

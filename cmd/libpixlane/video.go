@@ -41,14 +41,11 @@ func spareInputs(output string) {
 	}
 }
 
-//export goVideoOpen
-func goVideoOpen(h handle, path, out address) C.int {
-	return create("pxl_video_open", "source", out, func() (object, handle) {
-		d, name := get[*device]("device", h), getText("path", path)
-		file, err := os.Stat(name)
-		checkFile(err)
-		r, err := video.Open(context.Background(), name)
-		check(blame(C.PXL_FILE, err))
-		return newSource(&videoFile{inlet{device: d.Device, from: r, blame: C.PXL_FILE}, r.Info(), file}, h)
-	})
+func pxlVideoOpen(h handle, path address) (object, handle) {
+	d, name := get[*device]("device", h), getText("path", path)
+	file, err := os.Stat(name)
+	checkFile(err)
+	r, err := video.Open(context.Background(), name)
+	check(blame(C.PXL_FILE, err))
+	return newSource(&videoFile{inlet{device: d.Device, from: r, blame: C.PXL_FILE}, r.Info(), file}, h)
 }

@@ -2,33 +2,6 @@ using static Pixlane.Native;
 
 namespace Pixlane;
 
-/// <summary>The kinds of failure. Later versions may add more.</summary>
-public enum ErrorKind
-{
-    /// <summary>An argument that makes no sense by itself.</summary>
-    Invalid = PXL_INVALID,
-    /// <summary>Two things that do not go together, by size, format or device.</summary>
-    Mismatch = PXL_MISMATCH,
-    /// <summary>A size past one of the limits.</summary>
-    TooLarge = PXL_TOO_LARGE,
-    /// <summary>Memory that is null, unreadable or unwritable, or on a GPU where the host's is wanted.</summary>
-    BadPointer = PXL_BAD_POINTER,
-    /// <summary>A buffer too small for its image.</summary>
-    ShortBuffer = PXL_SHORT_BUFFER,
-    /// <summary>A device, screen or encoder that this machine does not have.</summary>
-    Unavailable = PXL_UNAVAILABLE,
-    /// <summary>A device with no room left. It stays usable.</summary>
-    OutOfMemory = PXL_OUT_OF_MEMORY,
-    /// <summary>A fault after which nothing on the device works. Dispose of it.</summary>
-    DeviceLost = PXL_DEVICE_LOST,
-    /// <summary>Another failure of the CUDA driver, or of a texture's.</summary>
-    Driver = PXL_DRIVER,
-    /// <summary>A file that cannot be read or written.</summary>
-    File = PXL_FILE,
-    /// <summary>A bug in pixlane.</summary>
-    Internal = PXL_INTERNAL,
-}
-
 /// <summary>
 /// A failure of pixlane. The use of something that has been disposed of, by itself or with its owner, is an
 /// <see cref="ObjectDisposedException"/> instead.

@@ -35,7 +35,7 @@ def test_every_function_is_declared():
 def test_constants():
     ours = {
         "VERSION": _native.VERSION,
-        "KINDS": _errors.KINDS,
+        "KINDS": _native.KINDS,
         "STAT_COLUMNS": _frame.STAT_COLUMNS,
         "MATCH_COLUMNS": _pattern.MATCH_COLUMNS,
         **dict(zip(["U8", "U16", "F32", "I16"], _images.TYPES.values(), strict=True)),

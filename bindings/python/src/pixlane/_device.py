@@ -7,17 +7,17 @@ import operator
 import os
 from collections.abc import Iterable, Iterator
 from ctypes import c_int
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _exchange, _images, _stacks
+from . import _exchange, _header, _images, _stacks
 from ._encoder import Encoder
 from ._errors import BadPointerError, InvalidError, MismatchError, UnavailableError
 from ._flatfield import FlatField
 from ._frame import Frame, make, ready
-from ._handle import Handle, Resource, options
+from ._handle import DeviceHandle, Handle, Resource, options
 from ._images import Bayer, Layout
 from ._native import call, library, text
 from ._pattern import Pattern, ends
@@ -26,7 +26,7 @@ from ._sources import Screen, Texture, Video
 _Picture = Frame | ArrayLike
 _Pictures = _Picture | Iterable[_Picture]
 
-ROLES = {"flat": 1, "dark": 2, "flat_dark": 3, "bad_pixels": 4}
+ROLES = {"flat": _header.FLAT, "dark": _header.DARK, "flat_dark": _header.FLAT_DARK, "bad_pixels": _header.BAD_PIXELS}
 
 
 def gpus() -> list[str]:
@@ -62,10 +62,13 @@ class Device(Resource):
         if not isinstance(name, str | None):
             raise TypeError(f'a device\'s name is text, such as "cuda:0", not {name!r}')
         settings = options(shared_context=shared_context, kernels=kernels, threads=threads)
-        super().__init__(Handle("pxl_device_open", "" if name is None else name, settings))
-        self._name = self._handle.text("name")
-        self._ordinal = None if self._name == "cpu" else int(self._name.removeprefix("cuda:"))
-        self._shared_context = shared_context
+        handle = DeviceHandle("" if name is None else name, settings, shared_context)
+        super().__init__(handle)
+        self._name = handle.name
+
+    @property
+    def _handle(self) -> DeviceHandle:
+        return cast(DeviceHandle, super()._handle)
 
     def __repr__(self) -> str:
         return f"<pixlane.Device {self._name}>"
@@ -95,7 +98,7 @@ class Device(Resource):
         known = _images.FORMATS.get(format)
         if known is None:
             raise InvalidError(f"{format!r} is no format: join one of {', '.join(_images.LAYOUTS)} to 8, 16 or 32f")
-        return make(self, "pxl_frame_create", width, height, known.code)
+        return make(self._handle, "pxl_frame_create", width, height, known.code)
 
     def upload(self, array: ArrayLike, *, layout: Layout | None = None, white_level: float = 0) -> Frame:
         """Return a new frame with a copy of a host array. int16 becomes float32.
@@ -104,7 +107,7 @@ class Device(Resource):
         such as 4095 for 12 bits held in 16; 0 is the type's maximum.
         """
         _held, image = _images.readable(array, layout)
-        frame = make(self, "pxl_frame_create", image.width, image.height, image.format)
+        frame = make(self._handle, "pxl_frame_create", image.width, image.height, image.format)
         call("pxl_frame_upload", ready(frame), *image, white_level)
         return frame
 
@@ -114,15 +117,16 @@ class Device(Resource):
         On a GPU, which needs `shared_context`, it is an array of CuPy, PyTorch or the like. Each use of the frame
         waits for that library's current stream. On the CPU it is a writable host array.
         """
-        if self._ordinal is None:
+        if self._handle.ordinal is None:
             if _images.on_gpu(array):
                 raise BadPointerError('the array is in a GPU\'s memory: wrap it on Device("cuda", shared_context=True)')
             held, image = _images.writable(array, layout)
-            return make(self, "pxl_frame_wrap", *image, white_level, None, array=held)
+            return make(self._handle, "pxl_frame_wrap", *image, white_level, None, array=held)
         if not _images.on_gpu(array):
             raise BadPointerError(f"the array is in host memory, and the device is {self._name}: use Device.upload")
         foreign = _exchange.Foreign(array)
-        return make(self, "pxl_frame_wrap", *foreign.view.image(layout), white_level, foreign.stream, array=foreign)
+        image = foreign.view.image(layout)
+        return make(self._handle, "pxl_frame_wrap", *image, white_level, foreign.stream, array=foreign)
 
     @_stacks.warn_of_unread_pages
     def read(self, path: str | os.PathLike[str], page: int = 0) -> Frame:
@@ -130,7 +134,7 @@ class Device(Resource):
 
         It warns if the file is a stack and no `page` is given. `read_all` gives every page.
         """
-        return make(self, "pxl_frame_read", os.fsdecode(path), page)
+        return make(self._handle, "pxl_frame_read", os.fsdecode(path), page)
 
     def read_all(self, path: str | os.PathLike[str]) -> Iterator[Frame]:
         """Read each page of a file in turn into a new frame, as for `new_flat_field(dark=device.read_all(path))`."""
@@ -207,7 +211,7 @@ class Device(Resource):
         "pyramid" `search`, which learns the pattern now, goes from coarse to fine, scores by "zncc" and makes no score
         map. Otherwise the default is "exact", which scores every position.
         """
-        if isinstance(image, Frame) and image._device is not self:
+        if isinstance(image, Frame) and image._device is not self._handle:
             raise MismatchError(f"the pattern {image} is on another device: upload it to this one")
         pixels, counted = self._frame(image, layout), 0 if mask is None else self._marks(mask, layout)
         settings = options(method=method, gray=gray, search=search, **ends("angle", angle), **ends("scale", scale))
@@ -218,14 +222,14 @@ class Device(Resource):
 
         That context must be current wherever the result is used or closed, and the texture must outlive it.
         """
-        return Texture(self, "pxl_opengl_open", operator.index(texture))
+        return Texture(self._handle, "pxl_opengl_open", operator.index(texture))
 
     def open_d3d11(self, texture: int) -> Texture:
         """Open an ID3D11Texture2D by its address, and hold a reference to it.
 
         Using or closing the result uses the immediate context, which no other thread may use meanwhile.
         """
-        return Texture(self, "pxl_d3d11_open", operator.index(texture))
+        return Texture(self._handle, "pxl_d3d11_open", operator.index(texture))
 
     def open_screen(
         self,
@@ -238,11 +242,11 @@ class Device(Resource):
         """Capture one of `monitors()`, or a `region` of it: x, y, width and height from its top-left corner."""
         x, y, width, height = (0, 0, 0, 0) if region is None else region
         settings = options(monitor=monitor, x=x, y=y, width=width, height=height, fps=fps, hide_cursor=hide_cursor)
-        return Screen(self, "pxl_screen_open", settings)
+        return Screen(self._handle, "pxl_screen_open", settings)
 
     def open_video(self, path: str | os.PathLike[str]) -> Video:
         """Open a video file. It needs ffmpeg and ffprobe on the PATH."""
-        return Video(self, "pxl_video_open", os.fsdecode(path))
+        return Video(self._handle, "pxl_video_open", os.fsdecode(path))
 
     def new_encoder(
         self,

@@ -1,5 +1,7 @@
 """An exception for each kind of failure."""
 
+from . import _header
+
 
 class Error(Exception):
     """The base of pixlane's exceptions."""
@@ -52,21 +54,19 @@ class ForkedError(Error):
     """A call in a process that was forked after its parent had used pixlane."""
 
 
-KINDS = 100
-
 BY_KIND: dict[int, type[Error]] = {
-    1: InvalidError,
-    2: MismatchError,
-    3: TooLargeError,
-    4: InvalidError,
-    5: ClosedError,
-    6: InvalidError,
-    7: BadPointerError,
-    8: InvalidError,
-    9: UnavailableError,
-    10: OutOfMemoryError,
-    11: DeviceLostError,
-    12: DriverError,
-    13: FileError,
-    14: ForkedError,
+    _header.INVALID: InvalidError,
+    _header.MISMATCH: MismatchError,
+    _header.TOO_LARGE: TooLargeError,
+    _header.BAD_HANDLE: InvalidError,
+    _header.CLOSED: ClosedError,
+    _header.WRONG_KIND: InvalidError,
+    _header.BAD_POINTER: BadPointerError,
+    _header.SHORT_BUFFER: InvalidError,
+    _header.UNAVAILABLE: UnavailableError,
+    _header.OUT_OF_MEMORY: OutOfMemoryError,
+    _header.DEVICE_LOST: DeviceLostError,
+    _header.DRIVER: DriverError,
+    _header.FILE: FileError,
+    _header.FORKED: ForkedError,
 }

@@ -8,23 +8,20 @@ import os
 from collections.abc import Iterator
 from ctypes import c_double, c_int, c_longlong, c_void_p
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _exchange, _images
 from ._errors import MismatchError
-from ._handle import Handle, Resource, options
+from ._handle import DeviceHandle, Handle, Resource, options
+from ._header import STAT_COLUMNS
 from ._images import Bayer, View
 from ._native import call
 
-if TYPE_CHECKING:
-    from ._device import Device
-
 _MAX_CHANNELS = 4
 _MAX_BINS = 65536
-STAT_COLUMNS = 7
 
 
 @dataclass(frozen=True)
@@ -103,10 +100,9 @@ def ready(frame: Frame) -> _Pixels:
     return handle
 
 
-def make(device: Device, function: str, *arguments: Any, array: object = None) -> Frame:
+def make(device: DeviceHandle, function: str, *arguments: Any, array: object = None) -> Frame:
     """Call a function that makes a frame on a device, or of an array."""
-    owner = device._handle
-    handle = _Pixels(function, owner, *arguments, needs=(owner, array))
+    handle = _Pixels(function, device, *arguments, needs=(device, array))
     if isinstance(array, _exchange.Foreign):
         handle.foreign = array
     return Frame(device, handle)
@@ -119,7 +115,7 @@ class Frame(Resource):
     `numpy.asarray(frame)` on the CPU. Such an array stays valid after the frame or its device is closed.
     """
 
-    def __init__(self, device: Device, handle: _Pixels) -> None:
+    def __init__(self, device: DeviceHandle, handle: _Pixels) -> None:
         super().__init__(handle)
         self._device = device
         self._width, self._height = int(handle.number("width")), int(handle.number("height"))
@@ -248,11 +244,11 @@ class Frame(Resource):
             yield memory
 
     def _like(self, format: str) -> Frame:
-        return self._device.new_frame(self._width, self._height, format)
+        return make(self._device, "pxl_frame_create", self._width, self._height, _images.FORMATS[format].code)
 
     def _export(self) -> tuple[View, Handle]:
         """Return the frame's memory, and a loan that keeps it allocated."""
-        if self._device._ordinal is not None and not self._device._shared_context:
+        if self._device.ordinal is not None and not self._device.shared_context:
             raise MismatchError(
                 "the frame is in a private CUDA context, which other libraries cannot reach: "
                 "open its Device with shared_context=True, or use Frame.download for a copy on the host"
@@ -265,21 +261,21 @@ class Frame(Resource):
         return View(memory.pointer, self.shape, (memory.stride, *within_row), self.dtype), loan
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        if self._device._ordinal is not None:
+        if self._device.ordinal is not None:
             raise TypeError("the frame is in a GPU's memory, which NumPy cannot reach: use Frame.download")
         array = _exchange.host_array(*self._export())
         return np.asarray(array, dtype) if copy is None else np.array(array, dtype, copy=copy)
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
-        if self._device._ordinal is None:
+        if self._device.ordinal is None:
             raise AttributeError("a frame on the CPU has no __cuda_array_interface__")
         # By this protocol a consumer holds the frame itself, so the frame holds the loan.
         self._lent = view, _ = self._export()
         return {**_exchange.interface(view), "stream": None}
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        ordinal = self._device._ordinal
+        ordinal = self._device.ordinal
         return (_exchange.CPU, 0) if ordinal is None else (_exchange.CUDA, ordinal)
 
     def __dlpack__(
@@ -294,8 +290,8 @@ class Frame(Resource):
         if dl_device is not None and tuple(dl_device) != self.__dlpack_device__():
             raise BufferError(f"the frame is on {self._device.name}: use Frame.download to take it elsewhere")
         view, loan = (self.copy() if copy else self)._export()
-        if self._device._ordinal is not None:
-            return _exchange.gpu_capsule(view, self._device._ordinal, loan)
+        if self._device.ordinal is not None:
+            return _exchange.gpu_capsule(view, self._device.ordinal, loan)
         array = _exchange.host_array(view, loan)
         # An older NumPy refuses max_version with a TypeError, at which consumers ask again without it.
         return array.__dlpack__() if max_version is None else array.__dlpack__(max_version=max_version)

@@ -40,6 +40,16 @@ class Handle:
         return _native.text("pxl_get_text", self, name)
 
 
+class DeviceHandle(Handle):
+    """A device's handle, with what its frames need to know of it."""
+
+    def __init__(self, name: str, settings: Handle | int, shared_context: bool) -> None:
+        super().__init__("pxl_device_open", name, settings)
+        self.name = self.text("name")
+        self.ordinal = None if self.name == "cpu" else int(self.name.removeprefix("cuda:"))
+        self.shared_context = shared_context
+
+
 def _collect(value: ctypes.c_ulonglong, _needs: object) -> None:
     if value:
         _native.library().pxl_close(value)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _header
 from ._errors import BadPointerError, InvalidError
 
 Layout = Literal["gray", "rgb", "bgr", "rgba", "bgra", "rgbx", "bgrx"]
 Bayer = Literal["RGGB", "BGGR", "GRBG", "GBRG"]
 
-LAYOUTS = {"gray": 16, "rgb": 32, "bgr": 48, "rgba": 64, "bgra": 80, "rgbx": 96, "bgrx": 112}
-TYPES = {"uint8": 1, "uint16": 2, "float32": 3, "int16": 4}
+LAYOUTS: dict[str, int] = {name: getattr(_header, name.upper()) for name in get_args(Layout)}
+TYPES = {"uint8": _header.U8, "uint16": _header.U16, "float32": _header.F32, "int16": _header.I16}
 _ENDINGS = {"uint8": "8", "uint16": "16", "float32": "32f"}
 _CODES = {np.dtype(name): code for name, code in TYPES.items()}
 _USUAL_LAYOUTS = {1: "gray", 3: "rgb", 4: "rgba"}

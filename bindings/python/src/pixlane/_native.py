@@ -1,81 +1,16 @@
-"""The functions of pixlane.h, and how to call them."""
+"""Loading the C library, and calling it."""
 
 import ctypes
 import functools
 import operator
 import os
 import sys
-from ctypes import POINTER, c_char_p, c_double, c_int, c_longlong, c_ulonglong, c_void_p
+from ctypes import c_char_p, c_int
 from pathlib import Path
 from typing import Any
 
-from ._errors import BY_KIND, KINDS, Error, InvalidError, TooLargeError, UnavailableError
-
-VERSION = 2
-
-_HANDLE = c_ulonglong
-_NEW = POINTER(_HANDLE)
-_INT = POINTER(c_int)
-_DOUBLE = POINTER(c_double)
-_LONG = POINTER(c_longlong)
-_ADDRESS = POINTER(c_void_p)
-_TEXT = (c_char_p, c_longlong)
-_IMAGE = (c_void_p, c_longlong, c_int, c_int, c_longlong, c_int)
-
-PARAMETERS: dict[str, tuple[Any, ...]] = {
-    "pxl_version": (_INT,),
-    "pxl_error_text": (c_int, *_TEXT),
-    "pxl_error_cuda": (c_int, _INT),
-    "pxl_close": (_HANDLE,),
-    "pxl_close_all": (),
-    "pxl_live_count": (_LONG,),
-    "pxl_get_number": (_HANDLE, c_char_p, _DOUBLE),
-    "pxl_get_text": (_HANDLE, c_char_p, *_TEXT),
-    "pxl_options_create": (_NEW,),
-    "pxl_options_set_number": (_HANDLE, c_char_p, c_double),
-    "pxl_options_set_text": (_HANDLE, c_char_p, c_char_p),
-    "pxl_gpu_count": (_INT,),
-    "pxl_gpu_model": (c_int, *_TEXT),
-    "pxl_device_open": (c_char_p, _HANDLE, _NEW),
-    "pxl_pin": (_HANDLE, c_void_p, c_longlong, _NEW),
-    "pxl_frame_create": (_HANDLE, c_int, c_int, c_int, _NEW),
-    "pxl_frame_upload": (_HANDLE, *_IMAGE, c_double),
-    "pxl_frame_download": (_HANDLE, *_IMAGE),
-    "pxl_frame_copy": (_HANDLE, _HANDLE),
-    "pxl_frame_region": (_HANDLE, c_int, c_int, c_int, c_int, _NEW),
-    "pxl_frame_read": (_HANDLE, c_char_p, c_int, _NEW),
-    "pxl_page_count": (c_char_p, _INT),
-    "pxl_frame_write": (_HANDLE, c_char_p),
-    "pxl_frame_wrap": (_HANDLE, *_IMAGE, c_double, c_void_p, _NEW),
-    "pxl_frame_borrow": (_HANDLE, _ADDRESS, _LONG, _ADDRESS, _ADDRESS, _NEW),
-    "pxl_calibration_create": (_HANDLE, _NEW),
-    "pxl_calibration_add": (_HANDLE, c_int, _HANDLE),
-    "pxl_flatfield_create": (_HANDLE, _HANDLE, _NEW),
-    "pxl_correct": (_HANDLE, _HANDLE, _HANDLE),
-    "pxl_correct_host": (_HANDLE, *_IMAGE, *_IMAGE, c_double),
-    "pxl_correct_submit": (_HANDLE, *_IMAGE, *_IMAGE, c_double, _NEW),
-    "pxl_wait": (_HANDLE,),
-    "pxl_sums": (_HANDLE, _DOUBLE, c_longlong, _INT),
-    "pxl_stats": (_HANDLE, _DOUBLE, c_longlong, c_int, _INT),
-    "pxl_histogram": (_HANDLE, c_int, _HANDLE, _LONG, c_longlong, _INT, _DOUBLE, _DOUBLE),
-    "pxl_balance": (_HANDLE, _HANDLE, _HANDLE, _DOUBLE, c_longlong, _INT),
-    "pxl_pattern_create": (_HANDLE, _HANDLE, _HANDLE, _NEW),
-    "pxl_find": (_HANDLE, _HANDLE, _HANDLE, _DOUBLE, c_longlong, c_int, _INT, _INT),
-    "pxl_scores": (_HANDLE, _HANDLE, _HANDLE),
-    "pxl_opengl_open": (_HANDLE, c_longlong, _NEW),
-    "pxl_d3d11_open": (_HANDLE, c_void_p, _NEW),
-    "pxl_monitor_count": (_INT,),
-    "pxl_monitor_info": (c_int, _INT, _INT, _INT, _INT, *_TEXT),
-    "pxl_screen_open": (_HANDLE, _HANDLE, _NEW),
-    "pxl_video_open": (_HANDLE, c_char_p, _NEW),
-    "pxl_source_next": (_HANDLE, _DOUBLE, _NEW),
-    "pxl_encoder_create": (_HANDLE, c_int, c_int, _HANDLE, _NEW),
-    "pxl_encoder_create_mp4": (_HANDLE, c_char_p, c_int, c_int, _HANDLE, _NEW),
-    "pxl_encode": (_HANDLE, _HANDLE, c_double),
-    "pxl_encoder_fetch": (_HANDLE, c_double, c_void_p, c_longlong, _LONG, _DOUBLE, _INT),
-    "pxl_encoder_request_key": (_HANDLE,),
-    "pxl_encoder_finish": (_HANDLE,),
-}
+from ._errors import BY_KIND, Error, InvalidError, TooLargeError, UnavailableError
+from ._header import KINDS, PARAMETERS, VERSION
 
 
 @functools.cache

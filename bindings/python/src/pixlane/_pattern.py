@@ -8,11 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ._errors import InvalidError, MismatchError
-from ._frame import Frame, ready
+from ._frame import Frame, make, ready
 from ._handle import Handle, Resource, options
+from ._header import GRAY32F, MATCH_COLUMNS
 from ._native import call
-
-MATCH_COLUMNS = 7
 
 
 def ends(name: str, span: tuple[float, float] | None) -> dict[str, float]:
@@ -95,6 +94,6 @@ class Pattern(Resource):
             width, height = frame.width - self._width + 1, frame.height - self._height + 1
             if min(width, height) < 1:
                 raise MismatchError(f"the {self._width}x{self._height} pattern does not fit in {frame}")
-            out = frame._device.new_frame(width, height, "gray32f")
+            out = make(frame._device, "pxl_frame_create", width, height, GRAY32F)
         call("pxl_scores", self._handle, ready(out), source)
         return out

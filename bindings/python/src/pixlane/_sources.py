@@ -5,16 +5,12 @@ from __future__ import annotations
 import contextlib
 from ctypes import c_double, c_int
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from . import _images
 from ._errors import UnavailableError
 from ._frame import Frame, _Pixels
-from ._handle import Handle, Resource
+from ._handle import DeviceHandle, Handle, Resource
 from ._native import call, library, text
-
-if TYPE_CHECKING:
-    from ._device import Device
 
 
 @dataclass(frozen=True)
@@ -43,9 +39,8 @@ class Source(Resource):
     A frame may be changed. Asking for the next one closes it and reuses its memory, so `Frame.copy` any that is kept.
     """
 
-    def __init__(self, device: Device, function: str, *arguments: object) -> None:
-        owner = device._handle
-        super().__init__(Handle(function, owner, *arguments, needs=owner))
+    def __init__(self, device: DeviceHandle, function: str, *arguments: object) -> None:
+        super().__init__(Handle(function, device, *arguments, needs=device))
         self._device = device
         self._latest: _Pixels | None = None
 
