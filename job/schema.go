@@ -15,7 +15,7 @@ func Schema() []byte {
 	var byOp []object
 	for _, name := range declare.Names() {
 		op := declare.Named(name)
-		step := mappingSchema(slices.Concat(sharedOptions(op), op.Options))
+		step := mappingSchema(slices.Concat(op.Shared(), op.Options))
 		step["description"] = op.Summary
 		byOp = append(byOp, object{"if": object{"properties": object{"op": object{"const": name}}, "required": []string{"op"}}, "then": step})
 	}

@@ -2,7 +2,6 @@ package job
 
 import (
 	"cmp"
-	"image"
 	"reflect"
 	"regexp"
 	"slices"
@@ -11,21 +10,6 @@ import (
 	"github.com/pixlane/pixlane/internal/declare"
 	"github.com/pixlane/pixlane/internal/words"
 )
-
-// stepKeys are those that any step has.
-type stepKeys struct {
-	Op     string          `help:"what the step does" required:""`
-	Name   string          `help:"what checks, results and later steps call it; the default is its op"`
-	From   string          `help:"the step whose picture it reads, or input; the default is the latest picture"`
-	Region image.Rectangle `help:"the part of the picture that it reads"`
-}
-
-var stepOptions = declare.Options[stepKeys]()
-
-// sharedOptions returns those of stepOptions that an operation has not taken for itself.
-func sharedOptions(op *declare.Op) []declare.Option {
-	return slices.DeleteFunc(slices.Clone(stepOptions), func(o declare.Option) bool { return op.Option(o.Name) != nil })
-}
 
 const input = "input"
 
@@ -37,8 +21,8 @@ func (j *Job) addStep(n *node) error {
 	if err != nil {
 		return err
 	}
-	var keys stepKeys
-	shared, operation := sharedOptions(op), reflect.New(op.Type)
+	var keys declare.StepKeys
+	shared, operation := op.Shared(), reflect.New(op.Type)
 	if err := n.allow(op.Name, slices.Concat(names(op.Options), names(shared))); err != nil {
 		return err
 	}
@@ -68,8 +52,8 @@ func (j *Job) addStep(n *node) error {
 }
 
 func opOf(step *node) (*declare.Op, error) {
-	var keys stepKeys
-	if err := step.fill(&keys, stepOptions[:1]); err != nil {
+	var keys declare.StepKeys
+	if err := step.fill(&keys, declare.StepOptions[:1]); err != nil {
 		return nil, err
 	}
 	if keys.Op == "" {

@@ -7,12 +7,9 @@ import os
 import warnings
 from collections.abc import Callable
 from ctypes import c_int
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from ._native import call
-
-if TYPE_CHECKING:
-    from ._device import Device
 
 _Read = TypeVar("_Read", bound=Callable[..., Any])
 
@@ -27,7 +24,7 @@ def warn_of_unread_pages(read: _Read) -> _Read:
     """Tell a call that leaves the page out from one that asks for page 0, which the method itself cannot."""
 
     @functools.wraps(read)
-    def checked(self: Device, path: str | os.PathLike[str], *page: int, **named: int) -> Any:
+    def checked(self: object, path: str | os.PathLike[str], *page: int, **named: int) -> Any:
         frame = read(self, path, *page, **named)
         if not page and not named and (pages := count_pages(path)) > 1:
             warnings.warn(
