@@ -69,6 +69,9 @@ func (s system) testExamples(t *testing.T) {
 	example("match", "match at 30,20 scores 1.000\nmatch at 100,70 scores 1.000\n2 of 145x105 positions score over 0.5\n"+
 		"match around 57.5,97.5 is turned by 90 degrees\n",
 		1e-6, zncc, "scene.png", "part.png", "mask.png")
+
+	example("inspect", "scene.png passes\n  part at 37.5,27.5\n  part at 107.5,77.5\ncolor.png fails: parts.count\n",
+		0, func(x, y, c int) float64 { return color.At(30+x, 20+y, c) }, "job.yaml", "scene.png", "color.png")
 }
 
 // total adds up a value for each of an image's pixels.

@@ -82,7 +82,7 @@ func TestWindowsUnderWine(t *testing.T) {
 }
 
 func (s system) testHosts(t *testing.T) {
-	for _, host := range []string{"functions", "misuse", "threads"} {
+	for _, host := range []string{"functions", "pipeline", "misuse", "threads"} {
 		t.Run(host, func(t *testing.T) { s.run(t, t.TempDir(), s.compile(t, true, "test/"+host+".c")) })
 	}
 	t.Run("labview", s.testLabVIEW)
@@ -90,5 +90,5 @@ func (s system) testHosts(t *testing.T) {
 }
 
 func (s system) testLabVIEW(t *testing.T) {
-	s.run(t, "", s.compile(t, false, "../labview/host.c"), s.library)
+	s.run(t, t.TempDir(), s.compile(t, false, "../labview/host.c"), s.library)
 }

@@ -9,7 +9,7 @@
  *   The exceptions say so.
  * - Objects are handles: 64-bit numbers that are never 0 and never used twice. pxl_close frees one of any kind.
  *   A function that makes one stores it through its last argument, and stores 0 there if it fails.
- * - No pointer may be null. No handle may be 0, except `options` and `mask`, where 0 means none.
+ * - No pointer may be null. No handle may be 0, except `options`, `mask` and pxl_apply's `dst`, where 0 means none.
  * - An array is a pointer and a `length`, which counts elements, or bytes for `void *` and `char *`.
  * - Text is UTF-8 and ends with a zero byte. Text that is returned is cut to fit; 1024 bytes are enough in practice.
  * - An image in the caller's memory is six arguments:
@@ -35,7 +35,7 @@ typedef unsigned long long pxl_handle;
 /* ---- Version ---- */
 
 /* Goes up whenever something is added to this header. */
-#define PXL_VERSION 2
+#define PXL_VERSION 3
 
 /* Gives the PXL_VERSION of the library, which serves programs written for that version or a lower one. */
 int pxl_version(int *version);
@@ -64,6 +64,7 @@ int pxl_version(int *version);
 #define PXL_FILE 13          /* a file that cannot be read or written */
 #define PXL_FORKED 14        /* a call in a process that was forked after the library was loaded */
 #define PXL_INTERNAL 15      /* a bug in pixlane */
+#define PXL_FULL 16          /* a pipeline has no room for a frame until a result has been fetched */
 
 /* Says what went wrong and what to do. The latest 1024 failures are kept; an older one gets the text of its kind. */
 int pxl_error_text(int status, char *text, long long length);
@@ -74,8 +75,8 @@ int pxl_error_cuda(int status, int *code);
 /* ---- Objects of every kind ---- */
 
 /* Frees an object. Closing a device closes all that was made on it, closing a source closes its frame, and closing a
- * frame closes its regions. It waits for jobs, and cuts short a wait for a frame or a packet. Other calls in flight go
- * on, so let them return before freeing memory that they use. The handle is gone even if this fails. */
+ * frame closes its regions. It waits for jobs, and cuts short a wait for a frame, a packet, a result or room. Other calls
+ * in flight go on, so let them return before freeing memory that they use. The handle is gone even if this fails. */
 int pxl_close(pxl_handle handle);
 
 /* Closes every handle in the process, jobs and loans too. It is for hosts that can lose handles, as an aborted VI does. */
@@ -88,12 +89,16 @@ int pxl_live_count(long long *count);
  *   device      text "name" ("cpu" or "cuda:N"), "model", "kernels", and "fallback" (why "auto" took no GPU, or empty)
  *   frame       numbers "width", "height", "format", "white_level" (the one in force; infinite for floats that have
  *               none), and "x" and "y" (a region's place in the whole frame)
- *   flat field  number "bad_samples"
+ *   flat field  numbers "bad_samples", and "transmission" (1 if it was made with that switch)
  *   pattern     numbers "width" and "height"
  *   texture     text "route" (how the last frame came: "mapped", "copied" on the GPU, or "read back") and "notes" (why)
  *   screen      number "dropped" (ticks that had no frame), text "notes"
  *   video       numbers "width", "height", "format", "frames", "fps" and "duration", as the file lists them, or 0
  *   encoder     text "name" ("nvenc", "cuda" or "x264") and "notes", number "dropped" (live frames that it had no time for)
+ *   pipeline    numbers "depth" and "pending" (frames whose results have not been fetched), text "notes"
+ *   result      numbers "index" (of its frame, from 0), "time" and "passed" (1 if every check held, or there is none),
+ *               text "failed" (a line with the value of each check that did not hold), "tables" (a line for each step
+ *               that made one: its op, a space and its name) and "notes" (from pxl_apply)
  * "notes" are the latest few things that a user might not expect, such as a slower route, with a line for each.
  */
 int pxl_get_number(pxl_handle handle, const char *name, double *value);
@@ -227,6 +232,16 @@ int pxl_calibration_add(pxl_handle calibration, int role, pxl_handle frame);
 /* Works out the gains and keeps them on the device. The calibration may be closed afterwards. */
 int pxl_flatfield_create(pxl_handle device, pxl_handle calibration, pxl_handle *flatfield);
 
+/* Saves a flat field as a TIFF file, which appears whole, replacing any that was there, or not at all. */
+int pxl_flatfield_save(pxl_handle flatfield, const char *path);
+
+/* Loads what pxl_flatfield_save or the command has saved. It gives the same bits as it did then, and keeps its options.
+ *   "channel"  text: for a file of several channels, the name of one, or its number from 0 in digits
+ *   "offset"   number: takes the place of the file's, unless it is 0
+ *   "repair"   switch: repair bad samples, even if the file does not ask for that
+ */
+int pxl_flatfield_load(pxl_handle device, const char *path, pxl_handle options, pxl_handle *flatfield);
+
 /* Corrects src into dst, which may be the same frame. dst has src's size and layout, and either its sample type
  * (results are rounded, and clamped to 0 and the white level) or PXL_F32 (the bare formula). */
 int pxl_correct(pxl_handle flatfield, pxl_handle dst, pxl_handle src);
@@ -358,6 +373,69 @@ int pxl_video_open(pxl_handle device, const char *path, pxl_handle *source);
  * The frame is a copy that the caller may change. It belongs to the source: the next call closes it and reuses its
  * memory, so it needs no pxl_close, and pxl_frame_copy keeps it for longer. */
 int pxl_source_next(pxl_handle source, double *time, pxl_handle *frame);
+
+/* ---- Steps and pipelines ----
+ *
+ * A step makes a picture, a table or both, and a job file lists steps and checks. See docs/steps.md and docs/jobs.md.
+ * A pipeline takes frames through those steps, several at a time, and gives one result for each, in order.
+ */
+
+/* Runs one step on src. `step` is one line, as in "blur sigma=2", or as in a job file: "{op: blur, sigma: 2}".
+ * Any picture goes to dst, which has its size and format. If dst is 0, the result holds it as a new frame.
+ * The files that the step names are read by each call, so use a pipeline for many frames. */
+int pxl_apply(const char *step, pxl_handle dst, pxl_handle src, pxl_handle *result);
+
+/* Makes a pipeline from a job file, and reads the files that it names.
+ *   "depth"     number: how many frames can be pending, from 1 to 1024; 4 by default
+ *   "pictures"  switch: each result holds its frame's last picture
+ */
+int pxl_pipeline_open(pxl_handle device, const char *path, pxl_handle options, pxl_handle *pipeline);
+
+/* Is pxl_pipeline_open for a job's text, in YAML or JSON. Names of files in it count from the current folder. */
+int pxl_pipeline_create(pxl_handle device, const char *job, pxl_handle options, pxl_handle *pipeline);
+
+/* Makes a pipeline with the same job and options, and no frames yet. It reads no file again, and is closed with the
+ * original. It serves a second camera, or starts anew after an end or a failure. */
+int pxl_pipeline_copy(pxl_handle pipeline, pxl_handle *copy);
+
+/* Copies an image of any size and format to the device, and starts its steps. The image may be reused at once.
+ * `time` goes into the result. While "depth" frames are pending, the call waits up to `wait` seconds for another thread
+ * to fetch a result, and then refuses the frame with PXL_FULL. */
+int pxl_pipeline_submit(pxl_handle pipeline, const void *pixels, long long length, int width, int height,
+                        long long stride, int format, double white, double time, double wait);
+
+/* Is pxl_pipeline_submit for a frame on the pipeline's device, which may also be reused at once.
+ * Places in the result count from its own top-left pixel, even if it is a region. */
+int pxl_pipeline_submit_frame(pxl_handle pipeline, pxl_handle frame, double time, double wait);
+
+/* Finishes a pipeline with all the frames of a screen or a video, and returns at once. The pipeline reads one whenever
+ * it has room. Closing the source before its end is a failure of the pipeline. */
+int pxl_pipeline_submit_source(pxl_handle pipeline, pxl_handle source);
+
+/* Says that no more frames will come, and returns at once. The pending results can still be fetched. */
+int pxl_pipeline_finish(pxl_handle pipeline);
+
+/* Takes the next result, which the caller closes. It stores 0 if none comes within `wait` seconds, or at once if a
+ * finished pipeline has no more, and only then sets `ended` to 1.
+ * A frame that fails ends the pipeline: after the results before it, each fetch or submit gives that failure. */
+int pxl_pipeline_fetch(pxl_handle pipeline, double wait, int *ended, pxl_handle *result);
+
+/* Takes the picture out of a result, as a frame that the caller closes. It stores 0 if the result holds none. */
+int pxl_result_picture(pxl_handle result, pxl_handle *frame);
+
+/* Counts the rows of the table that the step with this name made. A step's name is its op, unless it was given one. */
+int pxl_result_rows(pxl_handle result, const char *step, int *rows);
+
+/* Give one cell, by its row, from 0, and its column's name. True is the number 1, and false is 0. */
+int pxl_result_number(pxl_handle result, const char *step, int row, const char *column, double *value);
+int pxl_result_text(pxl_handle result, const char *step, int row, const char *column, char *text, long long length);
+
+/* Gives a whole column of numbers, and the count of its `rows`, which is stored even if they do not fit. */
+int pxl_result_column(pxl_handle result, const char *step, const char *column, double *values, long long length,
+                      int *rows);
+
+/* Gives a whole column of text, with a line for each row. */
+int pxl_result_column_text(pxl_handle result, const char *step, const char *column, char *text, long long length);
 
 /* ---- H.264, for streaming or as an MP4 file ----
  *

@@ -26,11 +26,16 @@ static image new_image(void) {
 #define LENGTH(m) (STRIDE(m) * (HEIGHT - 1) + 2 * WIDTH)
 #define PIXELS(m) m.pixels, LENGTH(m), WIDTH, HEIGHT, STRIDE(m), PXL_GRAY16
 
+#define JOB                                                                   \
+	"steps: [{op: correct, calibration: line.tif}, {name: light, op: stats}]\n" \
+	"checks: [{value: light.min, max: 1000}]"
+
 // The wires of the diagram.
 static image raw, corrected;
-static pxl_handle device, calibration, frame, flatfield, pins[2], job;
-static int status, role;
+static pxl_handle device, calibration, frame, flatfield, pins[2], job, pipeline, result;
+static int status, role, ended, rows;
 static long long count;
+static double passed, minima[4];
 static char text[1024];
 
 #define NODE(name, function, ...) \
@@ -51,6 +56,14 @@ NODE(correct, correct_host, flatfield, PIXELS(corrected), PIXELS(raw), 0)
 NODE(submit, correct_submit, flatfield, PIXELS(corrected), PIXELS(raw), 0, &job)
 NODE(wait_job, wait, job)
 NODE(correct_with_line_width, correct_host, flatfield, PIXELS(corrected), raw.pixels, LENGTH(raw), WIDTH, HEIGHT, raw.line_width, PXL_GRAY16, 0)
+NODE(save, flatfield_save, flatfield, "line.tif")
+NODE(create_pipeline, pipeline_create, device, JOB, 0, &pipeline)
+NODE(submit_image, pipeline_submit, pipeline, PIXELS(raw), 0, 0, 0)
+NODE(fetch, pipeline_fetch, pipeline, 60, &ended, &result)
+NODE(read_verdict, get_number, result, "passed", &passed)
+NODE(read_failed, get_text, result, "failed", text, sizeof text)
+NODE(read_column, result_column, result, "light", "min", minima, 4, &rows)
+NODE(close_result, close, result)
 NODE(close_device, close, device)
 NODE(explain, error_text, status, text, sizeof text)
 
@@ -106,18 +119,34 @@ static void loop(void) {
 	CHECK(strstr(text, "bytes, not pixels"));
 }
 
+// Each turn of the loop submits a frame, and fetches the result of the one before.
+static void judge(void) {
+	OK(node(save));
+	OK(node(create_pipeline));
+	for (int turn = 0; turn <= FRAMES; turn++) {
+		if (turn < FRAMES) grab(0, turn), OK(node(submit_image));
+		if (turn == 0) continue;
+		OK(node(fetch));
+		OK(node(read_verdict)), OK(node(read_failed)), OK(node(read_column));
+		int darkest = 2 * scene(0, 0, turn - 1);
+		CHECK(rows == 1 && minima[0] == darkest && passed == (darkest <= 1000) && strcmp(text, passed ? "" : "light.min") == 0);
+		OK(node(close_result));
+	}
+}
+
 int main(int argc, char **argv) {
 	// Opening a VI and closing it at once unloads the library while it is still starting.
 	if (!CHECK(argc == 2 && LOAD(argv[1]) && UNLOAD())) return verdict();
 	raw = new_image(), corrected = new_image();
 	for (int run = 0; run < 3 && CHECK(LOAD(argv[1])); run++) {
-		// The first run is aborted, and leaves its device, frame, flat field and pins behind.
+		// The first run is aborted, and leaves its device, frame, flat field, pins and pipeline behind.
 		OK(node(count_live));
-		CHECK(count == (run == 1 ? 5 : 0));
+		CHECK(count == (run == 1 ? 6 : 0));
 		OK(node(close_all));
 		if (run > 0) FAILS(PXL_CLOSED, "already been closed", node(correct));
 		RUN(calibrate);
 		RUN(loop);
+		RUN(judge);
 		if (run > 0) OK(node(close_device));
 		CHECK(UNLOAD());
 	}

@@ -116,6 +116,14 @@ EXPORT int pxl_flatfield_create(pxl_handle device, pxl_handle calibration, pxl_h
 	MAKE(flatfield, goFlatfieldCreate(device, calibration, AT(flatfield)));
 }
 
+EXPORT int pxl_flatfield_save(pxl_handle flatfield, const char *path) {
+	RETURN(goFlatfieldSave(flatfield, AT(path)));
+}
+
+EXPORT int pxl_flatfield_load(pxl_handle device, const char *path, pxl_handle options, pxl_handle *flatfield) {
+	MAKE(flatfield, goFlatfieldLoad(device, AT(path), options, AT(flatfield)));
+}
+
 EXPORT int pxl_correct(pxl_handle flatfield, pxl_handle dst, pxl_handle src) {
 	RETURN(goCorrect(flatfield, dst, src));
 }
@@ -186,6 +194,66 @@ EXPORT int pxl_video_open(pxl_handle device, const char *path, pxl_handle *sourc
 
 EXPORT int pxl_source_next(pxl_handle source, double *time, pxl_handle *frame) {
 	MAKE(frame, goSourceNext(source, AT(time), AT(frame)));
+}
+
+EXPORT int pxl_apply(const char *step, pxl_handle dst, pxl_handle src, pxl_handle *result) {
+	MAKE(result, goApply(AT(step), dst, src, AT(result)));
+}
+
+EXPORT int pxl_pipeline_open(pxl_handle device, const char *path, pxl_handle options, pxl_handle *pipeline) {
+	MAKE(pipeline, goPipelineOpen(device, AT(path), options, AT(pipeline)));
+}
+
+EXPORT int pxl_pipeline_create(pxl_handle device, const char *job, pxl_handle options, pxl_handle *pipeline) {
+	MAKE(pipeline, goPipelineCreate(device, AT(job), options, AT(pipeline)));
+}
+
+EXPORT int pxl_pipeline_copy(pxl_handle pipeline, pxl_handle *copy) {
+	MAKE(copy, goPipelineCopy(pipeline, AT(copy)));
+}
+
+EXPORT int pxl_pipeline_submit(pxl_handle pipeline, const void *pixels, long long length, int width, int height, long long stride, int format, double white, double time, double wait) {
+	RETURN(goPipelineSubmit(pipeline, AT(pixels), length, width, height, stride, format, white, time, wait));
+}
+
+EXPORT int pxl_pipeline_submit_frame(pxl_handle pipeline, pxl_handle frame, double time, double wait) {
+	RETURN(goPipelineSubmitFrame(pipeline, frame, time, wait));
+}
+
+EXPORT int pxl_pipeline_submit_source(pxl_handle pipeline, pxl_handle source) {
+	RETURN(goPipelineSubmitSource(pipeline, source));
+}
+
+EXPORT int pxl_pipeline_finish(pxl_handle pipeline) {
+	RETURN(goPipelineFinish(pipeline));
+}
+
+EXPORT int pxl_pipeline_fetch(pxl_handle pipeline, double wait, int *ended, pxl_handle *result) {
+	MAKE(result, goPipelineFetch(pipeline, wait, AT(ended), AT(result)));
+}
+
+EXPORT int pxl_result_picture(pxl_handle result, pxl_handle *frame) {
+	MAKE(frame, goResultPicture(result, AT(frame)));
+}
+
+EXPORT int pxl_result_rows(pxl_handle result, const char *step, int *rows) {
+	RETURN(goResultRows(result, AT(step), AT(rows)));
+}
+
+EXPORT int pxl_result_number(pxl_handle result, const char *step, int row, const char *column, double *value) {
+	RETURN(goResultNumber(result, AT(step), row, AT(column), AT(value)));
+}
+
+EXPORT int pxl_result_text(pxl_handle result, const char *step, int row, const char *column, char *text, long long length) {
+	RETURN(goResultText(result, AT(step), row, AT(column), AT(text), length));
+}
+
+EXPORT int pxl_result_column(pxl_handle result, const char *step, const char *column, double *values, long long length, int *rows) {
+	RETURN(goResultColumn(result, AT(step), AT(column), AT(values), length, AT(rows)));
+}
+
+EXPORT int pxl_result_column_text(pxl_handle result, const char *step, const char *column, char *text, long long length) {
+	RETURN(goResultColumnText(result, AT(step), AT(column), AT(text), length));
 }
 
 EXPORT int pxl_encoder_create(pxl_handle device, int width, int height, pxl_handle options, pxl_handle *encoder) {

@@ -144,6 +144,16 @@ func goFlatfieldCreate(device handle, calibration handle, flatfield address) C.i
 	return create("pxl_flatfield_create", "flatfield", flatfield, func() (object, handle) { return pxlFlatfieldCreate(device, calibration) })
 }
 
+//export goFlatfieldSave
+func goFlatfieldSave(flatfield handle, path address) C.int {
+	return call("pxl_flatfield_save", func() { pxlFlatfieldSave(flatfield, path) })
+}
+
+//export goFlatfieldLoad
+func goFlatfieldLoad(device handle, path address, options handle, flatfield address) C.int {
+	return create("pxl_flatfield_load", "flatfield", flatfield, func() (object, handle) { return pxlFlatfieldLoad(device, path, options) })
+}
+
 //export goCorrect
 func goCorrect(flatfield handle, dst handle, src handle) C.int {
 	return call("pxl_correct", func() { pxlCorrect(flatfield, dst, src) })
@@ -232,6 +242,81 @@ func goVideoOpen(device handle, path address, source address) C.int {
 //export goSourceNext
 func goSourceNext(source handle, time address, frame address) C.int {
 	return create("pxl_source_next", "frame", frame, func() (object, handle) { return pxlSourceNext(source, time) })
+}
+
+//export goApply
+func goApply(step address, dst handle, src handle, result address) C.int {
+	return create("pxl_apply", "result", result, func() (object, handle) { return pxlApply(step, dst, src) })
+}
+
+//export goPipelineOpen
+func goPipelineOpen(device handle, path address, options handle, pipeline address) C.int {
+	return create("pxl_pipeline_open", "pipeline", pipeline, func() (object, handle) { return pxlPipelineOpen(device, path, options) })
+}
+
+//export goPipelineCreate
+func goPipelineCreate(device handle, job address, options handle, pipeline address) C.int {
+	return create("pxl_pipeline_create", "pipeline", pipeline, func() (object, handle) { return pxlPipelineCreate(device, job, options) })
+}
+
+//export goPipelineCopy
+func goPipelineCopy(pipeline handle, copy address) C.int {
+	return create("pxl_pipeline_copy", "copy", copy, func() (object, handle) { return pxlPipelineCopy(pipeline) })
+}
+
+//export goPipelineSubmit
+func goPipelineSubmit(pipeline handle, pixels address, length int, width int, height int, stride int, format int, white float64, time float64, wait float64) C.int {
+	return call("pxl_pipeline_submit", func() { pxlPipelineSubmit(pipeline, buffer{pixels, length, width, height, stride, format}, white, time, wait) })
+}
+
+//export goPipelineSubmitFrame
+func goPipelineSubmitFrame(pipeline handle, frame handle, time float64, wait float64) C.int {
+	return call("pxl_pipeline_submit_frame", func() { pxlPipelineSubmitFrame(pipeline, frame, time, wait) })
+}
+
+//export goPipelineSubmitSource
+func goPipelineSubmitSource(pipeline handle, source handle) C.int {
+	return call("pxl_pipeline_submit_source", func() { pxlPipelineSubmitSource(pipeline, source) })
+}
+
+//export goPipelineFinish
+func goPipelineFinish(pipeline handle) C.int {
+	return call("pxl_pipeline_finish", func() { pxlPipelineFinish(pipeline) })
+}
+
+//export goPipelineFetch
+func goPipelineFetch(pipeline handle, wait float64, ended address, result address) C.int {
+	return create("pxl_pipeline_fetch", "result", result, func() (object, handle) { return pxlPipelineFetch(pipeline, wait, ended) })
+}
+
+//export goResultPicture
+func goResultPicture(result handle, frame address) C.int {
+	return create("pxl_result_picture", "frame", frame, func() (object, handle) { return pxlResultPicture(result) })
+}
+
+//export goResultRows
+func goResultRows(result handle, step address, rows address) C.int {
+	return call("pxl_result_rows", func() { pxlResultRows(result, step, rows) })
+}
+
+//export goResultNumber
+func goResultNumber(result handle, step address, row int, column address, value address) C.int {
+	return call("pxl_result_number", func() { pxlResultNumber(result, step, row, column, value) })
+}
+
+//export goResultText
+func goResultText(result handle, step address, row int, column address, text address, length int) C.int {
+	return call("pxl_result_text", func() { pxlResultText(result, step, row, column, text, length) })
+}
+
+//export goResultColumn
+func goResultColumn(result handle, step address, column address, values address, length int, rows address) C.int {
+	return call("pxl_result_column", func() { pxlResultColumn(result, step, column, values, length, rows) })
+}
+
+//export goResultColumnText
+func goResultColumnText(result handle, step address, column address, text address, length int) C.int {
+	return call("pxl_result_column_text", func() { pxlResultColumnText(result, step, column, text, length) })
 }
 
 //export goEncoderCreate

@@ -17,6 +17,15 @@ func checkFile(err error) {
 	}
 }
 
+// getPath is for a call to which Go would give another meaning without a path.
+func getPath(at address) string {
+	path := getText("path", at)
+	if path == "" {
+		fail(C.PXL_FILE, "the path is empty")
+	}
+	return path
+}
+
 var recentStacks stacks.Cache
 
 func readPage(path string, index int) pixel.Image {

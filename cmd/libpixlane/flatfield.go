@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/pixel"
 )
 
 type calibration struct {
@@ -56,13 +57,28 @@ func (ff *flatField) Close() error {
 	return ff.FlatField.Close()
 }
 
-func (ff *flatField) properties() values { return values{"bad_samples": float64(ff.BadSamples())} }
+func (ff *flatField) properties() values {
+	// Only transmission makes floats of integers unasked.
+	plan := must(ff.Operation(false).Plan(pixlane.Picture{Format: pixel.Gray8}))
+	return values{"bad_samples": float64(ff.BadSamples()), "transmission": asNumber(plan.Makes.Format != pixel.Gray8)}
+}
 
 func pxlFlatfieldCreate(h, from handle) (object, handle) {
 	d, c := get[*device]("device", h), get[*calibration]("calibration", from)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return &flatField{must(d.NewFlatField(c.Calibration)), d.jobs}, h
+}
+
+func pxlFlatfieldSave(h handle, path address) {
+	check(blame(C.PXL_FILE, get[*flatField]("flatfield", h).Save(getPath(path))))
+}
+
+func pxlFlatfieldLoad(h handle, path address, opts handle) (object, handle) {
+	d, o := get[*device]("device", h), optionsFor(opts, "channel", "offset", "repair")
+	ff, err := d.NewFlatField(pixlane.Calibration{File: getPath(path), Channel: o.text("channel"), Offset: o.number("offset"), Repair: o.flag("repair")})
+	check(blame(C.PXL_FILE, err))
+	return &flatField{ff, d.jobs}, h
 }
 
 func pxlCorrect(h, dst, src handle) {

@@ -34,13 +34,15 @@ const (
 	patternKind
 	sourceKind
 	encoderKind
+	pipelineKind
+	resultKind
 	kinds
 )
 
 var kindNames = [kinds]string{
 	optionsKind: "set of options", deviceKind: "device", pinKind: "pin", frameKind: "frame", loanKind: "loan",
 	calibrationKind: "calibration", flatFieldKind: "flat field", jobKind: "job", patternKind: "pattern",
-	sourceKind: "source", encoderKind: "video encoder",
+	sourceKind: "source", encoderKind: "video encoder", pipelineKind: "pipeline", resultKind: "result",
 }
 
 func (k kind) String() string { return kindNames[k] }
@@ -146,10 +148,11 @@ func take(name string, h handle, want kind) []object {
 func forget(h handle) (objects []object) {
 	e := table.entries[h]
 	for owned := range e.owned {
-		if d, ok := table.entries[owned].object.(dependent); ok {
-			objects = append(objects, d)
+		for _, o := range forget(owned) {
+			if _, ok := o.(dependent); ok {
+				objects = append(objects, o)
+			}
 		}
-		forget(owned)
 	}
 	delete(table.entries, h)
 	return append(objects, e.object)

@@ -21,6 +21,13 @@ func property[T float64 | string](h handle, at address, other string) T {
 	return value
 }
 
+func asNumber(truth bool) float64 {
+	if truth {
+		return 1
+	}
+	return 0
+}
+
 func pxlGetNumber(h handle, name, value address) {
 	*result[float64]("value", value) = property[float64](h, name, "pxl_get_text")
 }

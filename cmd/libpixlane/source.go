@@ -45,6 +45,29 @@ func (s *source) Close() error {
 	return s.supplier.Close()
 }
 
+// forPipeline returns the source as Go's pipelines read it.
+func (s *source) forPipeline() pixlane.Source {
+	from, ok := s.supplier.(pixlane.Source)
+	if !ok {
+		fail(C.PXL_INVALID, "a texture is read on the thread that draws; use pxl_source_next and pxl_pipeline_submit_frame")
+	}
+	_, isFile := s.supplier.(*videoFile)
+	return pixlane.SourceFunc(func(pipeline context.Context, in *pixlane.Input) error {
+		ctx, cancel := context.WithCancelCause(s.life)
+		defer cancel(nil)
+		// A video's next frame is never far off, and after a read that was cut short it has no more.
+		if !isFile {
+			defer context.AfterFunc(pipeline, func() { cancel(context.Cause(pipeline)) })()
+		}
+		s.busy.Lock()
+		defer s.busy.Unlock()
+		if err := context.Cause(s.life); err != nil {
+			return err
+		}
+		return from.Next(ctx, in)
+	})
+}
+
 func pxlSourceNext(h handle, timeAt address) (object, handle) {
 	s, seconds := get[*source]("source", h), result[float64]("time", timeAt)
 	s.busy.Lock()
@@ -70,15 +93,31 @@ type inlet struct {
 	frame *pixlane.Frame
 }
 
+// Next is the source's own, with a kind for its failures.
+func (l *inlet) Next(ctx context.Context, in *pixlane.Input) error {
+	err := l.from.Next(ctx, in)
+	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a source that was cut off
+		return err
+	}
+	if load := in.Load; load != nil {
+		in.Load = func() error { return blame(l.blame, load()) }
+	}
+	return blame(l.blame, err)
+}
+
 func (l *inlet) next(ctx context.Context) (*pixlane.Frame, time.Duration) {
 	in := &l.input
-	err := l.from.Next(ctx, in)
-	if errors.Is(err, io.EOF) {
+	in.Frame, in.Load, in.Release = nil, nil, nil
+	err := l.Next(ctx, in)
+	if err == io.EOF { //nolint:errorlint // as above
 		return nil, 0
 	}
-	check(blame(l.blame, err))
+	check(err)
 	if in.Release != nil {
 		defer in.Release()
+	}
+	if in.Load != nil {
+		check(in.Load())
 	}
 	size, format := in.Image.Bounds().Size(), in.Image.Format
 	if in.Frame != nil {

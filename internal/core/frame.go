@@ -86,6 +86,13 @@ func (f *Frame) View(r image.Rectangle, kind string) *Frame {
 	return &view
 }
 
+// Lease returns a view of all of f. back is called once the view is closed and no longer in use.
+func (f *Frame) Lease(back func() error) *Frame {
+	view := f.View(f.bounds, "the frame")
+	view.life.free = back
+	return view
+}
+
 // Enter begins a use of the frame's pixels, which Life().Leave ends.
 func (f *Frame) Enter() error {
 	if err := f.life.Enter(); err != nil || f.ready == nil {

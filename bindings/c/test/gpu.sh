@@ -35,8 +35,8 @@ compile() { step "build-$1" "${CC:-gcc}" -O1 -I"$here/.." "$2" -o "$1" -L"$lib" 
 
 step build-gpu "$nvcc" -arch="${CUDA_ARCH:-native}" -c "$here/gpu.cu" -o gpu.o &
 step build-scenarios "${CC:-gcc}" -O1 -I"$here/.." -c "$here/cuda.c" -o cuda.o &
-for host in functions misuse threads pictures speed; do compile $host "$here/$host.c" & done
-for example in balance flatfield match; do compile $example "$here/../examples/$example.c" & done
+for host in functions pipeline misuse threads pictures speed; do compile $host "$here/$host.c" & done
+for example in balance flatfield match inspect; do compile $example "$here/../examples/$example.c" & done
 # This one must not be linked with the library, which it loads and unloads.
 step build-labview "${CC:-gcc}" -O1 -I"$here/.." "$here/../../labview/host.c" -o labview -ldl -pthread &
 report
@@ -46,6 +46,7 @@ step pictures ./pictures
 step functions ./functions &
 # Its thousand refusals are those of the CPU.
 step misuse sh -c './misuse >misuse.txt; status=$?; grep -v "^  refused" misuse.txt; exit $status' &
+step pipeline ./pipeline &
 step threads ./threads &
 step labview ./labview "$lib/libpixlane.so" &
 for scenario in $(./cuda); do step "$scenario" ./cuda "$scenario" & done
@@ -58,6 +59,7 @@ example() {
 example balance color.png &
 example flatfield flat.png dark.png raw.png &
 example match scene.png part.png mask.png &
+example inspect job.yaml scene.png color.png &
 report
 
 step speed ./speed

@@ -3,7 +3,7 @@
 
 #include "objects.h"
 
-static pxl_handle device, frame, flatfield, pattern, calibration, options, made;
+static pxl_handle device, frame, flatfield, pattern, calibration, options, pipeline, result, made;
 static unsigned char pixels[4][8], other[4][8];
 
 // Places for results.
@@ -24,11 +24,13 @@ static void set_up(void) {
 	OK(pxl_pattern_create(frame, 0, 0, &pattern));
 	OK(pxl_calibration_create(0, &calibration));
 	OK(pxl_options_create(&options));
+	OK(pxl_pipeline_create(device, "steps: []", 0, &pipeline));
+	OK(pxl_apply("stats", 0, frame, &result));
 }
 
 // with_handle puts h in each place that wants one kind of handle, numbered as below.
 static void with_handle(pxl_handle h, int kind, const char *words, int place) {
-	enum { DEVICE, FRAME, FLATFIELD, PATTERN, CALIBRATION, OPTIONS, JOB };
+	enum { DEVICE, FRAME, FLATFIELD, PATTERN, CALIBRATION, OPTIONS, JOB, PIPELINE, RESULT };
 #define TRY(wanted, call) \
 	(void)(place == wanted && FAILS(kind, words, call))
 	TRY(DEVICE, pxl_pin(h, pixels, 32, &made));
@@ -74,8 +76,28 @@ static void with_handle(pxl_handle h, int kind, const char *words, int place) {
 	TRY(DEVICE, pxl_video_open(h, "a.mp4", &made));
 	TRY(DEVICE, pxl_encoder_create(h, 8, 4, 0, &made));
 	TRY(DEVICE, pxl_encoder_create_mp4(h, "a.mp4", 8, 4, 0, &made));
+	TRY(FLATFIELD, pxl_flatfield_save(h, "a.tif"));
+	TRY(DEVICE, pxl_flatfield_load(h, "a.tif", 0, &made));
+	TRY(FRAME, pxl_apply("stats", 0, h, &made));
+	if (h) TRY(FRAME, pxl_apply("balance", h, frame, &made));
+	TRY(DEVICE, pxl_pipeline_open(h, "a.yaml", 0, &made));
+	TRY(DEVICE, pxl_pipeline_create(h, "steps: []", 0, &made));
+	TRY(FRAME, pxl_pipeline_submit_frame(pipeline, h, 0, 0));
+	TRY(PIPELINE, pxl_pipeline_copy(h, &made));
+	TRY(PIPELINE, pxl_pipeline_submit(h, GOOD(pixels), 0, 0, 0));
+	TRY(PIPELINE, pxl_pipeline_submit_frame(h, frame, 0, 0));
+	TRY(PIPELINE, pxl_pipeline_submit_source(h, 0));
+	TRY(PIPELINE, pxl_pipeline_finish(h));
+	TRY(PIPELINE, pxl_pipeline_fetch(h, 0, &n, &made));
+	TRY(RESULT, pxl_result_picture(h, &made));
+	TRY(RESULT, pxl_result_rows(h, "stats", &n));
+	TRY(RESULT, pxl_result_number(h, "stats", 0, "sum", reals));
+	TRY(RESULT, pxl_result_text(h, "stats", 0, "name", text, sizeof text));
+	TRY(RESULT, pxl_result_column(h, "stats", "sum", reals, 64, &n));
+	TRY(RESULT, pxl_result_column_text(h, "stats", "name", text, sizeof text));
 	if (kind == PXL_CLOSED || place != JOB) return; // closed sources and encoders are in video.c
 	FAILS(kind, words, pxl_source_next(h, reals, &made));
+	FAILS(kind, words, pxl_pipeline_submit_source(pipeline, h));
 	FAILS(kind, words, pxl_encode(h, frame, 0));
 	FAILS(kind, words, pxl_encoder_fetch(h, 0, other, 32, wholes, reals, &n));
 	FAILS(kind, words, pxl_encoder_request_key(h));
@@ -85,11 +107,11 @@ static void with_handle(pxl_handle h, int kind, const char *words, int place) {
 static void handles(void) {
 	pxl_handle job, pin;
 	OK(pxl_correct_submit(flatfield, GOOD(other), GOOD(pixels), 0, &job));
-	pxl_handle stale[] = {device, frame, flatfield, pattern, calibration, options, job};
+	pxl_handle stale[] = {device, frame, flatfield, pattern, calibration, options, job, pipeline, result};
 	OK(pxl_close_all());
 	set_up(); // new objects do not bring old handles back
 	OK(pxl_pin(device, other, sizeof other, &pin));
-	for (int kind = 0; kind < 7; kind++) {
+	for (int kind = 0; kind < 9; kind++) {
 		with_handle(0, PXL_BAD_HANDLE, "is 0", kind);
 		with_handle((unsigned)frame, PXL_BAD_HANDLE, "64 bits", kind);
 		with_handle(stale[kind], PXL_CLOSED, "already been closed", kind);
@@ -120,6 +142,8 @@ static void other_devices(void) {
 	FAILS(PXL_MISMATCH, "another open device", pxl_balance(foreign, frame, 0, reals, 4, &n));
 	FAILS(PXL_MISMATCH, "another open device", pxl_find(pattern, foreign, 0, reals, 5, 5, &n, &n));
 	FAILS(PXL_MISMATCH, "another open device", pxl_scores(pattern, blank(second, 1, 1, PXL_GRAY32F), frame));
+	FAILS(PXL_MISMATCH, "another device", pxl_pipeline_submit_frame(pipeline, foreign, 0, 0));
+	FAILS(PXL_MISMATCH, "another open device", pxl_apply("balance", foreign, frame, &made));
 	FAILS(PXL_INVALID, "no streams", pxl_frame_wrap(second, GOOD(pixels), 0, (void *)2, &made));
 	OK(pxl_close(second));
 	FAILS(PXL_CLOSED, "with its owner", pxl_sums(foreign, reals, 4, &n));
@@ -143,6 +167,14 @@ static void as_input(void *p, const char *words) {
 	BAD(pxl_encoder_create_mp4(device, p, 8, 4, 0, &made));
 	BAD(pxl_correct_host(flatfield, GOOD(other), AT(p), 0));
 	BAD(pxl_correct_submit(flatfield, GOOD(other), AT(p), 0, &made));
+	BAD(pxl_flatfield_save(flatfield, p));
+	BAD(pxl_flatfield_load(device, p, 0, &made));
+	BAD(pxl_apply(p, 0, frame, &made));
+	BAD(pxl_pipeline_open(device, p, 0, &made));
+	BAD(pxl_pipeline_create(device, p, 0, &made));
+	BAD(pxl_pipeline_submit(pipeline, AT(p), 0, 0, 0));
+	BAD(pxl_result_rows(result, p, &n));
+	BAD(pxl_result_number(result, "stats", 0, p, reals));
 }
 
 static void as_output(void *p, const char *words) {
@@ -175,6 +207,17 @@ static void as_output(void *p, const char *words) {
 	BAD(pxl_balance(frame, frame, 0, p, 4, &n));
 	BAD(pxl_find(pattern, frame, 0, p, 4, 4, &n, &n));
 	BAD(pxl_find(pattern, frame, 0, reals, 4, 4, &n, p));
+	BAD(pxl_apply("stats", 0, frame, p));
+	BAD(pxl_pipeline_create(device, "steps: []", 0, p));
+	BAD(pxl_pipeline_fetch(pipeline, 0, p, &made));
+	BAD(pxl_pipeline_fetch(pipeline, 0, &n, p));
+	BAD(pxl_result_picture(result, p));
+	BAD(pxl_result_rows(result, "stats", p));
+	BAD(pxl_result_number(result, "stats", 0, "sum", p));
+	BAD(pxl_result_text(result, "stats", 0, "name", p, 32));
+	BAD(pxl_result_column(result, "stats", "sum", p, 4, &n));
+	BAD(pxl_result_column(result, "stats", "sum", reals, 4, p));
+	BAD(pxl_result_column_text(result, "stats", "name", p, 32));
 }
 
 static void pointers(void) {

@@ -56,6 +56,26 @@ static inline double number(pxl_handle object, const char *name) {
 	return value;
 }
 
+static inline pxl_handle pipeline_of(pxl_handle device, const char *job, pxl_handle options) {
+	pxl_handle pipeline;
+	OK(pxl_pipeline_create(device, job, options, &pipeline));
+	return pipeline;
+}
+
+// next_result returns 0 after the last.
+static inline pxl_handle next_result(pxl_handle pipeline) {
+	pxl_handle result;
+	int ended;
+	if (OK(pxl_pipeline_fetch(pipeline, 60, &ended, &result))) CHECK(ended == !result);
+	return result;
+}
+
+static inline double cell(pxl_handle result, const char *step, int row, const char *column) {
+	double value = NAN;
+	OK(pxl_result_number(result, step, row, column, &value));
+	return value;
+}
+
 static inline double sum_of(pxl_handle gray) {
 	double sum = NAN;
 	int channels;

@@ -26,5 +26,9 @@ int main(void) {
 	WRITE(color, PXL_RGB8);
 	WRITE(scene, PXL_GRAY8), WRITE(part, PXL_GRAY8), WRITE(mask, PXL_GRAY8);
 	WRITE(flat, PXL_GRAY16), WRITE(dark, PXL_GRAY16), WRITE(raw, PXL_GRAY16);
+	FILE *job = fopen("job.yaml", "w");
+	fputs("steps: [{name: parts, op: find, pattern: part.png, mask: mask.png}, {op: crop, region: [30, 20, 16, 8]}]\n"
+	      "checks: [{value: parts.count, min: 2}]\n", job);
+	fclose(job);
 	return verdict();
 }

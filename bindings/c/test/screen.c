@@ -40,6 +40,14 @@ int main(void) {
 	FAILS(PXL_CLOSED, "frame", pxl_close(frame));
 	CHECK(number(pattern, "width") == 64);
 
+	// A pipeline gives a result without waiting for the next tick, and closing it ends that wait.
+	pxl_handle pipeline = pipeline_of(device, "steps: [{op: stats, region: [16, 8, 40, 30]}]", 0);
+	OK(pxl_screen_open(device, with_number("fps", 0.001), &source));
+	OK(pxl_pipeline_submit_source(pipeline, source));
+	pxl_handle result = next_result(pipeline);
+	for (int c = 0; c < 3; c++) CHECK(cell(result, "stats", c, "mean") == 200 >> c);
+	OK(pxl_close(pipeline));
+
 	// Closing the device ends a wait for a tick that is far off.
 	OK(pxl_screen_open(device, with_number("fps", 0.001), &source));
 	OK(pxl_source_next(source, &seconds, &frame));

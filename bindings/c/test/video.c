@@ -160,6 +160,36 @@ static void input_as_output(void) {
 	read_back("finished.mp4");
 }
 
+static void through_a_pipeline(void) {
+	pxl_handle source, result, frame, pipeline = pipeline_of(device, "steps: [{op: stats, region: [4, 4, 8, 8]}]", 0), copy;
+	OK(pxl_video_open(device, "finished.mp4", &source));
+	OK(pxl_pipeline_submit_source(pipeline, source));
+	FAILS(PXL_INVALID, "finished", pxl_pipeline_submit_source(pipeline, source));
+	int i = 0;
+	for (; (result = next_result(pipeline)); i++) {
+		for (int c = 0; c < 3; c++) CHECK(fabs(cell(result, "stats", c, "mean") - level(i, 9, c)) <= 4);
+		CHECK(number(result, "index") == i && fabs(number(result, "time") - i * 0.04) < 1e-4);
+	}
+	CHECK(i == FRAMES && number(pipeline, "pending") == 0);
+
+	// A pipeline reads no further ahead than its depth, and leaves the rest.
+	OK(pxl_video_open(device, "finished.mp4", &source));
+	OK(pxl_pipeline_copy(pipeline, &copy));
+	OK(pxl_pipeline_submit_source(copy, source));
+	CHECK(next_result(copy));
+	OK(pxl_close(copy));
+	for (i = 0; OK(pxl_source_next(source, &seconds, &frame)) && frame; i++) continue;
+	CHECK(i >= FRAMES - 5 && i < FRAMES);
+
+	OK(pxl_video_open(device, "finished.mp4", &source));
+	OK(pxl_pipeline_copy(pipeline, &copy));
+	OK(pxl_pipeline_submit_source(copy, source));
+	OK(pxl_close(source));
+	int status, ended;
+	while ((status = pxl_pipeline_fetch(copy, 60, &ended, &result)) == PXL_OK && result) continue;
+	FAILS(PXL_CLOSED, "source was closed", status);
+}
+
 static void bad_files(void) {
 	FILE *file = fopen("text.mp4", "w");
 	fputs("no video", file);
@@ -176,6 +206,7 @@ int main(void) {
 	RUN(unfetched);
 	RUN(closing);
 	RUN(input_as_output);
+	RUN(through_a_pipeline);
 	RUN(bad_files);
 	OK(pxl_close_all());
 	CHECK(live() == 0);

@@ -29,6 +29,8 @@ public enum ErrorKind
     File = PXL_FILE,
     /// <summary>A bug in pixlane.</summary>
     Internal = PXL_INTERNAL,
+    /// <summary>A pipeline has no room for a frame until a result has been fetched.</summary>
+    Full = PXL_FULL,
 }
 
 /// <summary>

@@ -13,7 +13,7 @@ namespace Pixlane
     {
         public const string Library = "pixlane";
 
-        public const int PXL_VERSION = 2;
+        public const int PXL_VERSION = 3;
         public const int PXL_KINDS = 100;
         public const int PXL_OK = 0;
         public const int PXL_INVALID = 1;
@@ -31,6 +31,7 @@ namespace Pixlane
         public const int PXL_FILE = 13;
         public const int PXL_FORKED = 14;
         public const int PXL_INTERNAL = 15;
+        public const int PXL_FULL = 16;
         public const int PXL_GRAY = 16;
         public const int PXL_RGB = 32;
         public const int PXL_BGR = 48;
@@ -156,6 +157,12 @@ namespace Pixlane
         public static extern int pxl_flatfield_create(ulong device, ulong calibration, out ulong flatfield);
 
         [DllImport(Library)]
+        public static extern int pxl_flatfield_save(ulong flatfield, byte[] path);
+
+        [DllImport(Library)]
+        public static extern int pxl_flatfield_load(ulong device, byte[] path, ulong options, out ulong flatfield);
+
+        [DllImport(Library)]
         public static extern int pxl_correct(ulong flatfield, ulong dst, ulong src);
 
         [DllImport(Library)]
@@ -208,6 +215,51 @@ namespace Pixlane
 
         [DllImport(Library)]
         public static extern int pxl_source_next(ulong source, out double time, out ulong frame);
+
+        [DllImport(Library)]
+        public static extern int pxl_apply(byte[] step, ulong dst, ulong src, out ulong result);
+
+        [DllImport(Library)]
+        public static extern int pxl_pipeline_open(ulong device, byte[] path, ulong options, out ulong pipeline);
+
+        [DllImport(Library)]
+        public static extern int pxl_pipeline_create(ulong device, byte[] job, ulong options, out ulong pipeline);
+
+        [DllImport(Library)]
+        public static extern int pxl_pipeline_copy(ulong pipeline, out ulong copy);
+
+        [DllImport(Library)]
+        public static extern int pxl_pipeline_submit(ulong pipeline, IntPtr pixels, long length, int width, int height, long stride, int format, double white, double time, double wait);
+
+        [DllImport(Library)]
+        public static extern int pxl_pipeline_submit_frame(ulong pipeline, ulong frame, double time, double wait);
+
+        [DllImport(Library)]
+        public static extern int pxl_pipeline_submit_source(ulong pipeline, ulong source);
+
+        [DllImport(Library)]
+        public static extern int pxl_pipeline_finish(ulong pipeline);
+
+        [DllImport(Library)]
+        public static extern int pxl_pipeline_fetch(ulong pipeline, double wait, out int ended, out ulong result);
+
+        [DllImport(Library)]
+        public static extern int pxl_result_picture(ulong result, out ulong frame);
+
+        [DllImport(Library)]
+        public static extern int pxl_result_rows(ulong result, byte[] step, out int rows);
+
+        [DllImport(Library)]
+        public static extern int pxl_result_number(ulong result, byte[] step, int row, byte[] column, out double value);
+
+        [DllImport(Library)]
+        public static extern int pxl_result_text(ulong result, byte[] step, int row, byte[] column, [Out] byte[] text, long length);
+
+        [DllImport(Library)]
+        public static extern int pxl_result_column(ulong result, byte[] step, byte[] column, [Out] double[] values, long length, out int rows);
+
+        [DllImport(Library)]
+        public static extern int pxl_result_column_text(ulong result, byte[] step, byte[] column, [Out] byte[] text, long length);
 
         [DllImport(Library)]
         public static extern int pxl_encoder_create(ulong device, int width, int height, ulong options, out ulong encoder);

@@ -4,7 +4,7 @@
 from ctypes import POINTER, c_char_p, c_double, c_int, c_longlong, c_ulonglong, c_void_p
 from typing import Any
 
-VERSION = 2
+VERSION = 3
 KINDS = 100
 OK = 0
 INVALID = 1
@@ -22,6 +22,7 @@ DRIVER = 12
 FILE = 13
 FORKED = 14
 INTERNAL = 15
+FULL = 16
 GRAY = 16
 RGB = 32
 BGR = 48
@@ -91,6 +92,8 @@ PARAMETERS: dict[str, tuple[Any, ...]] = {
     "pxl_calibration_create": (c_ulonglong, POINTER(c_ulonglong)),
     "pxl_calibration_add": (c_ulonglong, c_int, c_ulonglong),
     "pxl_flatfield_create": (c_ulonglong, c_ulonglong, POINTER(c_ulonglong)),
+    "pxl_flatfield_save": (c_ulonglong, c_char_p),
+    "pxl_flatfield_load": (c_ulonglong, c_char_p, c_ulonglong, POINTER(c_ulonglong)),
     "pxl_correct": (c_ulonglong, c_ulonglong, c_ulonglong),
     "pxl_correct_host": (c_ulonglong, c_void_p, c_longlong, c_int, c_int, c_longlong, c_int, c_void_p, c_longlong, c_int, c_int, c_longlong, c_int, c_double),
     "pxl_correct_submit": (c_ulonglong, c_void_p, c_longlong, c_int, c_int, c_longlong, c_int, c_void_p, c_longlong, c_int, c_int, c_longlong, c_int, c_double, POINTER(c_ulonglong)),
@@ -109,6 +112,21 @@ PARAMETERS: dict[str, tuple[Any, ...]] = {
     "pxl_screen_open": (c_ulonglong, c_ulonglong, POINTER(c_ulonglong)),
     "pxl_video_open": (c_ulonglong, c_char_p, POINTER(c_ulonglong)),
     "pxl_source_next": (c_ulonglong, POINTER(c_double), POINTER(c_ulonglong)),
+    "pxl_apply": (c_char_p, c_ulonglong, c_ulonglong, POINTER(c_ulonglong)),
+    "pxl_pipeline_open": (c_ulonglong, c_char_p, c_ulonglong, POINTER(c_ulonglong)),
+    "pxl_pipeline_create": (c_ulonglong, c_char_p, c_ulonglong, POINTER(c_ulonglong)),
+    "pxl_pipeline_copy": (c_ulonglong, POINTER(c_ulonglong)),
+    "pxl_pipeline_submit": (c_ulonglong, c_void_p, c_longlong, c_int, c_int, c_longlong, c_int, c_double, c_double, c_double),
+    "pxl_pipeline_submit_frame": (c_ulonglong, c_ulonglong, c_double, c_double),
+    "pxl_pipeline_submit_source": (c_ulonglong, c_ulonglong),
+    "pxl_pipeline_finish": (c_ulonglong,),
+    "pxl_pipeline_fetch": (c_ulonglong, c_double, POINTER(c_int), POINTER(c_ulonglong)),
+    "pxl_result_picture": (c_ulonglong, POINTER(c_ulonglong)),
+    "pxl_result_rows": (c_ulonglong, c_char_p, POINTER(c_int)),
+    "pxl_result_number": (c_ulonglong, c_char_p, c_int, c_char_p, POINTER(c_double)),
+    "pxl_result_text": (c_ulonglong, c_char_p, c_int, c_char_p, c_char_p, c_longlong),
+    "pxl_result_column": (c_ulonglong, c_char_p, c_char_p, POINTER(c_double), c_longlong, POINTER(c_int)),
+    "pxl_result_column_text": (c_ulonglong, c_char_p, c_char_p, c_char_p, c_longlong),
     "pxl_encoder_create": (c_ulonglong, c_int, c_int, c_ulonglong, POINTER(c_ulonglong)),
     "pxl_encoder_create_mp4": (c_ulonglong, c_char_p, c_int, c_int, c_ulonglong, POINTER(c_ulonglong)),
     "pxl_encode": (c_ulonglong, c_ulonglong, c_double),

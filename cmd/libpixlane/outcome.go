@@ -1,0 +1,172 @@
+package main
+
+// #include "pixlane.h"
+import "C"
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/declare"
+	cells "github.com/pixlane/pixlane/internal/table"
+	"github.com/pixlane/pixlane/internal/words"
+	jobfile "github.com/pixlane/pixlane/job"
+)
+
+// An outcome is what the header calls a result.
+type outcome struct {
+	device  handle
+	index   int
+	time    time.Duration
+	failed  []string
+	tables  []stepTable
+	notes   string
+	picture atomic.Pointer[pixlane.Frame] // until the host takes it
+}
+
+type stepTable struct {
+	op, step string
+	cells.Table
+}
+
+func newOutcome(j *jobfile.Job, r *pixlane.Result, device handle) *outcome {
+	o := &outcome{device: device, index: r.Index, time: r.Time, failed: j.Failed(r)}
+	for _, step := range j.Steps {
+		if op := declare.Of(step.Op); op.Row != nil {
+			t := stepTable{op.Name, step.Name, must(cells.Of(r.Tables[step.Name]))}
+			t.Columns = op.Columns // which a step that set no table has too
+			o.tables = append(o.tables, t)
+		}
+	}
+	return o
+}
+
+func (*outcome) kind() kind { return resultKind }
+
+func (o *outcome) Close() error {
+	if f := o.picture.Swap(nil); f != nil {
+		return f.Close()
+	}
+	return nil
+}
+
+func (o *outcome) properties() values {
+	var tables []string
+	for _, t := range o.tables {
+		tables = append(tables, t.op+" "+t.step)
+	}
+	return values{
+		"index": float64(o.index), "time": o.time.Seconds(), "passed": asNumber(len(o.failed) == 0),
+		"failed": strings.Join(o.failed, "\n"), "tables": strings.Join(tables, "\n"), "notes": o.notes,
+	}
+}
+
+// named returns the item with a name, or fails with the nearest name that there is.
+func named[T any](items []T, name string, nameOf func(T) string, missing string) T {
+	i := slices.IndexFunc(items, func(item T) bool { return nameOf(item) == name })
+	if len(items) == 0 {
+		fail(C.PXL_INVALID, "%s %q, nor any other", missing, name)
+	} else if i < 0 {
+		var names []string
+		for _, item := range items {
+			names = append(names, nameOf(item))
+		}
+		fail(C.PXL_INVALID, "%s %q; %s", missing, name, words.Suggest(name, names))
+	}
+	return items[i]
+}
+
+func getTable(h handle, step address) stepTable {
+	tables := get[*outcome]("result", h).tables
+	return named(tables, getText("step", step), func(t stepTable) string { return t.step }, "the result has no table")
+}
+
+// column returns a column of text, or one of anything else.
+func (t stepTable) column(name address, text bool) cells.Column {
+	c := named(t.Columns, getText("column", name), func(c cells.Column) string { return c.Name }, t.step+" has no column")
+	if isText := c.Kind == cells.Text; isText && !text {
+		fail(C.PXL_INVALID, "%s.%s is text; use pxl_result_text or pxl_result_column_text", t.step, c.Name)
+	} else if text && !isText {
+		fail(C.PXL_INVALID, "%s.%s is no text; use pxl_result_number or pxl_result_column", t.step, c.Name)
+	}
+	return c
+}
+
+func (t stepTable) row(i int) int {
+	if i < 0 || i >= t.Len {
+		fail(C.PXL_INVALID, "there is no row %d: they are numbered from 0, and %s has %d", i, t.step, t.Len)
+	}
+	return i
+}
+
+func pxlApply(line address, dst, src handle) (object, handle) {
+	var j jobfile.Job
+	check(j.AddStep(getText("step", line)))
+	step, from := j.Steps[0], *use("src", src)
+	var into *pixlane.Frame
+	if dst != 0 {
+		if into = use("dst", dst).Frame; !declare.Of(step.Op).Picture {
+			fail(C.PXL_INVALID, "%s makes no picture, so dst must be 0", step.Name)
+		}
+	}
+	if !step.Region.Empty() {
+		from.Frame = must(from.Region(step.Region))
+	}
+	var n notes
+	picture, rows, err := pixlane.Apply(noting(&n), step.Op, into, from.Frame)
+	check(blame(C.PXL_FILE, err))
+	o := newOutcome(&j, &pixlane.Result{Tables: map[string]any{step.Name: rows}}, from.device)
+	if o.notes = n.text(); into == nil {
+		o.picture.Store(picture)
+	}
+	return o, from.device
+}
+
+func pxlResultPicture(h handle) (object, handle) {
+	o := get[*outcome]("result", h)
+	if f := o.picture.Swap(nil); f != nil {
+		return &frame{Frame: f, device: o.device}, o.device
+	}
+	return nil, 0
+}
+
+func pxlResultRows(h handle, step, rows address) {
+	*result[C.int]("rows", rows) = C.int(getTable(h, step).Len)
+}
+
+func pxlResultNumber(h handle, step address, row int, column, value address) {
+	t := getTable(h, step)
+	c := t.column(column, false)
+	*result[float64]("value", value) = t.Number(t.row(row), c)
+}
+
+func pxlResultText(h handle, step address, row int, column, text address, length int) {
+	t := getTable(h, step)
+	c := t.column(column, true)
+	putText(text, length, t.Text(t.row(row), c))
+}
+
+func pxlResultColumn(h handle, step, column, valuesAt address, length int, rows address) {
+	t := getTable(h, step)
+	c := t.column(column, false)
+	// LabVIEW and .NET pass an empty array as null.
+	if *result[C.int]("rows", rows) = C.int(t.Len); t.Len == 0 {
+		return
+	}
+	numbers := results[float64]("values", valuesAt, length, t.Len)
+	for row := range numbers {
+		numbers[row] = t.Number(row, c)
+	}
+}
+
+func pxlResultColumnText(h handle, step, column, text address, length int) {
+	t := getTable(h, step)
+	c, lines := t.column(column, true), make([]string, t.Len)
+	for row := range lines {
+		lines[row] = t.Text(row, c)
+	}
+	putText(text, length, strings.Join(lines, "\n"))
+}
