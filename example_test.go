@@ -9,6 +9,7 @@ import (
 	"math/cmplx"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/op"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -264,4 +265,52 @@ func ExampleDevice_Upload() {
 	}
 	fmt.Printf("%v became %T with %v\n", frame, back, back.At(2, 1))
 	// Output: 4x3 rgba8 became *image.NRGBA with {255 128 0 200}
+}
+
+func ExampleOperation() {
+	// On a GPU, the step would launch a kernel with the borrowed pointers and stream instead.
+	device, err := pixlane.Open(pixlane.Options{Device: "cpu"})
+	if err != nil {
+		panic(err)
+	}
+	defer device.Close()
+
+	// This operation makes an 8-bit mask of a 16-bit picture, and a table of one row.
+	type area struct{ Pixels int }
+	bright := pixlane.PlanFunc(func(in pixlane.Picture) (pixlane.Plan, error) {
+		if in.Format != pixel.Gray16 {
+			return pixlane.Plan{}, fmt.Errorf("bright takes gray16, not %v", in.Format)
+		}
+		mask := pixlane.Picture{Width: in.Width, Height: in.Height, Format: pixel.Gray8}
+		return pixlane.Plan{Makes: mask, Run: func(_ context.Context, w *pixlane.Work) error {
+			return w.Borrow(func(dst, src pixlane.Memory) error {
+				var found area
+				for y := range src.Height {
+					clear(dst.Row(y))
+					for x, v := range pixel.Samples[uint16](src.Row(y)) {
+						if v > 1000 {
+							dst.Row(y)[x] = 255
+							found.Pixels++
+						}
+					}
+				}
+				w.SetTable([]area{found})
+				return nil
+			})
+		}}, nil
+	})
+
+	pipeline := pixlane.Pipeline{Device: device, Download: true, Steps: []pixlane.Step{
+		{Op: op.Crop{Region: image.Rect(1, 0, 4, 1)}},
+		{Name: "bright", Op: bright},
+	}}
+	source := pixlane.Images(pixel.Wrap([]uint16{9000, 2000, 30, 4000}, 4, 1, pixel.Gray))
+	err = pipeline.Run(context.Background(), source, func(r *pixlane.Result) error {
+		fmt.Println(r.Image.Row(0), r.Tables["bright"].([]area)[0].Pixels)
+		return nil
+	})
+	if err != nil {
+		panic(err)
+	}
+	// Output: [255 0 255] 2
 }

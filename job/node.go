@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/declare"
@@ -38,7 +39,7 @@ func (n *node) blame(err error) error {
 	if err == nil {
 		return nil
 	}
-	return n.errorf("%v", err)
+	return n.errorf("%s", strings.TrimPrefix(err.Error(), pixlane.ErrInvalid.Error()+": "))
 }
 
 // get returns nil for a key that is missing or has no value.

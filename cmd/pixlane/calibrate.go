@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -60,17 +58,12 @@ func (o *options) saveCalibration(ctx context.Context, con *console) error {
 	if err := in.checkRaw(); err != nil {
 		return err
 	}
-	// An output refuses what it may not replace.
+	// An output refuses what it may not replace, makes the folder, and removes that again if it stays empty.
 	out, err := media.Create(o.output, media.OutputOptions{Protect: in.all, Force: o.force})
 	if err != nil {
 		return asUsage(err)
 	}
-	if err := out.Close(); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(o.output), 0o777); err != nil {
-		return err
-	}
+	defer out.Close()
 	if err := set.Save(ctx, o.output); err != nil {
 		return err
 	}

@@ -1,0 +1,241 @@
+package job_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"image"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/goccy/go-yaml"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/job"
+	"github.com/pixlane/pixlane/op"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+const version1 = "testdata/version1/job.yaml"
+
+func TestVersion1(t *testing.T) {
+	in := func(name string) string { return filepath.FromSlash("testdata/version1/") + name }
+	want := &job.Job{
+		Steps: []pixlane.Step{
+			{Name: "correct", Op: op.Correct{Calibration: in("line3.tif"), Repair: true}},
+			{Name: "lit", From: "input", Op: op.Correct{
+				Flat: []string{"DAPI=" + in("dapi.tif"), "GFP=" + in("flats/*.tif")}, Dark: []string{in("dark.tif")}, FlatDark: []string{in("flat-dark.tif")},
+				SameFlat: true, IgnoreChannelNames: true, Combine: "median", Offset: 100, Bayer: pixlane.RGGB, BadPixels: in("bad.png"), Float: true, Transmission: true,
+			}},
+			{Name: "balance", Op: op.Balance{Bayer: pixlane.GRBG}},
+			{Name: "crop", Op: op.Crop{Region: image.Rect(10, 20, 310, 220)}},
+			{Name: "bin", Op: op.Bin{Factor: 2, Mode: "sum"}},
+			{Name: "resize", Op: op.Resize{Width: 100, Height: 80}},
+			{Name: "orient", Op: op.Orient{Turn: 90, Flip: "horizontal"}},
+			{Name: "convert", Op: op.Convert{Format: "gray8", Range: [2]float64{0, 4095}, Gamma: 2.2}},
+			{Name: "light", Op: op.Stats{}, From: "correct", Region: image.Rect(0, 0, 64, 48)},
+			{Name: "histogram", Op: op.Histogram{Bins: 16, Range: pixlane.Range{Max: 256}}},
+			{Name: "plate", Op: op.Find{
+				Pattern: in("plate.png"), Mask: in("masks/plate.png"), Method: pixlane.ZNCC, Gray: true, Angle: pixlane.Range{Min: -180, Max: 180},
+				Scale: pixlane.Range{Min: 0.9, Max: 1.1}, Search: pixlane.Pyramid, Threshold: new(0.7), MaxOverlap: new(0.0), MaxMatches: 5,
+			}},
+		},
+		Checks: []job.Check{{Value: "plate.count", Min: new(1.0), Max: new(1.0)}, {Value: "plate.score", Min: new(0.9)}, {Value: "light.mean", Max: new(3000.5)}},
+	}
+	got, err := job.Read(version1)
+	must(t, err)
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func inUTF16(order binary.ByteOrder, text string) string {
+	b, _ := binary.Append(nil, order, utf16.Encode([]rune("\uFEFF"+text)))
+	return string(b)
+}
+
+func TestAJobIsTheSameHoweverItWasSaved(t *testing.T) {
+	const clean = "pixlane: 1\nsteps:\n  - op: find\n    name: 007\n    pattern: é 😀/a.png\n    angle: [-10, 10]\n    gray: true\n" +
+		"checks:\n  - {value: 007.score, min: 0.00001}\n"
+	want, err := job.Parse([]byte(clean), "")
+	must(t, err)
+	if find := want.Steps[0].Op.(op.Find); find.Pattern != "é 😀/a.png" || want.Steps[0].Name != "007" || *want.Checks[0].Min != 1e-5 {
+		t.Fatalf("%+v", want)
+	}
+	const asJSON = "{\n\t\"checks\": [{\"min\": 1e-05, \"max\": null, \"value\": \"007.score\"}],\n\t\"pixlane\": 1.0,\n\t\"steps\": [\n\t\t{\"op\": \"find\", " +
+		"\"name\": \"007\", \"pattern\": \"\\u00e9 \\ud83d\\ude00\\/a.png\", \"angle\": [\n\t\t\t-10.0,\n\t\t\t10\n\t\t], \"gray\": true, \"mask\": null}\n\t]\n}"
+	for how, text := range map[string]string{
+		"by Notepad":             "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"by PowerShell":          inUTF16(binary.LittleEndian, strings.ReplaceAll(clean, "\n", "\r\n")),
+		"big-endian":             inUTF16(binary.BigEndian, clean),
+		"a comment in Latin-1":   "# Pr\xfcfung\n" + clean,
+		"with no last line feed": strings.TrimSpace(clean),
+		"as one document":        "%YAML 1.2\n---\n# a comment\n" + clean + "...\n",
+		"with an empty document": "# a comment\n---\n" + clean + "---\n",
+		"with no version":        strings.TrimPrefix(clean, "pixlane: 1\n"),
+		"with spaces at ends":    strings.ReplaceAll(clean, "\n", " \t\n"),
+		"with comments":          strings.ReplaceAll(clean, "\n", " # why\n\n"),
+		"as the flags say it":    strings.NewReplacer("[-10, 10]", "-10:10", "true", "Yes").Replace(clean),
+		"as JSON":                asJSON,
+		"as JSON on one line":    strings.NewReplacer("\n", "", "\t", "", ": ", ":", ", ", ",").Replace(asJSON),
+		"with anchors":           strings.NewReplacer("pixlane: 1", "pixlane: &one 1", "    gray: true", "    <<: {gray: true, name: other}").Replace(clean),
+	} {
+		if got, err := job.Parse([]byte(text), ""); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, %v", how, got, err)
+		}
+	}
+
+	var lines job.Job
+	must(t, lines.AddStep(`find name=007 pattern='é 😀/a.png' angle=-10:10 gray=true`))
+	must(t, lines.AddCheck(`{value: 007.score, min: 1e-5}`))
+	if !reflect.DeepEqual(&lines, want) {
+		t.Errorf("from lines: got %+v", lines)
+	}
+}
+
+// mistakes start on line 3 of a job. Those that a schema can see are marked.
+var mistakes = []struct {
+	text, want string
+	schema     bool
+}{
+	{"  - {op: fnid}", `:3: there is no op "fnid"; did you mean find?`, true},
+	{"  - {name: a}", ":3: a step needs the key op", true},
+	{"  - stats", ":3: a step needs the key op", true},
+	{"  - op: find\n    pattern: a.png\n    max-matchs: 3", `:5: find has no key "max-matchs"; did you mean max_matches?`, true},
+	{"  - {op: stats, colour: red}", `:3: stats has no key "colour"; use bayer, op, name, from or region`, true},
+	{"  - {op: find}", ":3: find needs pattern", true},
+	{"  - op: bin\n    factor: two", ":4: factor is two, but it must be a whole number", true},
+	{"  - {op: bin, factor: \"2\"}", `:3: factor is "2", but it must be a whole number`, true},
+	{"  - {op: bin, factor: 2.5}", ":3: factor is 2.5, but", true},
+	{"  - {op: bin, factor: 0}", ":3: factor is 0, but", true},
+	{"  - {op: bin, factor: [[2]]}", ":3: factor is [[…]], but", true},
+	{"  - {op: orient, turn: 45}", ":3: turn is 45, but it must be 0, 90, 180 or 270", true},
+	{"  - {op: find, pattern: a.png, gray: 1}", ":3: gray is 1, but it must be true or false", true},
+	{"  - {op: find, pattern: \"\"}", `:3: pattern is "", but it must be a file's name`, true},
+	{"  - {op: find, pattern: a.png, scale: [0, 1]}", ":3: scale is [0, 1], but it must be [lowest, highest] from 0.1 to 10", true},
+	{"  - {op: find, pattern: a.png, angle: [10, -10]}", ":3: angle is [10, -10], but", false},
+	{"  - {op: find, pattern: a.png, threshold: nan}", ":3: threshold is NaN, but", true},
+	{"  - {op: find, pattern: a.png, threshold: 80}", ":3: the threshold is 80, but zncc and ncc scores run from -1 to 1", false},
+	{"  - {op: find, pattern: a.png, method: ncc, angle: [0, 9]}", "scores by zncc", false},
+	{"  - {op: stats, region: [0, 0, 5]}", ":3: region is [0, 0, 5], but it must be [x, y, width, height]", true},
+	{"  - {op: stats, region: [0, 0, 0, 0]}", ":3: region is [0, 0, 0, 0], but", false},
+	{"  - {op: stats, region: [5, 5, -2, 3]}", ":3: region is [5, 5, -2, 3], but", true},
+	{"  - {op: correct}", ":3: correct needs a calibration", false},
+	{"  - {op: correct, calibration: a.tif, dark: d.tif}", ":3: a calibration has its own", false},
+	{"  - {op: stats}\n  - {op: stats}", ":4: an earlier step is called stats too", false},
+	{"  - {op: stats, name: input}", ":3: the name input", false},
+	{"  - {op: stats, name: =1+1}", ":3: the name \"=1+1\" must start", false},
+	{"  - {op: stats}\n  - {op: balance, from: stats}", ":4: the step stats makes no picture to read; use input", false},
+	{"  - {op: balance}\n  - {op: stats, from: balanse}", `:4: no earlier step is called "balanse"; did you mean balance?`, false},
+	{"  - {op: stats}\ncheck: []", `:4: a job has no key "check"; did you mean checks?`, true},
+	{"  - {op: stats}\nchecks: {value: stats.mean}", ":4: checks must be a list", true},
+	{"  - {op: stats}\nchecks:\n  - {value: stats.maen, min: 1}", `:5: there is no value "stats.maen" to check; did you mean stats.mean?`, false},
+	{"  - {op: stats}\nchecks:\n  - {value: stats.name, min: 1}", `:5: there is no value "stats.name"`, false},
+	{"  - {op: stats}\nchecks:\n  - {value: stats.mean}", ":5: the check of stats.mean needs a min", true},
+	{"  - {op: stats}\nchecks:\n  - {value: stats.mean, min: 2, max: 1}", ":5: the check of stats.mean can never pass", false},
+	{"  - {op: stats}\nchecks:\n  - {value: stats.mean, min: 39,5}", `:5: a check has no key "5"`, true},
+	{"  - op: bin\n    factor: 2\n    factor: 3", `:5: this is not valid YAML: mapping key "factor" already defined`, false},
+	{"  - {op: stats", "this is not valid YAML", false},
+	{"  - {op: correct, flat: *.tif}", ":3: *.tif names no anchor", false},
+	{"  - {op: stats}\n---\nsteps: []", ":5: a second YAML document", false},
+}
+
+func TestMistakesAreNamedWithTheirLine(t *testing.T) {
+	check := func(text, want string) {
+		t.Helper()
+		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
+			if _, err := job.Parse([]byte(text), "j.yaml"); !errors.Is(err, pixlane.ErrInvalid) || !strings.HasPrefix(err.Error(), "j.yaml") || !strings.Contains(err.Error(), want) {
+				t.Errorf("%q:\ngot  %v\nwant %s", text, err, want)
+			}
+		}
+	}
+	for _, m := range mistakes {
+		check("pixlane: 1\nsteps:\n"+m.text+"\n", m.want)
+	}
+	check("future: true\npixlane: 2\n", ":2: the job has version 2 of the format, and this pixlane reads up to version 1")
+	check("pixlane: one\nsteps: []\n", ":1: the key pixlane gives the format's version")
+	check("", ":1: a job is written as keys")
+	check("pixlane: 1\n", ":1: a job needs a list of steps")
+	check("steps: []\n"+strings.Repeat("#", 1<<20), "1 MiB")
+}
+
+func TestTheSchemaAgreesWithTheReader(t *testing.T) {
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(job.Schema()))
+	must(t, err)
+	compiler := jsonschema.NewCompiler()
+	must(t, compiler.AddResource("job.json", document))
+	schema, err := compiler.Compile("job.json")
+	must(t, err)
+	validate := func(text []byte) error {
+		asJSON, err := yaml.YAMLToJSON(text)
+		must(t, err)
+		var value any
+		must(t, json.Unmarshal(asJSON, &value))
+		return schema.Validate(value)
+	}
+	good, err := os.ReadFile(version1)
+	must(t, err)
+	must(t, validate(good))
+	for _, m := range mistakes {
+		if m.schema && validate([]byte("steps:\n"+m.text)) == nil {
+			t.Errorf("the schema allows %q", m.text)
+		}
+	}
+}
+
+func TestChecks(t *testing.T) {
+	type own struct {
+		Good  bool
+		Holes uint8
+	}
+	r := &pixlane.Result{Tables: map[string]any{
+		"a.b":  []pixlane.Match{{X: 3, CX: 3.5, Score: 0.9}, {X: 7, CX: math.NaN(), Score: 0.95}},
+		"none": []pixlane.Match(nil),
+		"own":  []own{{true, 4}},
+	}}
+	for line, passes := range map[string]bool{
+		"a.b.count min=2 max=2": true, "a.b.count max=1": false, "a.b.count min=3": false,
+		"a.b.x min=3 max=7": true, "a.b.x min=4": false, "a.b.x max=6": false,
+		"a.b.score min=0.9 max=0.95": true, "a.b.score min=0.9000001": false,
+		"a.b.cx min=0": false, "a.b.cx max=9": false,
+		"none.count max=0": true, "none.x min=-1000": false,
+		"own.good min=1": true, "own.holes max=3": false, "own.other min=0": false, "silent.count max=0": false,
+	} {
+		j := job.Job{Steps: []pixlane.Step{{Name: "a.b", Op: op.Find{}}, {Name: "none", Op: op.Find{}}, {Name: "own", Op: pixlane.PlanFunc(nil)}, {Name: "silent", Op: pixlane.PlanFunc(nil)}}}
+		must(t, errors.Join(j.AddCheck(line), j.AddCheck(line)))
+		var want []string
+		if !passes {
+			want = strings.Fields(line)[:1]
+		}
+		if got := j.Failed(r); !slices.Equal(got, want) {
+			t.Errorf("%s: failed %v, want %v", line, got, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	good, _ := os.ReadFile(version1)
+	f.Add(good)
+	for _, m := range mistakes {
+		f.Add([]byte("steps:\n" + m.text))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if _, err := job.Parse(text, "j.yaml"); err != nil && !errors.Is(err, pixlane.ErrInvalid) {
+			t.Error(err)
+		}
+	})
+}
