@@ -60,6 +60,7 @@ func (*device) Close() error { return nil }
 func (*device) Alloc(width, height int, format pixel.Format) (backend.Surface, error) {
 	stride := width * format.Size()
 	m := pixel.Image{Pix: crew.Aligned[byte](stride * height), Width: width, Height: height, Stride: stride, Format: format}
+	preferHugePages(m.Pix)
 	return backend.Surface{Image: m}, nil
 }
 
