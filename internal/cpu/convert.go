@@ -31,6 +31,10 @@ func (d *device) convert(k *backend.Convert) {
 		dst, src := b.of(k.Dst.Image), b.of(k.Src.Image)
 		for y := range src.Height {
 			out, in := dst.Row(y), src.Row(y)
+			if len(stages) == 1 {
+				stages[0].run(out, in)
+				continue
+			}
 			for x := 0; x < src.Width; x += conversionPiece {
 				n := min(conversionPiece, src.Width-x)
 				from := in[x*srcSize:][:n*srcSize]
@@ -56,7 +60,9 @@ func (d *device) conversionStages(k *backend.Convert) (stages []conversionStage)
 		}
 		add(d.graying(now))
 	}
-	if now.Type() != want.Type() || now.Type() == pixel.Float32 || k.Tone != backend.Unchanged || k.AlphaScale != 1 {
+	if now.Type() == pixel.Uint8 && want.Type() == pixel.Uint8 && k.Tone != backend.Unchanged && (k.AlphaScale == 1 || now.Layout().Channels() < 4) {
+		add(lookingUp(isa, now, k.Tone))
+	} else if now.Type() != want.Type() || now.Type() == pixel.Float32 || k.Tone != backend.Unchanged || k.AlphaScale != 1 {
 		add(retoning(isa, want.Type(), now, k.Tone, k.AlphaScale))
 	}
 	if l := want.Layout(); l != now.Layout() || l.Channels() < l.Samples() || stages == nil {
@@ -70,6 +76,27 @@ func (d *device) graying(from pixel.Format) conversionStage {
 		return pixel.Image{Pix: pix, Width: len(pix) / f.Size(), Height: 1, Stride: len(pix), Format: f}
 	}
 	return conversionStage{pixel.Gray32F, func(dst, src []byte) { d.kernels.Luma(row(dst, pixel.Gray32F), row(src, from)) }}
+}
+
+// lookingUp is retoning for bytes, which have so few values that a table is faster. Alpha is kept.
+func lookingUp(isa vec.ISA, format pixel.Format, tone backend.Tone) conversionStage {
+	var table [256]byte
+	for v := range table {
+		table[v] = asSample[uint8](tone.Of(float32(v)))
+	}
+	hasAlpha := format.Layout().Channels() / 4
+	return conversionStage{format, func(dst, src []byte) {
+		if isa != vec.Portable && len(src) >= isa.Width() {
+			vec.LookUp.Run(isa, &vec.LookUpArgs{Dst: &dst[0], Src: &src[0], Table: &table[0], Samples: len(src), HasAlpha: byte(hasAlpha)})
+			return
+		}
+		for i, v := range src {
+			if hasAlpha == 0 || i%4 != 3 {
+				v = table[v]
+			}
+			dst[i] = v
+		}
+	}}
 }
 
 // retoning changes the type and the values of samples.
@@ -87,7 +114,7 @@ func retoning(isa vec.ISA, to pixel.Type, from pixel.Format, tone backend.Tone, 
 	return conversionStage{makes, func(dst, src []byte) {
 		args := common
 		args.Dst, args.Src, args.Samples = unsafe.Pointer(&dst[0]), unsafe.Pointer(&src[0]), len(src)/size
-		if isa == vec.Portable || args.Samples < isa.Width()/4 {
+		if isa == vec.Portable || args.Samples < isa.Width() {
 			portable(dst, src, tone, args.HasAlpha != 0, alphaScale)
 			return
 		}
@@ -138,6 +165,7 @@ func reordering(isa vec.ISA, to pixel.Layout, from pixel.Format, opaque float32)
 		byType(from, setSample[uint8], setSample[uint16], setSample[float32])(r.fill[3*size:], opaque)
 	}
 	r.prepare()
+	r.args.Ahead = 2 << 10
 	return conversionStage{makes, r.run}
 }
 

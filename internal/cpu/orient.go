@@ -20,6 +20,7 @@ func (d *device) mirror(k *backend.Mirror) {
 		reverse.from[i] = byte(i)
 	}
 	reverse.prepare()
+	reverse.args.Ahead = k.Src.Stride
 	d.eachBand(k.Dst.Image, func(_ int, b band) {
 		for y := b.top; y < b.bottom; y++ {
 			reverse.run(k.Dst.Row(y), k.Src.Row(y))
@@ -27,10 +28,10 @@ func (d *device) mirror(k *backend.Mirror) {
 	})
 }
 
-// transpose gives each task a tile, which is small enough for its rows on both sides to stay in the cache.
+// transpose gives each task a tile, whose rows on both sides are long enough to be fetched ahead.
 func (d *device) transpose(k *backend.Transpose) {
 	isa, src := d.isa(), k.Src.Image
-	tile := image.Pt(512/src.Format.Size()&^15, 512)
+	tile := image.Pt(1024, 256)
 	across, down := (src.Width-1)/tile.X+1, (src.Height-1)/tile.Y+1
 	d.crew.Run(across*down, func(_, i int) {
 		corner := image.Pt(i%across*tile.X, i/across*tile.Y)

@@ -36,7 +36,8 @@ func (d *device) resize(k *backend.Resize) {
 	}
 	table := r.tabulate()
 	defer table.release()
-	d.eachBand(work, func(_ int, b band) { r.smallBoxes(b, table) })
+	rows := (bandHeight(work) + 3) &^ 3 // since four are summed across at once
+	d.crew.Run((work.Height-1)/rows+1, func(_, i int) { r.smallBoxes(band{top: i * rows, bottom: min((i+1)*rows, work.Height)}, table) })
 }
 
 var (
@@ -90,21 +91,26 @@ func (t *boxTable) release() {
 func (r *resizing) smallBoxes(b band, table *boxTable) {
 	// The vectors read a little before and after the sums, with no weight.
 	const before, after = 16, 4*16 + 17*4
-	n := r.Src.Width * r.samples
-	memory := resizeSums.Get(before + n + after)
+	across, n := table.args, r.Src.Width*r.samples
+	pitch := (before + n + after + 15) &^ 15
+	memory := resizeSums.Get(len(across.Sums) * pitch)
 	defer resizeSums.Put(memory)
-	clear((*memory)[before+n:])
-	sums := (*memory)[before:][:n]
 
-	across := table.args
-	across.Sums = &sums[0]
-	for y := b.top; y < b.bottom; y++ {
-		r.sumColumns(sums, y)
-		if dst := r.Dst.Row(y); across.Window > 0 {
-			across.Dst = unsafe.Pointer(&dst[0])
+	for top := b.top; top < b.bottom; top += len(across.Sums) {
+		for i := range across.Sums {
+			if top+i >= b.bottom {
+				across.Dst[i], across.Sums[i] = across.Dst[0], across.Sums[0]
+				continue
+			}
+			dst, sums := r.Dst.Row(top+i), (*memory)[i*pitch+before:(i+1)*pitch]
+			r.sumColumns(sums[:n], top+i)
+			clear(sums[n:])
+			if across.Dst[i], across.Sums[i] = &dst[0], &sums[0]; across.Window == 0 {
+				byType(r.Dst.Format, sumAcross[uint8], sumAcross[uint16], sumAcross[float32])(dst, sums, table)
+			}
+		}
+		if across.Window > 0 {
 			byType(r.Dst.Format, vec.SumAcrossU8, vec.SumAcrossU16, vec.SumAcrossF32).Run(r.isa, &across)
-		} else {
-			byType(r.Dst.Format, sumAcross[uint8], sumAcross[uint16], sumAcross[float32])(dst, sums, table)
 		}
 	}
 }
@@ -198,14 +204,18 @@ func (r *resizing) largeBoxes(b band) {
 func totalAcross[T pixel.Sample, A uint64 | float64](r *resizing, dst []byte, sums []float64) {
 	out, area := pixel.Samples[T](dst), r.Area(r.across, r.down)
 	for x := range r.Dst.Width {
-		var totals [4]A
 		first, before := r.across.Span(x)
-		for n, overlap := 0, r.across.Overlap(before, 0); overlap > 0; n, overlap = n+1, r.across.Overlap(before, n+1) {
-			for c, v := range sums[(first+n)*r.samples:][:r.samples] {
-				totals[c] += A(A(v) * A(overlap)) //nolint:unconvert // it keeps the product from being fused
+		last := (before + int(r.across.Box) - 1) / int(r.across.Pixel)
+		for c := range r.samples {
+			box := sums[first*r.samples+c:]
+			total := A(box[0]) * A(r.across.Overlap(before, 0))
+			if last > 0 {
+				var whole float64
+				for i := r.samples; i < last*r.samples; i += r.samples {
+					whole += box[i]
+				}
+				total += A(whole)*A(r.across.Pixel) + A(box[last*r.samples])*A(r.across.Overlap(before, last))
 			}
-		}
-		for c, total := range totals[:r.samples] {
 			out[x*r.samples+c] = T(backend.Quotient(float64(total), area, r.Dst.Format.Type()))
 		}
 	}

@@ -4,6 +4,18 @@ package vec
 
 import "unsafe"
 
+// LookUpArgs is struct LookUpArgs.
+type LookUpArgs struct {
+	Dst      *uint8
+	Src      *uint8
+	Table    *uint8
+	Samples  int
+	HasAlpha uint8
+}
+
+// LookUp is the kernel look_up.
+var LookUp Kernel[LookUpArgs]
+
 // RetoneArgs is struct RetoneArgs.
 type RetoneArgs struct {
 	Dst        unsafe.Pointer

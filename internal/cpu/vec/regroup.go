@@ -9,6 +9,7 @@ type RegroupArgs struct {
 	Steps   int
 	DstStep int
 	SrcStep int
+	Ahead   int
 	Table   [16]uint8
 	Fill    [16]uint8
 }

@@ -47,8 +47,8 @@ var HalveU8 Kernel[HalveArgs]
 
 // AcrossArgs is struct AcrossArgs.
 type AcrossArgs struct {
-	Dst     unsafe.Pointer
-	Sums    *float32
+	Dst     [4]*uint8
+	Sums    [4]*float32
 	Weights *float32
 	First   *int32
 	Samples int

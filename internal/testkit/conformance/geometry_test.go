@@ -314,9 +314,9 @@ func TestConvert(t *testing.T) {
 		}
 	}
 	for _, gamma := range thin(r, 2, []float64{0.05, 1 / 2.2, 2.2, 20}) {
-		for _, f := range []format{gray8, gray16} {
+		for _, f := range []format{gray8, gray16, {"rgba", "8"}, {"bgrx", "8"}} {
 			s.add(fmt.Sprintf("every-value,%v,%v", f, gamma), func(*rand.Rand) trial {
-				ramp := painted(image.Pt(256, 256), f, func(x, y, _ int) float64 { return math.Mod(float64(256*y+x), f.max()+1) })
+				ramp := painted(image.Pt(256, int(f.max()+1)/256), f, func(x, y, c int) float64 { return math.Mod(float64(256*y+x+50*c), f.max()+1) })
 				return convertTrial(ramp, f, op.Convert{Gamma: gamma}, route{})
 			})
 		}

@@ -20,6 +20,7 @@ struct ColumnArgs {
 			UNROLL for (int i = 0; i < 4; i++) sums[i] = start;                                     \
 			_Pragma("nounroll") for (long y = 0; y < rows; y++) {                                   \
 				const T *from = (const T *)row(src, y) + x;                                         \
+				UNROLL for (long i = 0; i < 4 * n; i += 64 / sizeof(T)) __builtin_prefetch(from + i + 1024 / sizeof(T)); \
 				const A##v weight = a->weights[y];                                                  \
 				UNROLL for (int i = 0; i < 4; i++) {                                                \
 					A##v v = load_as(A##v, from + i * n);                                           \
@@ -39,10 +40,12 @@ COLUMNS_OF(u8)
 COLUMNS_OF(u16)
 COLUMNS_OF(f32)
 
-// Sample x is the sum over n of sums[first[x] + n × step] × weights[n × samples + x], divided.
+// Sample x of each of four rows is the sum over n of sums[first[x] + n × step] × weights[n × samples + x], divided.
+// The rows share the loads of both tables.
 struct AcrossArgs {
-	void *dst;
-	f32 *sums, *weights;
+	u8 *dst[4];
+	f32 *sums[4];
+	f32 *weights;
 	i32 *first;
 	long samples, reach, step;
 	// No vector's first sums lie outside so many vectors from step − 1 before those of its lane 0.
@@ -54,44 +57,52 @@ struct AcrossArgs {
 INLINE f32v fetch(const f32 *p, i32v i, long window) {
 #if WIDTH == 64
 #define PAIR(p) _mm512_permutex2var_ps(load(f32v, p), i, load(f32v, p + 16))
+	if (window == 1) return _mm512_permutexvar_ps(i, load(f32v, p));
 	if (window > 4) return _mm512_i32gather_ps(i, p, 4);
 #elif WIDTH == 32
 #define PAIR(p) _mm256_blendv_ps(_mm256_permutevar8x32_ps(load(f32v, p), i), _mm256_permutevar8x32_ps(load(f32v, p + 8), i), (f32v)(i << 28))
+	if (window == 1) return _mm256_permutevar8x32_ps(load(f32v, p), i);
 	if (window > 4) return _mm256_i32gather_ps(p, i, 4);
 #else
 #define PAIR(p) (f32v) vqtbl2q_u8(vld1q_u8_x2((const u8 *)(p)), (u8v)((i & 7) * 0x04040404 + 0x03020100))
 	if (window > 2) return (f32v){p[i[0]], p[i[1]], p[i[2]], p[i[3]]};
 #endif
 	f32v low = PAIR(p);
-	return window == 2 ? low : i < (i32)(2 * LANES(f32)) ? low : (f32v)PAIR(p + 2 * LANES(f32));
+	return window <= 2 ? low : i < (i32)(2 * LANES(f32)) ? low : (f32v)PAIR(p + 2 * LANES(f32));
 }
 
-INLINE f32v across(const struct AcrossArgs *c, long x, long window, bool floats) {
-	long origin = c->first[x] - (c->step - 1);
-	i32v places = load(i32v, c->first + x) - (i32)origin;
-	const f32 *sums = c->sums + origin, *weights = c->weights + x;
-	f32v sum = 0;
-	_Pragma("nounroll") for (long n = c->reach; n > 0; n--, sums += c->step, weights += c->samples) {
-		f32v weight = load(f32v, weights), v = fetch(sums, places, window);
-		sum += (floats ? weight > 0 ? v : 0 : v) * weight;
+INLINE void across(f32v means[4], const struct AcrossArgs *c, long x, long window, bool floats) {
+	long at = c->first[x] - (c->step - 1), n = c->reach;
+	i32v places = load(i32v, c->first + x) - (i32)at;
+	const f32 *weights = c->weights + x;
+	f32v sums[4] = {};
+	_Pragma("nounroll") do {
+		f32v weight = load(f32v, weights);
+		UNROLL for (int y = 0; y < 4; y++) {
+			f32v v = fetch(c->sums[y] + at, places, window);
+			sums[y] += (floats ? weight > 0 ? v : 0 : v) * weight;
+		}
+	} while (at += c->step, weights += c->samples, --n > 0);
+	UNROLL for (int y = 0; y < 4; y++) {
+		// One step of Newton's method gives the rounded quotient of integers too, and sooner.
+		f32v inverse = 1 / c->divisor, guess = sums[y] * inverse;
+		means[y] = floats ? sums[y] / c->divisor : fma(fma(-guess, (f32v)c->divisor, sums[y]), inverse, guess);
 	}
-	if (floats) return sum / c->divisor;
-	// One step of Newton's method makes this the rounded quotient too, and sooner.
-	f32v inverse = 1 / c->divisor, guess = sum * inverse;
-	return fma(fma(-guess, (f32v)c->divisor, sum), inverse, guess);
 }
 
-#define ACROSS_IN(T, window) EACH_STEP(x, c.samples, LANES(f32)) store_samples((T *)c.dst + x, across(&c, x, window, sizeof(T) == 4))
-#define ACROSS(T)                                \
-	KERNEL(sum_across_##T, AcrossArgs) {         \
-		const struct AcrossArgs c = *a;          \
-		if (c.window <= 2) {                     \
-			ACROSS_IN(T, 2);                     \
-		} else if (c.window <= 4) {              \
-			ACROSS_IN(T, 4);                     \
-		} else {                                 \
-			ACROSS_IN(T, 5);                     \
-		}                                        \
+#define ACROSS_IN(T, most)                                                             \
+	if (most > 4 || c.window <= most) {                                                \
+		EACH_STEP(x, c.samples, LANES(f32)) {                                          \
+			f32v means[4];                                                             \
+			across(means, &c, x, most, sizeof(T) == 4);                                \
+			UNROLL for (int y = 0; y < 4; y++) store_samples((T *)c.dst[y] + x, means[y]); \
+		}                                                                              \
+		return;                                                                        \
+	}
+#define ACROSS(T)                                                       \
+	KERNEL(sum_across_##T, AcrossArgs) {                                \
+		const struct AcrossArgs c = *a;                                 \
+		ACROSS_IN(T, 1) ACROSS_IN(T, 2) ACROSS_IN(T, 4) ACROSS_IN(T, 5) \
 	}
 ACROSS(u8)
 ACROSS(u16)
@@ -111,6 +122,8 @@ struct HalveArgs {
 		const struct HalveArgs c = *a;                                                                   \
 		u8v left = load_blocks(c.left, 0), right = load_blocks(c.right, 0), narrow = load_blocks(c.narrow, 0); \
 		EACH_STEP(i, c.steps, BLOCKS) {                                                                  \
+			__builtin_prefetch(c.above + i * c.src_step + 2 * (c.below - c.above));                      \
+			__builtin_prefetch(c.below + i * c.src_step + 2 * (c.below - c.above));                      \
 			u8v above = load_blocks(c.above + i * c.src_step, c.src_step), below = load_blocks(c.below + i * c.src_step, c.src_step); \
 			V sum = (V)pick_bytes(above, left) + (V)pick_bytes(above, right) + (V)pick_bytes(below, left) + (V)pick_bytes(below, right); \
 			if (c.mean) sum = (sum + 1 + (sum >> 2 & 1)) >> 2;                                           \
