@@ -2,7 +2,8 @@
 // measured and searched. Without an NVIDIA GPU the same calls give the same results on the CPU.
 //
 // [Open] a [Device], put pixels in a [Frame], and call the stages: [FlatField.Correct], [Balance], [Frame.Stats] and
-// [Pattern.Find]. A [Pipeline] makes the same calls over a [Source] of frames, with transfers and work overlapped.
+// [Pattern.Find]. A [Pipeline] runs a list of steps over a [Source] of frames, with transfers and work overlapped.
+// Package op has the operations for a [Step], package job reads them from a file, and a program can write its own [Operation].
 //
 // The rules are the same throughout:
 //   - A call is complete when it returns, takes its destination first, and may work in place.

@@ -67,9 +67,9 @@ func TestAPipelineWaitsOnceAFrame(t *testing.T) {
 			}
 			return nil
 		}))
-		// The first frame also sets things up.
-		if got := waits[frames-1] - waits[0]; got != frames-1 {
-			t.Errorf("%s: %d frames took %d waits", name, frames-1, got)
+		// The first few frames also grow the queue's memory.
+		if got := waits[frames-1] - waits[frames/2-1]; got != frames/2 {
+			t.Errorf("%s: the last %d frames took %d waits", name, frames/2, got)
 		}
 	}
 }
