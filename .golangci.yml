@@ -75,9 +75,9 @@ linters:
             - {pkg: github.com/pixlane/pixlane/internal/cuda, desc: *backends}
         owners:
           list-mode: lax
-          files: ["!$test", "${config-path}/pixel/**", "${config-path}/internal/fault/**", "${config-path}/internal/half/**", "${config-path}/internal/int128/**", "${config-path}/internal/relay/**", "${config-path}/internal/table/**", "${config-path}/internal/words/**", "${config-path}/internal/format/**", "${config-path}/internal/backend/**", "${config-path}/internal/cpu/**", "${config-path}/internal/cuda/**", "${config-path}/cmd/**"]
+          files: ["!$test", "${config-path}/pixel/**", "${config-path}/internal/fault/**", "${config-path}/internal/half/**", "${config-path}/internal/int128/**", "${config-path}/internal/relay/**", "${config-path}/internal/table/**", "${config-path}/internal/words/**", "${config-path}/internal/format/**", "${config-path}/internal/backend/**", "${config-path}/internal/cpu/**", "${config-path}/internal/cuda/**", "${config-path}/cmd/pixlane/**"]
           deny:
-            - {pkg: github.com/pixlane/pixlane/internal/core, desc: "neither back ends nor commands see who owns memory"}
+            - {pkg: github.com/pixlane/pixlane/internal/core, desc: "neither the back ends nor the command see who owns memory"}
         kernels:
           list-mode: lax
           files: ["!$test", "${config-path}/pixel/**", "${config-path}/internal/fault/**", "${config-path}/internal/half/**", "${config-path}/internal/int128/**", "${config-path}/internal/relay/**", "${config-path}/internal/table/**", "${config-path}/internal/words/**", "${config-path}/internal/format/**", "${config-path}/cmd/**", "${config-path}/job/**", "${config-path}/media/**"]

@@ -306,7 +306,7 @@ func ExampleOperation() {
 	}}
 	source := pixlane.Images(pixel.Wrap([]uint16{9000, 2000, 30, 4000}, 4, 1, pixel.Gray))
 	err = pipeline.Run(context.Background(), source, func(r *pixlane.Result) error {
-		fmt.Println(r.Image.Row(0), r.Tables["bright"].([]area)[0].Pixels)
+		fmt.Printf("%v %d\n", r.Image.Row(0), r.Tables["bright"].([]area)[0].Pixels)
 		return nil
 	})
 	if err != nil {

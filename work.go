@@ -126,7 +126,7 @@ func destination(d *Device, plan Plan, dst, src *Frame) (*Frame, error) {
 		return nil, mismatch("the operation makes %v of %v, but the destination is %v", makes.image(), src, dst)
 	case dst.core().Overlaps(src.core()):
 		return nil, errOverlap
-	case dst.core().Shares(src.core()) && !(plan.InPlace && src.fits(makes)):
+	case dst.core().Shares(src.core()) && (!plan.InPlace || !src.fits(makes)):
 		return nil, invalid("the operation cannot work in place; give it another frame as its destination")
 	}
 	return dst, nil

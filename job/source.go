@@ -136,7 +136,7 @@ func (s *source) parseLine(line, firstKey string) (*node, error) {
 		if earlier := n.get(key); earlier == nil {
 			n.value = append(n.value.([]member), member{key, value})
 		} else if list, ok := earlier.value.([]*node); ok {
-			earlier.value = append(list, &value)
+			earlier.value = slices.Concat(list, []*node{&value})
 		} else {
 			earlier.value = []*node{new(*earlier), &value}
 		}
