@@ -25,10 +25,13 @@ type ledger struct {
 
 func newLedger(f facts, packets packetCount, report framing.Report, fps float64) ledger {
 	l := ledger{packetCount: packets, Report: report, container: f.container(), codec: f["stream.codec_name"], meant: report.Declared}
+	if report.Torn {
+		l.Whole = packets.beforeLast()
+	}
 	if l.container == "mov" && !report.Fragmented {
 		l.meant = int(f.number("stream.nb_frames")) - packets.trimmed
 	}
-	if l.counted = l.meant > 0; !l.counted {
+	if l.counted = l.meant > 0; !l.counted && !report.Fragmented { // whose duration is only that of what is left
 		l.meant = int(math.Round(fps * cmp.Or(f.number("stream.duration"), f.number("format.duration"))))
 	}
 	return l
@@ -47,7 +50,7 @@ func tally(read, meant int, counted bool) string {
 }
 
 func (l ledger) tally(read int) string {
-	if !l.counted && !l.Cut && l.listed >= l.meant {
+	if !l.counted && !l.Cut && l.listed >= l.meant && read < l.listed {
 		return tally(read, l.listed, true)
 	}
 	return tally(read, l.meant, l.counted)
@@ -68,15 +71,15 @@ func (l ledger) judge(read int, c complaints) (notes []string, err error) {
 	case l.listed < l.Declared:
 		return nil, fault.New(imageio.ErrCorrupt, "it is damaged: %s", l.tally(read))
 	}
-	if unseen := l.listed - read; unseen > 0 && unseen <= l.orphans {
-		notes = append(notes, fmt.Sprintf("%d of its %d frames cannot be shown, since they need a keyframe from before the file's start", unseen, l.listed))
+	if unseen := l.listed - read; unseen > 0 && (unseen <= l.orphans || l.keys == 0) {
+		notes = append(notes, fmt.Sprintf("%d of its %d frames cannot be shown, for want of a keyframe from before the file's start", unseen, l.listed))
 	} else if unseen > 0 {
-		notes = append(notes, fmt.Sprintf("%d of its %d frames are not pictures of their own; they may be second fields, repeats or hidden frames", unseen, l.listed))
+		notes = append(notes, fmt.Sprintf("%d of its %d frames gave no picture, as second fields, repeats and hidden frames do not", unseen, l.listed))
 	}
 	if l.Empty > 0 {
-		notes = append(notes, fmt.Sprintf("%d of its %d frames are empty, as where a camera dropped one, and are left out", l.Empty, l.listed+l.Empty))
+		notes = append(notes, fmt.Sprintf("left out %d of its %d frames for being empty, as where a camera dropped one", l.Empty, l.listed+l.Empty))
 	}
-	if remark := cmp.Or(c.container, c.other); remark != "" {
+	if remark := cmp.Or(c.container, c.other); remark != "" && !harmless.MatchString(remark) {
 		notes = append(notes, "no frame is missing, but FFmpeg reported: "+remark)
 	}
 	return notes, nil

@@ -58,6 +58,7 @@ const printTime = "print(if(isnan(PTS),0,PTS)+0.125,16)"
 
 var (
 	timeLine     = regexp.MustCompile(`(-?\d+)\.(125000|875000)$`)
+	noDecoder    = regexp.MustCompile(`Decoder .* not found|no decoder found`)
 	progressLine = regexp.MustCompile(`^\w+= *\S*$`)
 )
 
@@ -74,7 +75,7 @@ func (d *ffmpegDecoder) arguments() []string {
 	// Once its time is printed, a frame gets its number in place of it, since ffmpeg complains of times that go back.
 	filters = append(filters, "settb=AVTB", "setpts='0*"+printTime+"+N/TB'")
 	args := strings.Fields("-nostdin -progress pipe:2 -max_error_rate 1 -reinit_filter 0")
-	if d.ledger.Cut {
+	if d.ledger.Cut && !d.ledger.Torn { // or it would drop whole frames that share a packet with the last
 		args = append(args, "-fflags", "+discardcorrupt") // a part of a frame is no frame
 	}
 	return slices.Concat(args, inputArguments(d.path), d.version.everyFrameOnce(),
@@ -155,10 +156,11 @@ func (d *ffmpegDecoder) ending(ctx context.Context, midFrame bool) error {
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case errors.Is(err, ffmpeg.ErrFailed) && noDecoder.MatchString(err.Error()):
+		return fault.New(imageio.ErrUnsupported, "%s: this FFmpeg cannot decode its codec, %s; %s", d.path, d.ledger.codec, ffmpeg.HowToInstall)
+	case errors.Is(err, ffmpeg.ErrFailed) && d.ledger.Cut:
+		return fmt.Errorf("%s: %w", d.path, d.ledger.cutOff(d.frames))
 	case errors.Is(err, ffmpeg.ErrFailed):
-		if d.ledger.Cut {
-			return fmt.Errorf("%s: %w", d.path, d.ledger.cutOff(d.frames))
-		}
 		return fault.New(imageio.ErrCorrupt, "%s: %s; %v", d.path, d.ledger.tally(d.frames), err)
 	case err != nil, midFrame, !d.finished: // a host may lose the program's status
 		return fmt.Errorf("%s (frame %d): %w", d.path, d.frames, cmp.Or(err, errors.New("ffmpeg ended early")))

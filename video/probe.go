@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"math"
 	"math/big"
 	"strconv"
@@ -51,16 +52,19 @@ func probe(ctx context.Context, path string, file raster.File) (decoder, Info, e
 	if err != nil {
 		return nil, Info{}, err
 	}
-	stream := framing.Stream{Container: f.container(), Index: int(f.number("stream.index")), FirstSize: packets.firstSize}
+	stream := framing.Stream{Container: f.container(), Index: int(f.number("stream.index")), ID: int(f.number("stream.id")), FirstSize: packets.firstSize}
 	report, err := framing.Inspect(ctx, file, file.Size(), stream)
 	if err != nil {
 		return nil, Info{}, err
 	}
 	d := &ffmpegDecoder{path: path, info: f.info(packets.listed), version: version(f.number("library.major"))}
 	d.ledger = newLedger(f, packets, report, d.info.FPS)
-	if empty := d.info.Width == 0 || packets.listed == 0 || f["stream.pix_fmt"] == "unknown"; empty && report.Cut {
+	switch empty := d.info.Width == 0 || packets.listed == 0; {
+	case f.container() == "yuv4mpegpipe" && f["stream.pix_fmt"] == "gray" && isDeepGray(file):
+		return nil, Info{}, raster.Unsupportedf("grey Y4M of 9 to 12 bits needs FFmpeg 4 or later")
+	case report.Cut && (empty || f["stream.pix_fmt"] == "unknown"), report.Torn && d.ledger.Whole == 0:
 		return nil, Info{}, d.ledger.cutOff(0)
-	} else if d.info.Width == 0 || packets.listed == 0 {
+	case empty:
 		return nil, Info{}, errNoFrames
 	}
 	d.samples = samplesFor(f["stream.pix_fmt"], f["stream.color_space"], f["stream.color_range"])
@@ -74,10 +78,19 @@ func probe(ctx context.Context, path string, file raster.File) (decoder, Info, e
 	return d, d.info, nil
 }
 
+// isDeepGray reads the header of a Y4M file, whose depth FFmpeg 3.4 may overlook.
+func isDeepGray(file raster.File) bool {
+	header, _ := bufio.NewReader(io.NewSectionReader(file, 0, 256)).ReadString('\n') // FFmpeg has read it already
+	return strings.Contains(header, " Cmono1") || strings.Contains(header, " Cmono9")
+}
+
 func (f facts) info(frames int) Info {
 	info := Info{
 		Width: int(f.number("stream.width")), Height: int(f.number("stream.height")), Frames: frames,
 		FPS: cmp.Or(f.number("stream.avg_frame_rate"), f.number("stream.r_frame_rate")), Duration: seconds(f.number("stream.duration")),
+	}
+	if f.container() == "dv" { // for which a new FFmpeg gives the rate of its clock as the average
+		info.FPS = f.number("stream.r_frame_rate")
 	}
 	var aspect image.Point
 	if _, err := fmt.Sscanf(f["stream.sample_aspect_ratio"], "%d:%d", &aspect.X, &aspect.Y); err == nil && aspect.X != aspect.Y {
@@ -153,6 +166,18 @@ type packetCount struct {
 
 	keys           int
 	time, firstKey float64
+	recent         [32]float64 // the times of the latest, which are more than any codec reorders
+}
+
+// beforeLast returns the number of frames that are shown before that of the last packet.
+func (c packetCount) beforeLast() int {
+	n := c.listed - c.orphans - 1
+	for _, t := range c.recent[:min(c.listed, len(c.recent))] {
+		if t > c.time {
+			n--
+		}
+	}
+	return max(n, 0)
 }
 
 // add takes a packet's fields, of which the flags come last.
@@ -177,6 +202,7 @@ func (c *packetCount) add(name, value string) {
 			c.trimmed++
 			return
 		}
+		c.recent[c.listed%len(c.recent)] = c.time
 		if c.listed++; c.keys == 1 && c.time < c.firstKey {
 			c.orphans++
 		}

@@ -63,6 +63,9 @@ func samplesFor(stored, matrix, levels string) samples {
 		// FFmpeg's own conversion falls short of white, by an amount that depends on its version.
 		filter := "format=yuv" + a + "444p" + strconv.Itoa(bits) + "le"
 		return samples{format: layout.With(pixel.Uint16), filter: filter, convert: yuvToRGB(bits, matrix, levels == "pc"), keepRange: true}
+	case strings.HasPrefix(stored, "bgra64"): // which FFmpeg would turn round by way of YUV
+		e := raster.Encoding{Bits: 16, BigEndian: strings.HasSuffix(stored, "be"), Samples: 4, Pick: []int{2, 1, 0, 3}}
+		return samples{format: pixel.RGBA16, filter: "format=" + stored, convert: decodeAs(e)}
 	case layout == pixel.RGBA:
 		return samples{format: pixel.RGBA16, filter: "format=rgba64le"}
 	}
@@ -87,11 +90,13 @@ func lumaOnly(stored string) samples {
 func mosaic(bits int, bigEndian bool) samples {
 	s := samples{format: grayOf(bits).format}
 	if bigEndian {
-		s.convert = func(dst pixel.Image, sent []byte) {
-			raster.Encoding{Bits: bits, BigEndian: true, Samples: 1}.Convert(dst.Pix[:len(sent)], sent)
-		}
+		s.convert = decodeAs(raster.Encoding{Bits: bits, BigEndian: true, Samples: 1})
 	}
 	return s
+}
+
+func decodeAs(e raster.Encoding) func(pixel.Image, []byte) {
+	return func(dst pixel.Image, sent []byte) { e.Convert(dst.Pix[:len(sent)], sent) }
 }
 
 // read fills dst, which has no padding, with a frame as FFmpeg sends it.

@@ -97,14 +97,15 @@ func ogg(f *file) Report {
 // nut looks for the index, whose size is among the last bytes of a finished file.
 func nut(f *file) Report {
 	index := f.size - int64(be.Uint64(f.read(f.size-12, 8)))
-	return Report{Cut: string(f.read(index, 8)) != "NX\xDD\x67\x2F\x23\xE6\x4E"}
+	cut := string(f.read(index, 8)) != "NX\xDD\x67\x2F\x23\xE6\x4E"
+	return Report{Cut: cut, Torn: cut}
 }
 
 func programStream(f *file) Report {
 	const programEnd, pack = 0xB9, 0xBA
-	return Report{Cut: f.overruns(0, 14, func(at int64, h []byte) int64 {
+	cut := f.overruns(0, 14, func(at int64, h []byte) int64 {
 		switch {
-		case h[0]|h[1]|h[2] == 0 || !f.starts(at, h, "\x00\x00\x01"):
+		case !f.starts(at, h, "\x00\x00\x01"):
 			return 0
 		case h[3] == programEnd:
 			return 4
@@ -114,7 +115,8 @@ func programStream(f *file) Report {
 			return 14 + int64(h[13]&7)
 		}
 		return 12
-	})}
+	})
+	return Report{Cut: cut, Torn: cut} // frames take no heed of where the packets end
 }
 
 // transportStream looks at the last packets, since a capture may start anywhere. They may have 4 more bytes before them,
@@ -137,9 +139,25 @@ func transportStream(f *file) Report {
 	for _, period := range []int{packet, 192, 204} {
 		for distance := 1; distance <= period; distance++ {
 			if endsWith(distance, period) {
-				return Report{Cut: true}
+				return Report{Cut: true, Torn: f.endsInsideFrame(f.size-int64(distance), int64(period))}
 			}
 		}
 	}
 	return Report{}
+}
+
+// endsInsideFrame goes back from a transport stream's last packet to the video's last. A frame does not give its size,
+// but is over if the next has begun, or if its packet had to be filled up.
+func (f *file) endsInsideFrame(last, period int64) bool {
+	const packet, begins, adapted, filler = 188, 0x40, 0x20, 0xFF
+	for at := last; at >= 0 && f.err == nil; at -= period {
+		switch p := f.read(at, packet); {
+		case int(be.Uint16(p[1:])&0x1FFF) != f.ID || at+3 > f.size:
+		case at+packet > f.size:
+			return p[1]&begins == 0
+		default:
+			return p[3]&adapted == 0 || p[4] > 1 && p[min(4+int(p[4]), packet-1)] != filler
+		}
+	}
+	return false
 }

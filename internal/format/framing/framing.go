@@ -12,6 +12,8 @@ import (
 type Report struct {
 	// Cut is set if the file ends, or stops making sense, where more frames were meant to be.
 	Cut bool
+	// Torn is set if it may end inside a frame, whose start FFmpeg will then take for all of it.
+	Torn bool
 	// Whole is the number of whole frames, and Declared the number meant. Either is 0 if the framing does not show it.
 	Whole, Declared int
 	// Empty is the number of frames that have a place but no picture, as where a camera dropped one. Declared leaves them out.
@@ -30,6 +32,7 @@ var inspectors = map[string]func(*file) Report{
 type Stream struct {
 	Container string
 	Index     int   // among the file's streams
+	ID        int   // the container's own number for it
 	FirstSize int64 // of a frame, in bytes
 }
 

@@ -102,7 +102,7 @@ func matroska(f *file) Report {
 func asf(f *file) Report {
 	data := int64(le.Uint64(f.read(16, 8)))
 	size := int64(le.Uint64(f.read(data+16, 8)))
-	return Report{Cut: size > f.size-data}
+	return Report{Cut: size > f.size-data, Torn: size > f.size-data}
 }
 
 // mxf looks for the footer, which the header points to if it was written last.
