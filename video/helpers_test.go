@@ -5,7 +5,9 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,4 +114,18 @@ func (n notes) want(t testing.TB, phrases ...string) {
 			t.Errorf("%q is missing from the notes %q", phrase, n)
 		}
 	}
+}
+
+func load(t testing.TB, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	check(t, err)
+	return content
+}
+
+// save returns the path.
+func save(t testing.TB, path string, parts ...[]byte) string {
+	t.Helper()
+	check(t, os.WriteFile(path, slices.Concat(parts...), 0o666))
+	return path
 }

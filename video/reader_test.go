@@ -24,6 +24,7 @@ type reading struct {
 	pix   []byte
 	times []float64
 	last  pixel.Image
+	notes notes
 	err   error
 }
 
@@ -36,6 +37,7 @@ func read(t *testing.T, path string) (got reading) {
 	for {
 		var in pixlane.Input
 		if got.err = r.Next(t.Context(), &in); got.err != nil {
+			got.notes = r.Notes()
 			return got
 		}
 		got.pix, got.times, got.last = append(got.pix, in.Image.Pix...), append(got.times, in.Time.Seconds()), in.Image
@@ -56,7 +58,7 @@ func TestLosslessVideoIsReadExactly(t *testing.T) {
 	} {
 		want := ffmpegtest.Run(t, "-f lavfi -i testsrc=33x17:r=25:d=0.2 -pix_fmt "+c.raw+" -f rawvideo -")
 		check(t, os.WriteFile("in.raw", want, 0o666))
-		ffmpegtest.Run(t, "-y -f rawvideo -s 33x17 -pix_fmt "+c.raw+" -i in.raw -c:v ffv1 -strict experimental -pix_fmt "+c.stored+" in.mkv")
+		ffmpegtest.Run(t, "-y -f rawvideo -s 33x17 -pix_fmt "+c.raw+" -i in.raw -c:v ffv1 -pix_fmt "+c.stored+" in.mkv")
 		got := read(t, "in.mkv")
 		equal(t, []any{got.Width, got.Height, got.Format, got.Frames, got.FPS, got.err}, []any{33, 17, c.format, 5, 25.0, io.EOF})
 		equal(t, []any{c.stored, got.last.WhiteLevel(), bytes.Equal(got.pix, want)}, []any{c.stored, c.white, true})

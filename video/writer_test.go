@@ -3,8 +3,10 @@ package video
 import (
 	"errors"
 	"image"
+	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -156,4 +158,31 @@ func TestNoFrameNoChange(t *testing.T) {
 	wantError(t, err, fs.ErrNotExist)
 	_, err = Create(d, "missing/out.mp4", 16, 16, Options{})
 	wantError(t, err, fs.ErrNotExist, "missing/out.mp4")
+}
+
+// A recording may end at any moment, which leaves the file as it is then.
+func TestAFilePlaysWhileItGrowsAndIsIndexedAtItsEnd(t *testing.T) {
+	d := studio(t)
+	w, err := Create(d, "out.mp4", 16, 16, Options{Encoder: "x264", FPS: 10, KeyInterval: 5, Quality: 1})
+	check(t, err)
+	for i := range 30 {
+		check(t, w.Write(plain(t, d, 16, 16, float64(8*i)), time.Duration(i)*time.Second/10))
+	}
+	check(t, w.encoder.Close())
+	check(t, w.track.Flush())
+	growing := load(t, "out.mp4")
+	check(t, w.Close())
+	finished := load(t, "out.mp4")
+	index := finished[len(growing):]
+	for name, file := range map[string][]byte{
+		"growing": growing, "half an index": slices.Concat(growing, index[:len(index)/2]), "an unused index": slices.Concat(growing, index), "finished": finished,
+	} {
+		got := read(t, save(t, name, file))
+		equal(t, []any{name, len(got.times), got.Duration, got.err, got.notes}, []any{name, 30, 3 * time.Second, io.EOF, notes(nil)})
+	}
+
+	// Only an index tells of the frames in advance.
+	equal(t, ffmpegtest.Probe(t, "out.mp4").Declared, 30)
+	sought := ffmpegtest.Run(t, "-ss 2.2 -i out.mp4 -frames:v 1 -f rawvideo -")
+	equal(t, int(sought[0]), lumaOf(8 * 22)[0])
 }

@@ -40,6 +40,21 @@ func TestDoctor(t *testing.T) {
 	}
 }
 
+func TestDoctorTriesReadingVideo(t *testing.T) {
+	s := newVideoShell(t)
+	s.equal(*s.doctor().Reading, doctor.Item{Name: "reading video", OK: true})
+	lacking := s.doctor("PATH=").Reading
+	s.equal(lacking.OK, false)
+	s.contains(lacking.Detail, "install FFmpeg")
+
+	folder := t.TempDir()
+	s.must(os.WriteFile(filepath.Join(folder, "ffmpeg"), []byte("#!/bin/sh\necho No such filter >&2; exit 1\n"), 0o777))
+	t.Setenv("PATH", folder+":"+os.Getenv("PATH"))
+	got := s.try("doctor")
+	s.equal(got.status, statusFailed)
+	s.contains(got.stdout, "ffmpeg failed: No such filter")
+}
+
 func TestDoctorKeepsItsJSONNames(t *testing.T) {
 	s := newShell(t)
 	const want = `{"version":"v","driver":"10.2","no_gpu":"why","devices":[{"name":"cuda:0","model":"m","kernels":"baseline",` +

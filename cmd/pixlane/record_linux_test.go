@@ -2,12 +2,10 @@ package main
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -171,18 +169,7 @@ func (s *shell) startCamera() *running {
 }
 
 // childOf returns the one process that the command has started.
-func (s *shell) childOf(r *running) (pid int) {
-	statuses, _ := filepath.Glob("/proc/[0-9]*/status")
-	for _, path := range statuses {
-		if status, _ := os.ReadFile(path); strings.Contains(string(status), fmt.Sprintf("\nPPid:\t%d\n", r.Process.Pid)) {
-			_, err := fmt.Sscanf(path, "/proc/%d/status", &pid)
-			s.must(err)
-			return pid
-		}
-	}
-	s.Fatal("the command has no child")
-	return 0
-}
+func (s *shell) childOf(r *running) int { return ffmpegtest.Children(r.Process.Pid)[0] }
 
 func TestKilledRecordingPlays(t *testing.T) {
 	s := newVideoShell(t)
@@ -203,6 +190,21 @@ func TestKilledFFmpegIsAnError(t *testing.T) {
 	got := r.finish()
 	s.equal(got.status, 1)
 	s.contains(got.stderr, "out.mp4: ffmpeg ended early (signal: killed)")
+	s.equal(len(ffmpegtest.Probe(t, "out.mp4").Decode(t)), 10)
+}
+
+func TestCtrlCEndsARecordingWhoseFFmpegIsStopped(t *testing.T) {
+	s := newVideoShell(t)
+	r := s.startCamera()
+	s.must(syscall.Kill(s.childOf(r), syscall.SIGSTOP))
+	for range 4 { // which is more than an encoder may hold back, and more than the pipe to the command does
+		_, err := r.stdin.Write(make([]byte, 64<<10))
+		s.must(err)
+	}
+	s.must(syscall.Kill(-r.Process.Pid, syscall.SIGINT))
+	got := r.finish()
+	s.equal(got.status, 1)
+	s.contains(got.stderr, "out.mp4: ffmpeg has not answered for 1s")
 	s.equal(len(ffmpegtest.Probe(t, "out.mp4").Decode(t)), 10)
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -149,4 +150,33 @@ func TestDurationEndsAStalledStream(t *testing.T) {
 	s.stdin = io.MultiReader(strings.NewReader("abcd"), stalled)
 	s.run("run - --raw 2x2:gray8 --duration 300ms -o out.mp4")
 	s.video("out.mp4", 1, 0.3)
+}
+
+func TestTheShapeOfPixelsIsCarriedOver(t *testing.T) {
+	s := newVideoShell(t)
+	ffmpegtest.Run(s, "-f lavfi -i testsrc2=64x48:r=25:d=0.2 -vf setsar=4/3 wide.mp4 square.mp4")
+	for name, want := range map[string]string{"wide.mp4": "4:3", "square.mp4": "1:1"} {
+		s.run("run " + name + " --force -o out.mp4")
+		v := s.video("out.mp4", 5, 0.2)
+		s.equal([]any{v.Width, v.Height, cmp.Or(v.Aspect, "1:1")}, []any{64, 48, want})
+	}
+}
+
+func TestAVideosNotesAndCountsAreShown(t *testing.T) {
+	s := newVideoShell(t)
+	ffmpegtest.Run(s, "-f lavfi -i testsrc2=64x48:r=25:d=0.4 -c ffv1 -vf setpts=PTS+gte(N\\,5) a.avi a.gif")
+	s.contains(s.run("stats a.avi").stderr, "a.avi: left out 1 of its 11 frames")
+	s.put("cut.gif", s.bytes("a.gif")[:len(s.bytes("a.gif"))-20])
+	s.fails(1, "run cut.gif -o out.tif", "cut.gif: it is cut off: 9 ")
+}
+
+func TestWhiteIsSaturatedInTenBits(t *testing.T) {
+	s := newVideoShell(t)
+	for levels, white := range map[string]string{"tv": "\xAC\x03", "pc": "\xFF\x03"} {
+		s.put("in.raw", []byte(strings.Repeat(white, 256)+strings.Repeat("\x00\x02", 128)))
+		ffmpegtest.Run(s, "-y -f rawvideo -s 16x16 -pix_fmt yuv420p10le -color_range "+levels+" -i in.raw -c ffv1 -color_range "+levels+" in.mkv")
+		for _, c := range s.results("stats in.mkv")[0].Channels {
+			s.equal([]any{c.Min, c.Saturated}, []any{65535.0, 256})
+		}
+	}
 }

@@ -1,7 +1,9 @@
 """Encoding, and reading videos, against FFmpeg."""
 
+import multiprocessing
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -86,6 +88,18 @@ def test_mp4_and_back(device, live, tmp_path):
     assert frame.sums()[1] == pytest.approx(64 * 48 * 60, rel=0.07)
     del frame
     assert live() == 0
+
+
+@needs_ffmpeg
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_finish_while_a_fork_lives(device, tmp_path):
+    with device.new_encoder(64, 48, mp4=tmp_path / "a.mp4", encoder="x264") as encoder:
+        feed(device, encoder)
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert pool.apply(abs, (-1,)) == 1
+            encoder.finish()
+            np.testing.assert_allclose(decode(tmp_path / "a.mp4"), PICTURES.ravel(), atol=4)
 
 
 def test_mistakes(device, tmp_path):

@@ -4,7 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
 	"testing"
+
+	"github.com/pixlane/pixlane/internal/fault"
 )
 
 func TestABufferMayBeReusedOnceItIsSent(t *testing.T) {
@@ -36,5 +42,26 @@ func TestABufferMayBeReusedOnceItIsSent(t *testing.T) {
 	}
 	if err := <-sent; err != nil {
 		t.Fatal(err)
+	}
+}
+
+// Windows looks in the current folder first, whatever the PATH says.
+func TestAProgramInTheCurrentFolderIsPassedOver(t *testing.T) {
+	here, installed, name := t.TempDir(), t.TempDir(), "ffmpeg"
+	if t.Chdir(here); runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	for _, folder := range []string{here, installed} {
+		if err := os.WriteFile(filepath.Join(folder, name), nil, 0o777); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", "."+string(os.PathListSeparator)+installed)
+	if got, err := find("ffmpeg"); got != filepath.Join(installed, name) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	t.Setenv("PATH", ".")
+	if _, err := find("ffmpeg"); !errors.Is(err, fault.ErrUnavailable) || !strings.Contains(err.Error(), "full name of its folder") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -2,9 +2,14 @@
 package ffmpegtest
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -19,11 +24,12 @@ func Require(t testing.TB) {
 	}
 }
 
-// output fails the test if the program has any complaint.
+// output fails the test if the program has any complaint. The program is the one in the folder that PIXLANE_PEER_FFMPEG
+// names, if that is set, so that an old FFmpeg on the PATH can be tried with files that it could not make.
 func output(t testing.TB, program, line string) []byte {
 	t.Helper()
 	var complaints strings.Builder
-	cmd := exec.Command(program, strings.Fields("-v error "+line)...)
+	cmd := exec.Command(filepath.Join(os.Getenv("PIXLANE_PEER_FFMPEG"), program), strings.Fields("-v error "+line)...)
 	cmd.Stderr = &complaints
 	out, err := cmd.Output()
 	if err != nil || complaints.Len() > 0 {
@@ -43,8 +49,10 @@ type Video struct {
 	Path          string
 	Width, Height int
 	Duration      float64 `json:"duration,string"`
+	Declared      int     `json:"nb_frames,string"`
 	Codec         string  `json:"codec_name"`
 	Format        string  `json:"pix_fmt"`
+	Aspect        string  `json:"sample_aspect_ratio"`
 	Range         string  `json:"color_range"`
 	Matrix        string  `json:"color_space"`
 	Transfer      string  `json:"color_transfer"`
@@ -76,6 +84,30 @@ func Probe(t testing.TB, path string) Video {
 		}
 	}
 	return v
+}
+
+// Middles returns a place in the middle of each frame of a file with one stream.
+func Middles(t testing.TB, path string) (places []int) {
+	t.Helper()
+	var found struct{ Packets []struct{ Size, Pos string } }
+	file, err := os.ReadFile(path)
+	if err = cmp.Or(err, json.Unmarshal(output(t, "ffprobe", "-show_packets -of json "+path), &found)); err != nil {
+		t.Fatal(err)
+	}
+	data, at := Run(t, "-i "+path+" -c copy -f rawvideo -"), 0
+	for _, p := range found.Packets {
+		size, _ := strconv.Atoi(p.Size)
+		start, _ := strconv.Atoi(p.Pos) // not every packet has one
+		// Some of its bytes show where a frame is. The container may have put a header among the first that are tried.
+		at = max(at, start)
+		offset := -1
+		for from := size / 2; offset < 0; from++ {
+			offset = bytes.Index(file[at:], data[from:min(from+24, size)])
+		}
+		at += offset + 1
+		places, data = append(places, at), data[size:]
+	}
+	return places
 }
 
 // A Picture is a decoded frame's three planes.

@@ -1,0 +1,215 @@
+package video
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
+)
+
+const clipFrames = 12
+
+// A container is tried with a clip whose luma the test knows.
+type container struct {
+	name, options string
+	slack         float64 // what the codec loses
+	// declares is set if the file gives its number of frames, and bare if nothing shows that it was cut.
+	declares, bare bool
+}
+
+const lossless = "-c libx264 -qp 0 -preset ultrafast -g 4"
+
+var allContainers = []container{
+	{name: "a.mp4", options: lossless + " -movflags faststart", declares: true},
+	{name: "fragments.mp4", options: lossless + " -movflags frag_keyframe+empty_moov"},
+	{name: "a.mov", options: "-c rawvideo -pix_fmt uyvy422 -movflags faststart", declares: true},
+	{name: "a.mkv", options: "-c ffv1"},
+	{name: "a.webm", options: "-c libvpx-vp9 -lossless 1 -deadline realtime -g 4"},
+	{name: "raw.avi", options: "-c rawvideo", declares: true},
+	{name: "ffv1.avi", options: "-c ffv1", declares: true},
+	{name: "mjpeg.avi", options: "-c mjpeg -q 1", slack: 7, declares: true},
+	{name: "a.ts", options: lossless},
+	{name: "a.m2ts", options: "-c mpeg2video -q 1", slack: 7},
+	{name: "a.mpg", options: "-c mpeg2video -q 1 -g 1", slack: 7},
+	{name: "a.flv", options: lossless},
+	{name: "a.asf", options: "-c ffvhuff"},
+	{name: "a.ogv", options: "-c libtheora -q 10 -g 1 -page_duration 1", slack: 7},
+	{name: "a.nut", options: "-c ffv1"},
+	{name: "a.mxf", options: "-c mpeg2video -q 1", slack: 7},
+	{name: "a.ivf", options: "-c libvpx-vp9 -lossless 1 -deadline realtime", declares: true},
+	{name: "a.dv", options: "-vf pad=720:576", slack: 7},
+	{name: "a.y4m"},
+	{name: "a.gif", options: "-pix_fmt gray"},
+	{name: "a.h264", options: lossless, bare: true},
+	{name: "a.hevc", options: "-c libx265 -preset ultrafast -x265-params lossless=1:bframes=0:log-level=none", bare: true},
+	{name: "a.m2v", options: "-q 1", slack: 7, bare: true},
+	{name: "a.m4v", options: "-c mpeg4 -q 1 -f m4v", slack: 7, bare: true},
+}
+
+const clipWidth, clipHeight = 96, 64
+
+func clipLuma(frame, x, y int) byte {
+	return byte(125 + 50*math.Sin(float64(x+5*frame)/7) + 40*math.Cos(float64(y*(frame+3))/40))
+}
+
+// makeClips writes the clip in each container.
+func makeClips(t *testing.T, containers ...container) {
+	var yuv []byte
+	for frame := range clipFrames {
+		for i := range clipWidth * clipHeight {
+			yuv = append(yuv, clipLuma(frame, i%clipWidth, i/clipWidth))
+		}
+		yuv = append(yuv, bytes.Repeat([]byte{128}, clipWidth*clipHeight/2)...)
+	}
+	line := fmt.Sprintf("-f rawvideo -s %dx%d -i %s", clipWidth, clipHeight, save(t, "clip.yuv", yuv))
+	for _, c := range containers {
+		line += " " + c.options + " " + c.name
+	}
+	ffmpegtest.Run(t, line)
+}
+
+// wantClip wants the first so many frames of the clip.
+func (c container) wantClip(t *testing.T, got reading, frames int) {
+	t.Helper()
+	if len(got.times) != frames {
+		t.Fatalf("got %d frames, want %d; then %v", len(got.times), frames, got.err)
+	}
+	all := got.last
+	all.Pix, all.Height = got.pix, frames*got.Height
+	for frame := range frames {
+		for i := range clipWidth * clipHeight {
+			x, y := i%clipWidth, i/clipWidth
+			want := float64(clipLuma(frame, x, y)-16) * 255 / 219
+			if v := all.At(x, frame*got.Height+y, 0); math.Abs(v-want) > 1+c.slack {
+				t.Fatalf("frame %d has %v at (%d,%d), want %.1f", frame, v, x, y, want)
+			}
+		}
+	}
+}
+
+func TestEveryContainerWholeAndCutOff(t *testing.T) {
+	studio(t)
+	makeClips(t, allContainers...)
+	for _, c := range allContainers {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			got := read(t, c.name)
+			equal(t, []any{got.Frames, got.FPS, got.err, got.notes}, []any{clipFrames, 25.0, io.EOF, notes(nil)})
+			c.wantClip(t, got, clipFrames)
+			if c.bare {
+				return
+			}
+			file, middles := load(t, c.name), ffmpegtest.Middles(t, c.name)
+			cuts := []int{clipFrames - 1, 6}
+			if testing.Short() {
+				cuts = cuts[:1]
+			}
+			for _, whole := range cuts {
+				cut := read(t, save(t, fmt.Sprint(whole, c.name), file[:middles[whole]]))
+				tally := fmt.Sprint("cut off: ", whole, " ")
+				if c.declares {
+					tally += fmt.Sprint("of the ", clipFrames, " frames were read")
+				}
+				wantError(t, cut.err, imageio.ErrCorrupt, c.name, tally)
+				c.wantClip(t, cut, whole)
+			}
+		})
+	}
+}
+
+// Frames that are reordered, and packets of sound, must not let a part of a frame through.
+func TestAStreamCutAnywhereYieldsOnlyWholeFrames(t *testing.T) {
+	studio(t)
+	ffmpegtest.Run(t, pattern+"-f lavfi -i sine=d=1 -c:v libx264 -qp 10 a.ts -c:v mpeg2video -bf 2 -q:v 2 a.vob")
+	for _, name := range []string{"a.ts", "a.vob"} {
+		file, whole := load(t, name), read(t, name)
+		size := len(whole.pix) / len(whole.times)
+		for end := len(file)/2 | 1; end < len(file)*7/8; end += len(file) / 24 * 2 {
+			cut := read(t, save(t, "cut", file[:end]))
+			wantError(t, cut.err, imageio.ErrCorrupt, fmt.Sprint("cut off: ", len(cut.times), " "))
+			for i, at := range cut.times {
+				if !bytes.Equal(cut.pix[i*size:][:size], whole.pix[int(math.Round(at*25))*size:][:size]) {
+					t.Errorf("%s, cut at %d: the frame at %v s is damaged", name, end, at)
+				}
+			}
+		}
+	}
+}
+
+func TestDataBesideThePicturesIsNoDamage(t *testing.T) {
+	studio(t)
+	var stream []byte
+	for i := range 5 {
+		var frame bytes.Buffer
+		check(t, jpeg.Encode(&frame, &image.Gray{Pix: bytes.Repeat([]byte{byte(50 * i)}, 256), Stride: 16, Rect: image.Rect(0, 0, 16, 16)}, &jpeg.Options{Quality: 100}))
+		stream = slices.Concat(stream, frame.Bytes()[:2], []byte("\xFF\xFE\x00\x04mk"), frame.Bytes()[2:])
+	}
+	ffmpegtest.Run(t, "-f mjpeg -i "+save(t, "in.mjpeg", stream)+" -c copy in.avi")
+	// Each comment becomes the short APP0 that some webcams write.
+	got := read(t, save(t, "webcam.avi", bytes.ReplaceAll(load(t, "in.avi"), []byte("\xFF\xFE\x00\x04mk"), []byte("\xFF\xE0\x00\x04\x00\x00"))))
+	equal(t, []any{len(got.times), slices.Compact(got.pix), got.err}, []any{5, []byte{0, 50, 100, 150, 200}, io.EOF})
+}
+
+func TestFramesThatCannotBeShownAreCounted(t *testing.T) {
+	studio(t)
+	stream, dropped := container{name: "a.mkv", options: lossless}, container{name: "a.avi", options: "-c ffv1 -vf setpts=PTS+2*gte(N\\,5)"}
+	makeClips(t, stream, dropped)
+	whole := read(t, stream.name)
+
+	// A capture that starts between two keyframes.
+	ffmpegtest.Run(t, "-i a.mkv -ss 0.03 -c copy -copyinkf late.ts -ss 0.03 -c copy -copyinkf late.mp4")
+	for _, name := range []string{"late.ts", "late.mp4"} {
+		got := read(t, name)
+		equal(t, []any{name, bytes.Equal(got.pix, whole.pix[len(whole.pix)/3:]), got.err}, []any{name, true, io.EOF})
+		got.notes.want(t, "3 of its 11 frames cannot be shown")
+	}
+
+	got := read(t, dropped.name)
+	dropped.wantClip(t, got, clipFrames)
+	equal(t, got.err, io.EOF)
+	wantSeconds(t, got.times[4:6], 0.16, 0.28)
+	got.notes.want(t, "2 of its 14 frames for being empty")
+}
+
+func TestDamageInTheMiddleIsAnError(t *testing.T) {
+	studio(t)
+	containers := []container{
+		{name: "a.mp4", options: lossless}, {name: "a.ts", options: lossless}, {name: "a.mkv", options: "-c ffv1 -level 3"},
+		{name: "a.avi", options: "-c mjpeg -q 1"}, {name: "a.y4m"},
+	}
+	makeClips(t, containers...)
+	for _, c := range containers {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			file := load(t, c.name)
+			clear(file[len(file)/2:][:len(file)/6])
+			wantError(t, read(t, save(t, "wiped-"+c.name, file)).err, imageio.ErrCorrupt, "frames were read")
+		})
+	}
+}
+
+// A file that was still being written has no counts in its header.
+func TestAnUnfinishedFileIsReadAsFarAsItGoes(t *testing.T) {
+	studio(t)
+	makeClips(t, container{name: "a.y4m"})
+	for _, format := range strings.Fields("avi matroska flv") {
+		got := read(t, save(t, format, ffmpegtest.Run(t, "-i a.y4m "+lossless+" -f "+format+" -")))
+		container{}.wantClip(t, got, clipFrames)
+		equal(t, []any{format, got.err}, []any{format, io.EOF})
+	}
+}
+
+func TestAnUnknownCodecIsNoDamage(t *testing.T) {
+	studio(t)
+	makeClips(t, container{name: "a.avi", options: "-c ffv1"})
+	got := read(t, save(t, "a.avi", bytes.ReplaceAll(load(t, "a.avi"), []byte("FFV1"), []byte("QQQ7"))))
+	wantError(t, got.err, imageio.ErrUnsupported, "cannot decode its codec")
+}
