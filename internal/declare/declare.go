@@ -35,7 +35,10 @@ type Op struct {
 	check func(op any) error
 }
 
-var ops = map[string]*Op{}
+var (
+	ops    = map[string]*Op{}
+	byType = map[reflect.Type]*Op{}
+)
 
 // Picture declares an operation that makes a picture. Each check judges its options together, once they are complete.
 func Picture[T any](summary string, checks ...func(T) error) { add(summary, true, nil, checks) }
@@ -64,7 +67,7 @@ func add[T any](summary string, picture bool, row reflect.Type, checks []func(T)
 		}
 		return nil
 	}
-	ops[op.Name] = op
+	ops[op.Name], byType[t] = op, op
 }
 
 // must is for a mistake in a declaration, which stops every test.
@@ -84,9 +87,7 @@ func Named(name string) *Op { return ops[name] }
 // Of returns the declaration of an operation or of a pointer to one, or nil if it has none.
 func Of(operation any) *Op {
 	if v := reflect.Indirect(reflect.ValueOf(operation)); v.IsValid() {
-		if op := ops[table.Snake(v.Type().Name())]; op != nil && op.Type == v.Type() {
-			return op
-		}
+		return byType[v.Type()]
 	}
 	return nil
 }
