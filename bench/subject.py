@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from timing import SECONDS
-from workloads import Array, Correction, Search, agree, channels, sums
+from workloads import Array, Correction, Search, agree, channels, near, sums
 
 BIN = Path(__file__).parent / "bin"
 
@@ -31,8 +31,11 @@ class Pixlane:
     def close(self) -> None:
         self.server.communicate()
 
-    def ask(self, work: str, skew: int = 0, seconds: float = 0, **images: Array) -> dict[str, Any]:
+    def ask(
+        self, work: str, skew: int = 0, seconds: float = 0, step: dict[str, Any] | None = None, **images: Array
+    ) -> dict[str, Any]:
         job = {"work": work, "skew": skew, "seconds": seconds or self.seconds, "out": str(self.scratch / "out")}
+        job |= step or {}
         for name, image in images.items():
             job[name] = str(self.scratch / f"{name}.npy")
             np.save(str(job[name]), image)
@@ -44,6 +47,11 @@ class Pixlane:
 
     def output(self, like: Array) -> Array:
         return np.fromfile(self.scratch / "out", like.dtype).reshape(like.shape)
+
+    def apply(self, op: str, image: Array, want: Array, levels: float = 0, **options: object) -> float:
+        answer = self.ask("apply", step={"op": op, "options": options}, frame=image)
+        near("pixlane", self.output(want), want, levels)
+        return float(answer["seconds"])
 
     def correct(self, c: Correction, work: str = "correct", skew: int = 0) -> float:
         answer = self.ask(work, skew, frame=c.raw, flat=c.flat, dark=c.dark)

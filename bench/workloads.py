@@ -87,3 +87,9 @@ def agree(who: str, got: npt.ArrayLike, want: npt.ArrayLike, tolerance: float = 
     same = np.allclose(got, want, rtol=tolerance, atol=0) if tolerance else np.array_equal(got, want)
     if not same:
         raise SystemExit(f"{who} gave a wrong result: {got!r}, not {want!r}")
+
+
+def near(who: str, got: Array, want: Array, levels: float) -> None:
+    worst = np.abs(got.astype(np.float32) - want).max()
+    if not worst <= levels:
+        raise SystemExit(f"{who} gave a wrong result: it is off by {worst}, and {levels} is allowed")

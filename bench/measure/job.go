@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"image"
 	"io"
@@ -17,6 +18,9 @@ import (
 type job struct {
 	Work                             string
 	Frame, Flat, Dark, Pattern, Mask string
+	// Op and Options are those of a step, for the work "apply".
+	Op      string
+	Options json.RawMessage
 	// Out receives a resulting image's samples, with no header.
 	Out string
 	// Skew leaves out this many columns on the left, which misaligns every row.
@@ -97,6 +101,8 @@ func (j *job) run() (a answer, err error) {
 			_, err := pixlane.Balance(dst, src, pixlane.BalanceOptions{})
 			return err
 		})
+	case "apply":
+		a = j.apply(img)
 	case "correct-pinned", "correct-ordinary":
 		a = j.hostToHost(img)
 	case "sums":
