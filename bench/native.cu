@@ -1,4 +1,4 @@
-// The GPU's ceilings and NPP's sum, timed in C++ so that they pay for no interpreter. on_cuda.py builds and loads this.
+// The GPU's ceilings and NPP's functions, timed in C++ so that they pay for no interpreter. on_cuda.py builds and loads this.
 #include <cuda_runtime.h>
 #include <npp.h>
 
@@ -33,6 +33,12 @@ struct Stream {
   ~Stream() { cudaStreamDestroy(handle); }
   void copy(void* dst, const void* src, size_t size) { CHECK(cudaMemcpyAsync(dst, src, size, cudaMemcpyDefault, handle)); }
   void wait() { CHECK(cudaStreamSynchronize(handle)); }
+  NppStreamContext npp() {
+    cudaDeviceProp gpu;
+    CHECK(cudaGetDeviceProperties(&gpu, 0));
+    return {handle, 0, gpu.multiProcessorCount, gpu.maxThreadsPerMultiProcessor, gpu.maxThreadsPerBlock,
+            gpu.sharedMemPerBlock, gpu.major, gpu.minor, cudaStreamNonBlocking};
+  }
 };
 
 __global__ void nothing() {}
@@ -58,10 +64,7 @@ double copies(void* dst, const void* src, void* second_dst, const void* second_s
 // npp_sum lets NPP write its result straight to pinned memory, which is faster than copying it there.
 double npp_sum(const Npp8u* rgb, int width, int height, double* sums) {
   Stream s;
-  cudaDeviceProp gpu;
-  CHECK(cudaGetDeviceProperties(&gpu, 0));
-  NppStreamContext context = {s.handle, 0, gpu.multiProcessorCount, gpu.maxThreadsPerMultiProcessor, gpu.maxThreadsPerBlock,
-                              gpu.sharedMemPerBlock, gpu.major, gpu.minor, cudaStreamNonBlocking};
+  NppStreamContext context = s.npp();
   size_t size;
   Npp8u* scratch;
   double* result;
@@ -76,5 +79,16 @@ double npp_sum(const Npp8u* rgb, int width, int height, double* sums) {
   CHECK(cudaFree(scratch));
   CHECK(cudaFreeHost(result));
   return seconds;
+}
+
+// npp_gauss takes a size of 5 or 15, and a source whose edges have been repeated around it, which is NPP's fastest form.
+double npp_gauss(Npp8u* dst, const Npp8u* src, int stride, int width, int height, int size) {
+  Stream s;
+  NppStreamContext context = s.npp();
+  NppiMaskSize mask = size == 5 ? NPP_MASK_SIZE_5_X_5 : NPP_MASK_SIZE_15_X_15;
+  return median([&] {
+    CHECK(nppiFilterGauss_8u_C1R_Ctx(src, stride, dst, width, {width, height}, mask, context));
+    s.wait();
+  });
 }
 }

@@ -16,12 +16,14 @@ import numpy as np
 import tifffile
 
 import turned
+from filters import Blur
 from subject import BIN, Pixlane
 from table import Row
 from timing import median
-from workloads import Array, Correction, Search, agree, frame, sums
+from workloads import Array, Correction, Search, agree, frame, near, sums
 
 CORES = len(os.sched_getaffinity(0))
+FILTERED = ("gray8", "rgb8", "gray16", "gray32f")
 
 
 def copy_rate(size: int) -> float:
@@ -62,10 +64,18 @@ def run(*command: str | Path) -> tuple[float, float]:
     return float(seconds), float(resident)
 
 
+def opencv_blur(b: Blur) -> float:
+    out, size = np.empty_like(b.image), (b.size, b.size)
+    seconds = median(lambda: cv2.GaussianBlur(b.image, size, b.sigma, out, borderType=cv2.BORDER_REPLICATE))
+    # Its weights for integers are coarser.
+    near("OpenCV", out, b.want, 3 * b.levels)
+    return seconds
+
+
 class Comparison:
     def __init__(self, pixlane: Pixlane) -> None:
         self.pixlane = pixlane
-        self.groups = [self.correct, self.sums, self.match, self.angles, self.files]
+        self.groups = [self.correct, self.sums, self.match, self.angles, self.blur, self.files]
         a = frame(2048, 2048, "gray32f").astype(np.float64)
         self.flop_rate = 2 * len(a) ** 3 / median(lambda: a @ a)
         self.notes = [
@@ -110,6 +120,11 @@ class Comparison:
 
     def angles(self) -> Iterator[Row]:
         return turned.rows(self.pixlane, self.notes, gpu=False)
+
+    def blur(self) -> Iterator[Row]:
+        for name, size in [*itertools.product(FILTERED, (5, 15)), ("gray8", 61)]:
+            b = Blur(name, size)
+            yield Row(b.work, b.time(self.pixlane), "`cv2.GaussianBlur`", opencv_blur(b), 1)
 
     def transforms(self, image: Array) -> float:
         """The least time for one real Fourier transform of each channel, and one back."""

@@ -12,10 +12,11 @@ import torch
 
 import torch_peer
 import turned
+from filters import Blur
 from subject import Pixlane
 from table import Row, duration
 from timing import median
-from workloads import Array, Correction, Search, agree, frame, sums
+from workloads import Array, Correction, Search, agree, frame, near, sums
 
 fused = cupy.ElementwiseKernel(
     "uint16 raw, float32 dark, float32 gain",
@@ -30,7 +31,7 @@ class Native:
 
     def __init__(self, scratch: Path) -> None:
         source, library = Path(__file__).with_name("native.cu"), scratch / "native.so"
-        build = ["nvcc", "-O2", "-arch=native", "-shared", "-Xcompiler=-fPIC", "-lnppist", "-lnppc"]
+        build = ["nvcc", "-O2", "-arch=native", "-shared", "-Xcompiler=-fPIC", "-lnppif", "-lnppist", "-lnppc"]
         subprocess.run([*build, source, "-o", library], check=True)
         self.library = ctypes.CDLL(str(library))
 
@@ -44,6 +45,13 @@ class Native:
     def copy(self, dst: Array, src: Array) -> float:
         return self.time("copies", dst, src, None, None, src.nbytes, 0)
 
+    def filter(self, name: str, image: Array, *args: int) -> tuple[Array, float]:
+        """A filter's result and time. Its source has the edges repeated around it, and keeps its rows aligned."""
+        src = cupy.asarray(np.pad(image, ((8, 8), (128, 128)), "edge"))[8:, 128:]
+        dst = cupy.zeros(image.shape, image.dtype)
+        seconds = self.time(name, dst, src, src.strides[0], image.shape[1], image.shape[0], *args)
+        return dst.get(), seconds
+
 
 def address(a: Array | int | None) -> int:
     if a is None or isinstance(a, int):
@@ -54,7 +62,15 @@ def address(a: Array | int | None) -> int:
 class Comparison:
     def __init__(self, pixlane: Pixlane) -> None:
         self.pixlane = pixlane
-        self.groups = [self.correct, self.transfer, self.sums, self.match, self.angles, self.stream]
+        self.groups = [
+            self.correct,
+            self.transfer,
+            self.sums,
+            self.match,
+            self.angles,
+            self.blur,
+            self.stream,
+        ]
         self.native = Native(pixlane.scratch)
         self.latency = self.native.time("launch_latency")
         src, dst = (cupy.random.random(1 << 27, cupy.float32) for _ in range(2))
@@ -110,6 +126,19 @@ class Comparison:
 
     def angles(self) -> Iterator[Row]:
         return turned.rows(self.pixlane, self.notes, gpu=True)
+
+    def blur(self) -> Iterator[Row]:
+        for size in (5, 15):
+            b = Blur("gray8", size)
+            ours, floor = b.time(self.pixlane), 2 * b.image.nbytes / self.copy_rate + self.latency
+            got, peer = self.native.filter("npp_gauss", b.image, size)
+            # NPP has one sigma for each size, and rounds down.
+            near("NPP", got, b.result(0.4 + 0.2 * size), 1)
+            yield Row(b.work, ours, "NPP's Gauss", peer, 3, floor)
+        for name, size in (("gray8", 61), ("rgb8", 5), ("gray16", 5), ("gray32f", 5)):
+            b = Blur(name, size)
+            src = cupy.asarray(b.image)
+            yield Row(b.work, b.time(self.pixlane), "a copy", self.native.copy(cupy.empty_like(src), src), None)
 
     def stream(self) -> Iterator[Row]:
         c = Correction.of(1920, 1080, "gray16")

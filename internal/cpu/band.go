@@ -54,3 +54,5 @@ func packed(images ...pixel.Image) bool {
 	}
 	return true
 }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -27,7 +27,7 @@ type queue struct {
 	// releases end the loans of tables to the queued work, whether it succeeds or not.
 	releases []func()
 
-	parameter        [32]uint64
+	parameter        [160]uint64
 	parameterAddress unsafe.Pointer
 }
 

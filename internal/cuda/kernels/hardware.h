@@ -61,6 +61,9 @@ DEVICE float quotient(float a, float b) {
   return __builtin_fmaf(inverse, __builtin_fmaf(guess, -b, a), guess);
 }
 
+// multiply_add_down is a × b + c, rounded once, downwards. The result must be from 2^23 to 2^24, and a × b not negative.
+DEVICE float multiply_add_down(float a, float b, float c) { return __nvvm_fma_rm_f(a, b, c); }
+
 // dot4 adds the products of a's and b's unsigned bytes to sum.
 DEVICE u32 dot4(u32 a, u32 b, u32 sum) {
 #if __CUDA_ARCH__ >= 610

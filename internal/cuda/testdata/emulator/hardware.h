@@ -57,6 +57,7 @@ inline Words4 read(const Words4* p) { return *p; }
 
 inline float root(float v) { return __builtin_sqrtf(v); }
 inline float quotient(float a, float b) { return a / b; }
+inline float multiply_add_down(float a, float b, float c) { return (float)(u32)((double)a * b) + c; }
 
 inline u32 dot4(u32 a, u32 b, u32 sum) {
   for (int i = 0; i < 32; i += 8) sum += (a >> i & 255) * (b >> i & 255);
