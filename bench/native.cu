@@ -91,4 +91,24 @@ double npp_gauss(Npp8u* dst, const Npp8u* src, int stride, int width, int height
     s.wait();
   });
 }
+
+// npp_median takes such a source too. With border set, NPP repeats the edges itself, which is faster for some sizes.
+double npp_median(Npp8u* dst, const Npp8u* src, int stride, int width, int height, int size, int border) {
+  Stream s;
+  NppStreamContext context = s.npp();
+  NppiSize all = {width, height}, square = {size, size};
+  NppiPoint middle = {size / 2, size / 2};
+  Npp32u bytes;
+  Npp8u* scratch;
+  CHECK(border ? nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(all, square, &bytes, NPP_BORDER_REPLICATE, context)
+               : nppiFilterMedianGetBufferSize_8u_C1R_Ctx(all, square, &bytes, context));
+  CHECK(cudaMalloc(&scratch, bytes + 1));
+  double seconds = median([&] {
+    CHECK(border ? nppiFilterMedianBorder_8u_C1R_Ctx(src, stride, all, {}, dst, width, all, square, middle, scratch, NPP_BORDER_REPLICATE, context)
+                 : nppiFilterMedian_8u_C1R_Ctx(src, stride, dst, width, all, square, middle, scratch, context));
+    s.wait();
+  });
+  CHECK(cudaFree(scratch));
+  return seconds;
+}
 }

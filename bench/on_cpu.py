@@ -72,10 +72,15 @@ def opencv_blur(b: Blur) -> float:
     return seconds
 
 
+def opencv_median(image: Array, size: int) -> tuple[Array, float]:
+    out = np.empty_like(image)
+    return out, median(lambda: cv2.medianBlur(image, size, out))
+
+
 class Comparison:
     def __init__(self, pixlane: Pixlane) -> None:
         self.pixlane = pixlane
-        self.groups = [self.correct, self.sums, self.match, self.angles, self.blur, self.files]
+        self.groups = [self.correct, self.sums, self.match, self.angles, self.blur, self.median, self.files]
         a = frame(2048, 2048, "gray32f").astype(np.float64)
         self.flop_rate = 2 * len(a) ** 3 / median(lambda: a @ a)
         self.notes = [
@@ -125,6 +130,13 @@ class Comparison:
         for name, size in [*itertools.product(FILTERED, (5, 15)), ("gray8", 61)]:
             b = Blur(name, size)
             yield Row(b.work, b.time(self.pixlane), "`cv2.GaussianBlur`", opencv_blur(b), 1)
+
+    def median(self) -> Iterator[Row]:
+        for name, size in itertools.product(FILTERED, (3, 5)):
+            image = frame(4096, 3000, name)
+            want, peer = opencv_median(image, size)
+            ours = self.pixlane.apply("median", image, want, size=size)
+            yield Row(f"median, 4096×3000 {name}, {size}²", ours, "`cv2.medianBlur`", peer, 1)
 
     def transforms(self, image: Array) -> float:
         """The least time for one real Fourier transform of each channel, and one back."""

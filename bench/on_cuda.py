@@ -7,6 +7,7 @@ from pathlib import Path
 
 import cupy
 import cupyx
+import cv2
 import numpy as np
 import torch
 
@@ -69,6 +70,7 @@ class Comparison:
             self.match,
             self.angles,
             self.blur,
+            self.median,
             self.stream,
         ]
         self.native = Native(pixlane.scratch)
@@ -139,6 +141,18 @@ class Comparison:
             b = Blur(name, size)
             src = cupy.asarray(b.image)
             yield Row(b.work, b.time(self.pixlane), "a copy", self.native.copy(cupy.empty_like(src), src), None)
+
+    def median(self) -> Iterator[Row]:
+        image = frame(4096, 3000, "gray8")
+        floor = 2 * image.nbytes / self.copy_rate + self.latency
+        for size in (3, 5):
+            want = cv2.medianBlur(image, size)
+            results, times = zip(
+                *(self.native.filter("npp_median", image, size, border) for border in (0, 1)), strict=True
+            )
+            agree("NPP", results, [want] * 2)
+            ours = self.pixlane.apply("median", image, want, size=size)
+            yield Row(f"median, 4096×3000 gray8, {size}²", ours, "NPP's median", min(times), 1.5, floor)
 
     def stream(self) -> Iterator[Row]:
         c = Correction.of(1920, 1080, "gray16")
