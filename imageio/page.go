@@ -2,6 +2,7 @@ package imageio
 
 import (
 	"fmt"
+	"image"
 	"io/fs"
 	"sync"
 
@@ -42,6 +43,9 @@ type Page struct {
 //
 // The pixel size is left behind if the frame's width or height is not the page's, unless [Metadata.Scaled] gives the new one.
 type Metadata struct{ tiff tiff.Meta }
+
+// Size returns the width and height of the page.
+func (m *Metadata) Size() image.Point { return m.tiff.Size() }
 
 // Scaled returns the metadata of a frame whose pixels are so many times as wide and as high as the page's: 1 and 1 after
 // a crop, or 2 and 2 after binning. Zero says that it is not known. If m is nil, so is the result.

@@ -24,6 +24,7 @@ type outputs struct {
 	frameOutput, overlayOutput, scoreOutput, plotOutput *media.Output
 	all                                                 []output
 	print                                               report.Printer
+	pixelSizes                                          pixelSizes
 	chart                                               chart.Chart
 	written                                             int           // frames
 	start                                               time.Duration // of the first frame
@@ -153,6 +154,7 @@ func (out *outputs) writeFrame(r *pixlane.Result, from media.Origin) error {
 	if media.IsVideo(out.output) {
 		return out.frameOutput.WriteFrame(r.Frame, from)
 	}
+	from.Meta = out.pixelSizes.apply(from.Meta)
 	err := out.frameOutput.Write(r.Image, from)
 	if errors.Is(err, imageio.ErrUnsupported) && isStack(out.output) { // files written in parallel may fail for an earlier frame
 		return &pixlane.FrameError{Index: r.Index, Name: r.Name, Err: err}

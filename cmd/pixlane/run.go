@@ -45,6 +45,7 @@ func (o *options) run(ctx context.Context, con *console) error {
 		return err
 	}
 	defer out.close()
+	out.pixelSizes = pixelSizes{steps: pipeline.Steps, format: info.Largest.Format}
 	if choice != "" {
 		con.note(choice)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -53,6 +54,28 @@ func TestPositionsAndPixelSizeAreKept(t *testing.T) {
 		if !strings.Contains(said, c.note) || c.note == "" && strings.Contains(said, c.output+": ") {
 			t.Errorf("%s to %s says %q, want the note %q", c.input, c.output, said, c.note)
 		}
+	}
+}
+
+func TestThePixelSizeFollowsTheSteps(t *testing.T) {
+	s, python := withTifffile(t)
+	python("make_axes.py", ".")
+	sizes := regexp.MustCompile(`PhysicalSize[XY]="(.*?)"`)
+	for steps, want := range map[string]string{ // the frames are 6x5
+		"stats":                       "0.25 0.5",
+		"crop region=1,1,2,2":         "0.25 0.5",
+		"bin factor=2":                "0.5 1",
+		"resize width=12 height=1":    "0.125 2.5",
+		"bin factor=2;resize width=6": "0.25 0.5",
+		"bin factor=2;stats":          "0.5 1",
+		"bin factor=2;resize width=2 height=1 from=input": "0.75 2.5",
+		"orient turn=180": "0.25 0.5",
+		"orient turn=90":  "",
+		"crop region=0,0,5,5;orient turn=90;resize width=6 height=5": "",
+	} {
+		said := s.run("run ome.tif --force -o out.ome.tif", strings.Split("--step;"+strings.ReplaceAll(steps, ";", ";--step;"), ";")...).stderr
+		got := sizes.ReplaceAllString(strings.Join(sizes.FindAllString(string(s.bytes("out.ome.tif")), -1), " "), "$1")
+		s.equal([]any{steps, got, strings.Contains(said, "pixel size")}, []any{steps, want, want == ""})
 	}
 }
 

@@ -54,7 +54,7 @@ func (w *Writer) Losses() (notes []string) {
 	}
 	// Every program writes some resolution, and only ImageJ's and OME's are likely to have been measured.
 	if w.unsized && w.first.axes != nil {
-		notes = append(notes, "the frames have another size than the input's, so its pixel size is not carried over")
+		notes = append(notes, "the input's pixel size may not hold for frames that have been turned or given another size, so it is not carried over")
 	}
 	return notes
 }

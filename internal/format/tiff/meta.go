@@ -3,6 +3,7 @@ package tiff
 import (
 	"encoding/json"
 	"encoding/xml"
+	"image"
 	"math"
 	"strings"
 )
@@ -12,9 +13,8 @@ type Meta struct {
 	resolution resolution
 	axes       *axes // shared by the pages of a file
 	index      int
-	// width and height are the page's.
-	width, height int
-	stated        *scale
+	size       image.Point
+	stated     *scale // nil unless the frame is said to be scaled
 	// calibration is nil unless the page has one.
 	calibration *calibration
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/format/raster"
@@ -190,7 +191,7 @@ func (r *Reader) frame(index int) (raster.Frame, error) {
 	frame.Notes = slices.Concat(frame.Notes, r.notes)
 	frame.Decode = func(dst pixel.Image) error { return p.decode(dst, shift) }
 	r.meta.index, r.meta.resolution = index, p.resolution
-	r.meta.width, r.meta.height = frame.Width, frame.Height
+	r.meta.size = image.Pt(frame.Width, frame.Height)
 	if r.meta.axes != nil {
 		r.applyDescription(&frame, p.encoding)
 	}

@@ -2,6 +2,7 @@ package tiff
 
 import (
 	"encoding/xml"
+	"image"
 	"math"
 	"slices"
 	"strconv"
@@ -14,6 +15,9 @@ import (
 type scale struct{ across, down float64 }
 
 var unscaled = scale{1, 1}
+
+// Size returns the page's width and height.
+func (m Meta) Size() image.Point { return m.size }
 
 // Scaled returns the metadata of a frame whose pixels are so many times as wide and as high as the page's.
 func (m Meta) Scaled(across, down float64) Meta {
@@ -36,7 +40,7 @@ func (m Meta) scaleOf(img pixel.Image) scale {
 }
 
 func (m Meta) reshaped(img pixel.Image) bool {
-	return m.stated != nil || m.width != 0 && (img.Width != m.width || img.Height != m.height)
+	return m.stated != nil || m.size != image.Point{} && m.size != image.Pt(img.Width, img.Height)
 }
 
 func (s scale) resolution(r resolution) resolution {

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"cmp"
+	"image"
+
+	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/op"
+	"github.com/pixlane/pixlane/pixel"
+)
+
+// A pixelSizes works out from the steps' plans how large the last picture's pixels are, for a TIFF's metadata.
+type pixelSizes struct {
+	steps  []pixlane.Step
+	format pixel.Format
+
+	page image.Point // the size for which last was worked out
+	last scaledPicture
+}
+
+// A scaledPicture has pixels so many times as wide and as high as the input's, or 0 times if that is not known.
+type scaledPicture struct {
+	pixlane.Picture
+	across, down float64
+	moved        bool // its pixels are not where the input's are
+}
+
+// apply returns what is true of the last picture, given the metadata of the input's page, which may be nil.
+func (s *pixelSizes) apply(meta *imageio.Metadata) *imageio.Metadata {
+	if meta == nil {
+		return nil
+	}
+	if page := meta.Size(); page != s.page {
+		s.page, s.last = page, scaledPicture{pixlane.Picture{Width: page.X, Height: page.Y, Format: s.format}, 1, 1, false}
+		pictures := map[string]scaledPicture{"input": s.last}
+		for _, step := range s.steps {
+			if made, ok := cmp.Or(pictures[step.From], s.last).after(step); ok {
+				s.last, pictures[step.Name] = made, made
+			}
+			delete(pictures, "") // which stands for the latest
+		}
+	}
+	if !s.last.moved {
+		return meta
+	}
+	return meta.Scaled(s.last.across, s.last.down)
+}
+
+// after returns the picture that a step makes of this one, if it makes one.
+func (p scaledPicture) after(step pixlane.Step) (scaledPicture, bool) {
+	if !step.Region.Empty() {
+		p.Width, p.Height, p.moved = step.Region.Dx(), step.Region.Dy(), true
+	}
+	plan, err := step.Op.Plan(p.Picture)
+	if err != nil {
+		return scaledPicture{Picture: p.Picture, moved: true}, true
+	}
+	makes, across, down, moved := plan.Makes, 1.0, 1.0, true
+	switch o := step.Op.(type) {
+	case op.Crop:
+	case op.Bin:
+		across, down = float64(o.Factor), float64(o.Factor)
+	case op.Resize:
+		across, down = float64(p.Width)/float64(makes.Width), float64(p.Height)/float64(makes.Height)
+	case op.Orient:
+		if o.Turn%180 != 0 { // a pixel need not be square
+			across, down = 0, 0
+		}
+	default:
+		if moved = makes.Width != p.Width || makes.Height != p.Height; moved {
+			across, down = 0, 0
+		}
+	}
+	return scaledPicture{makes, p.across * across, p.down * down, p.moved || moved}, makes != pixlane.Picture{}
+}
