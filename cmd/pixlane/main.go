@@ -40,7 +40,7 @@ func main() {
 	})
 	// A closed pipe must be a write error, which lets unfinished files be removed.
 	signal.Ignore(syscall.SIGPIPE)
-	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, abandonable(ctx, os.Stdout, os.Stderr), os.Stderr))
 }
 
 // execute runs a command line and returns its exit status. The end of ctx is the user's interruption.

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // A running command has pipes on stdin and stdout.
@@ -120,6 +122,22 @@ func TestInterruptAlsoStopsTheReaderOfFrames(t *testing.T) {
 	r.stdout.Close()
 	got := r.finish()
 	s.equal([]any{got.status, got.stderr}, []any{0, ""})
+}
+
+func TestInterruptGivesUpOnAReaderThatStalls(t *testing.T) {
+	s := newShell(t)
+	s.put("many.raw", make([]byte, 1<<20))
+	live, files := s.start("run - --raw 1x1:gray8 --json -o live.tif"), s.start("run many.raw --raw 1024x1:gray8 -o -")
+	_, err := live.stdin.Write(make([]byte, 4000)) // whose results overfill the pipe
+	s.must(err)
+	s.awaitLine(live)
+	_, err = files.lines.ReadByte()
+	s.must(err)
+	time.Sleep(time.Second) // for the pipes to fill
+	s.must(errors.Join(live.Process.Signal(os.Interrupt), files.Process.Signal(os.Interrupt)))
+	_, _ = live.Wait(), files.Wait() // nothing more is read; the statuses say it
+	s.equal([]int{live.ProcessState.ExitCode(), files.ProcessState.ExitCode()}, []int{0, 130})
+	s.contains(live.stderr.String(), "wrote "+count(len(s.load("live.tif")), "frame"))
 }
 
 // Their results overfill a pipe many times, so the command cannot finish before the test has read them.
