@@ -33,7 +33,7 @@ type naming struct {
 var (
 	frameNumber  = regexp.MustCompile(`%(\d{0,2})d`)
 	letterEnding = regexp.MustCompile(`\.[A-Za-z]+$`)
-	urlScheme    = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`) // a single letter is a drive
+	urlScheme    = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://?`) // a single letter is a drive, and path libraries drop a slash
 )
 
 func parseName(name, folderEnding string, float bool) (naming, error) {

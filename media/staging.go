@@ -32,7 +32,14 @@ func (s staging) create(name string) (*stagedFile, error) {
 			return nil, err
 		}
 	}
-	file, err := os.OpenFile(s.staged(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	create := func() (*os.File, error) { return os.OpenFile(s.staged(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) }
+	file, err := create()
+	if errors.Is(err, fs.ErrNotExist) && s.live { // the hidden folder was taken for litter
+		if errors.Is(os.Mkdir(s.at(s.hidden), 0o777), fs.ErrNotExist) {
+			return nil, fault.New(fs.ErrNotExist, "the folder of %s was deleted during the run, with the frames before it", path)
+		}
+		file, err = create()
+	}
 	if errors.Is(err, fs.ErrExist) {
 		return nil, collision(path, "two inputs")
 	} else if err != nil {

@@ -164,6 +164,22 @@ func TestDeletedRecordingIsWrittenAgain(t *testing.T) {
 	s.equal([]any{r.end().status, s.framesOf("out/a.tif"), s.names()}, []any{0, "abcd", []string{"out", "out/a.tif"}})
 }
 
+func TestLiveNumberedFilesOutlastTheirHiddenFolder(t *testing.T) {
+	s := newShell(t)
+	r := s.startLive("out/%d.tif", "ab")
+	s.awaitFrames("out/0.tif", "ab")
+	hidden, _ := filepath.Glob("out/.pixlane-*")
+	s.must(os.Remove(hidden[0]))
+	s.send(r, "cd")
+	s.awaitFrames("out", "abcd")
+	s.must(os.RemoveAll("out"))
+	_, err := io.WriteString(r.stdin, "ef")
+	s.must(err)
+	got := r.end()
+	s.equal(got.status, 1)
+	s.contains(got.stderr, "the folder of out/2.tif was deleted")
+}
+
 func TestOutputsThatMayCollideAreRefused(t *testing.T) {
 	s := newShell(t)
 	s.save("p.png", texture(2, 2))
@@ -189,7 +205,7 @@ func TestOutputsThatMayCollideAreRefused(t *testing.T) {
 func TestURLIsNoOutput(t *testing.T) {
 	s := newShell(t)
 	s.save("a.png", texture(16, 16))
-	for _, output := range []string{"-o rtsp://localhost/live.mp4", "-o s3://frames/", "-o file:///%d.tif", "--plot HTTP://localhost/p.png"} {
+	for _, output := range []string{"-o rtsp://localhost/live.mp4", "-o rtsp:/localhost/live.tif", "-o s3://frames/", "-o file:///%d.tif", "--plot HTTP://localhost/p.png"} {
 		s.fails(statusUsage, "run a.png "+output, "is a URL")
 	}
 }
@@ -265,8 +281,12 @@ func TestDataIsOnTheDiskBeforeItsName(t *testing.T) {
 	for line, files := range map[string]int{
 		"in.raw -o out/a.tif --plot out/p.png": 2, "in.raw -o out/old.mp4 --force": 1, "in.raw --frames :3 -o out/b%d.png": 3,
 		"in.raw -o out/c%d.raw": 300, "- -o out/d.npy": 1, "- -o out/e%d.tif": 3,
+		"demo out": 8, // it uses imageio.WriteFile too
 	} {
-		r := s.launch(s.under("run --raw 16x16:gray8 "+line, strace...))
+		if !strings.HasPrefix(line, "demo") {
+			line = "run --raw 16x16:gray8 " + line
+		}
+		r := s.launch(s.under(line, strace...))
 		_, _ = r.stdin.Write(make([]byte, 256*3)) // not all of them read it
 		s.equal(r.end().status, 0)
 		synced, named, pending := map[string]bool{}, 0, false
