@@ -66,7 +66,8 @@ func TestNamesThatAreNotUTF8StayApart(t *testing.T) {
 	s := newShell(t)
 	for name, want := range map[string]string{
 		"caf\xe9.png": "caf\uFFFDE9.png", "caf\xe8.png": "caf\uFFFDE8.png", "caf\uFFFD.png": "caf\uFFFD.png", `caf\xe9.png`: `caf\xe9.png`,
-		"\xe9\xe9.png": "\uFFFDE9\uFFFDE9.png", "\uFFFDE9\xe9.png": "\uFFFDEF\uFFFDBF\uFFFDBDE9\uFFFDE9.png",
+		"caf\uFFFDE9.png": "caf\uFFFDEF\uFFFDBF\uFFFDBDE9.png",
+		"\xe9\xe9.png":    "\uFFFDE9\uFFFDE9.png", "\uFFFDE9\xe9.png": "\uFFFDEF\uFFFDBF\uFFFDBDE9\uFFFDE9.png",
 	} {
 		s.save(name, row[uint8](1))
 		s.equal(s.parse(s.run("stats --json", name).stdout)[0].Source, want)

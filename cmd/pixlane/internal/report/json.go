@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -89,10 +90,13 @@ func (b *jsonLine) separate(i int) {
 	}
 }
 
+// speltByte finds what would pass for a stray byte in a name that has none.
+var speltByte = regexp.MustCompile("\uFFFD[89A-F][0-9A-F]")
+
 // asUnicode keeps apart the names that are not UTF-8, which JSON cannot hold: each stray byte becomes U+FFFD and its
 // value in hex.
 func asUnicode(name string) string {
-	if utf8.ValidString(name) {
+	if utf8.ValidString(name) && !speltByte.MatchString(name) {
 		return name
 	}
 	var b strings.Builder
