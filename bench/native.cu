@@ -41,6 +41,40 @@ struct Stream {
   }
 };
 
+// Pitched is a copy on the GPU of a packed image, with its rows aligned as NPP likes them.
+struct Pitched {
+  Npp8u* data;
+  int step;
+  NppiSize size;
+  Pitched(const void* host, const long* shape) : size{int(shape[0]), int(shape[1])} {
+    size_t pitch;
+    CHECK(cudaMallocPitch(&data, &pitch, shape[2], size.height));
+    CHECK(cudaMemcpy2D(data, step = pitch, host, shape[2], shape[2], size.height, cudaMemcpyDefault));
+  }
+  ~Pitched() { cudaFree(data); }
+  Npp16u* words() { return (Npp16u*)data; }
+  NppiRect all() { return {0, 0, size.width, size.height}; }
+};
+
+// CHANGE defines a function for a row of geometry.py. A shape is a width, a height and the bytes in a row.
+#define CHANGE(name, function, ...)                                                                                  \
+  double npp_##name(void* result, const long* to, const void* image, const long* from, const Npp8u* curve) {         \
+    Stream s;                                                                                                        \
+    NppStreamContext context = s.npp();                                                                              \
+    Pitched dst(result, to), src(image, from);                                                                       \
+    CHECK(cudaDeviceSynchronize());                                                                                  \
+    double seconds = median([&] {                                                                                    \
+      CHECK(nppi##function##_Ctx(__VA_ARGS__, context));                                                             \
+      s.wait();                                                                                                      \
+    });                                                                                                              \
+    CHECK(cudaMemcpy2D(result, to[2], dst.data, dst.step, to[2], to[1], cudaMemcpyDefault));                         \
+    return seconds;                                                                                                  \
+  }
+#define RESIZE(name, function, data, way) \
+  CHANGE(name, function, src.data, src.step, src.size, src.all(), dst.data, dst.step, dst.size, dst.all(), way)
+
+const int blue_first[] = {2, 1, 0, 3};
+
 __global__ void nothing() {}
 
 extern "C" {
@@ -111,4 +145,16 @@ double npp_median(Npp8u* dst, const Npp8u* src, int stride, int width, int heigh
   CHECK(cudaFree(scratch));
   return seconds;
 }
+
+RESIZE(area_gray8, Resize_8u_C1R, data, NPPI_INTER_SUPER)
+RESIZE(area_gray16, Resize_16u_C1R, words(), NPPI_INTER_SUPER)
+RESIZE(area_rgb8, Resize_8u_C3R, data, NPPI_INTER_SUPER)
+RESIZE(linear_rgb8, Resize_8u_C3R, data, NPPI_INTER_LINEAR)
+CHANGE(transpose_gray8, Transpose_8u_C1R, src.data, src.step, dst.data, dst.step, src.size)
+CHANGE(transpose_rgb8, Transpose_8u_C3R, src.data, src.step, dst.data, dst.step, src.size)
+CHANGE(flip_rgb8, Mirror_8u_C3R, src.data, src.step, dst.data, dst.step, src.size, NPP_BOTH_AXIS)
+CHANGE(scale, Scale_16u8u_C1R, src.words(), src.step, dst.data, dst.step, src.size, NPP_ALG_HINT_FAST)
+CHANGE(to_gray8, RGBToGray_8u_C3C1R, src.data, src.step, dst.data, dst.step, src.size)
+CHANGE(to_bgra8, SwapChannels_8u_C3C4R, src.data, src.step, dst.data, dst.step, src.size, blue_first, 255)
+CHANGE(look_up, LUTPalette_8u_C1R, src.data, src.step, dst.data, dst.step, {3 * src.size.width, src.size.height}, curve, 8)
 }

@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 import tifffile
 
+import geometry
 import turned
 from filters import Blur
 from subject import BIN, Pixlane
@@ -64,6 +65,11 @@ def run(*command: str | Path) -> tuple[float, float]:
     return float(seconds), float(resident)
 
 
+def opencv_change(c: geometry.Change) -> float:
+    out = np.empty_like(c.want)
+    return median(lambda: c.opencv(c.image, out))
+
+
 def opencv_blur(b: Blur) -> float:
     out, size = np.empty_like(b.image), (b.size, b.size)
     seconds = median(lambda: cv2.GaussianBlur(b.image, size, b.sigma, out, borderType=cv2.BORDER_REPLICATE))
@@ -80,7 +86,16 @@ def opencv_median(image: Array, size: int) -> tuple[Array, float]:
 class Comparison:
     def __init__(self, pixlane: Pixlane) -> None:
         self.pixlane = pixlane
-        self.groups = [self.correct, self.sums, self.match, self.angles, self.blur, self.median, self.files]
+        self.groups = [
+            self.correct,
+            self.sums,
+            self.match,
+            self.angles,
+            self.geometry,
+            self.blur,
+            self.median,
+            self.files,
+        ]
         a = frame(2048, 2048, "gray32f").astype(np.float64)
         self.flop_rate = 2 * len(a) ** 3 / median(lambda: a @ a)
         self.notes = [
@@ -125,6 +140,11 @@ class Comparison:
 
     def angles(self) -> Iterator[Row]:
         return turned.rows(self.pixlane, self.notes, gpu=False)
+
+    def geometry(self) -> Iterator[Row]:
+        for c in geometry.changes():
+            floor = c.bytes / copy_rate(c.bytes)
+            yield Row(c.work, c.time(self.pixlane), f"`cv2.{c.opencv_name}`", opencv_change(c), 1, floor)
 
     def blur(self) -> Iterator[Row]:
         for name, size in [*itertools.product(FILTERED, (5, 15)), ("gray8", 61)]:

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 import torch
 
+import geometry
 import torch_peer
 import turned
 from filters import Blur
@@ -32,7 +33,8 @@ class Native:
 
     def __init__(self, scratch: Path) -> None:
         source, library = Path(__file__).with_name("native.cu"), scratch / "native.so"
-        build = ["nvcc", "-O2", "-arch=native", "-shared", "-Xcompiler=-fPIC", "-lnppif", "-lnppist", "-lnppc"]
+        build = ["nvcc", "-O2", "-arch=native", "-shared", "-Xcompiler=-fPIC"]
+        build += [f"-lnpp{part}" for part in ("icc", "idei", "if", "ig", "ist", "c")]
         subprocess.run([*build, source, "-o", library], check=True)
         self.library = ctypes.CDLL(str(library))
 
@@ -69,6 +71,7 @@ class Comparison:
             self.sums,
             self.match,
             self.angles,
+            self.geometry,
             self.blur,
             self.median,
             self.stream,
@@ -128,6 +131,16 @@ class Comparison:
 
     def angles(self) -> Iterator[Row]:
         return turned.rows(self.pixlane, self.notes, gpu=True)
+
+    def geometry(self) -> Iterator[Row]:
+        curve = cupy.asarray(geometry.CURVE)
+        for c in geometry.changes():
+            out = np.zeros_like(c.want)
+            to, of = (np.array([a.shape[1], a.shape[0], a.strides[0]]) for a in (out, c.image))
+            peer = self.native.time(f"npp_{c.npp}", out, to, c.image, of, curve)
+            near("NPP", out, c.want, c.levels)
+            floor = c.bytes / self.copy_rate + self.latency
+            yield Row(c.work, c.time(self.pixlane), "NPP", peer, c.gpu_target, floor)
 
     def blur(self) -> Iterator[Row]:
         for size in (5, 15):
