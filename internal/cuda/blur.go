@@ -4,6 +4,7 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
+	"github.com/pixlane/pixlane/pixel"
 )
 
 func init() { implement((*queue).blur) }
@@ -13,6 +14,8 @@ func (q *queue) blur(k *backend.Blur) {
 	args := kernels.BlurTileArgs{Dst: surfaceOf(k.Dst), Src: surfaceOf(k.Src), Radius: int32(len(g.Weights) - 1), Bias: g.Bias}
 	copy(args.Weights[:], g.Weights)
 	switch {
+	case args.Radius == 2 && k.Src.Format == pixel.Gray8:
+		launch(q, kernel{source: "blur", stem: "blur2"}.of(k.Src.Format), tileGrid(k.Src, 56), args)
 	case args.Radius <= 3:
 		launch(q, kernel{source: "blur", stem: "blur3"}.of(k.Src.Format), tileGrid(k.Src, 56), args)
 	case args.Radius <= 7:

@@ -44,7 +44,7 @@ DEVICE void sum_window(float (&sums)[N], const BlurTileArgs& args, const float* 
 // blur_tile takes a radius from least to reach.
 template <class T, int S, int least, int reach> DEVICE void blur_tile(const BlurTileArgs& args) {
   using P = Passes<sizeof(T) == 1>;
-  constexpr int rows = 62 - 2 * reach, per_warp = rows / 8;
+  constexpr int per_warp = (62 - 2 * reach) / 8, rows = 8 * per_warp;
   using Part = Tile<T, S, rows, reach>;
   // Each row is replaced by its floats. With an odd pitch, lanes that take a row each use different banks.
   SHARED Words4 memory[Part::all_rows][(Part::vectors > 32 ? Part::vectors : 32) | 1];
@@ -96,6 +96,8 @@ template <class T, int S, int least, int reach> DEVICE void blur_tile(const Blur
   KERNEL(blur3_##T##x##S, BlurTileArgs, 256) { blur_tile<T, S, 1, 3>(args); } \
   KERNEL(blur7_##T##x##S, BlurTileArgs, 256) { blur_tile<T, S, 4, 7>(args); }
 EACH_FORMAT(BLUR_TILES)
+// The commonest blur has a kernel with no tap to spare.
+KERNEL(blur2_u8x1, BlurTileArgs, 256) { blur_tile<u8, 1, 2, 2>(args); }
 
 constexpr int max_radius = 300;
 

@@ -96,7 +96,11 @@ func TestBlur(t *testing.T) {
 func TestBlurOfEachRadius(t *testing.T) {
 	var s suite
 	for _, f := range []format{gray8, gray16, gray32f, rgb8, rgb16, rgb32f, rgba8, {"rgba", "16"}, {"rgba", "32f"}} {
-		for _, sigma := range thin(seeded(f.String()), 2, blurSigmas) {
+		sigmas := thin(seeded(f.String()), 2, blurSigmas)
+		if f == gray8 {
+			sigmas = blurSigmas // which has the most kernels
+		}
+		for _, sigma := range sigmas {
 			s.add(fmt.Sprintf("%v/%v", f, sigma), func(r *rand.Rand) trial {
 				p := noise(r, image.Pt(400/f.samples()/16*16, scaled(131, 60)), f)
 				p.paste(image.Pt(30, 20), even(image.Pt(45, 30), f, 0))
