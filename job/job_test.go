@@ -47,6 +47,8 @@ func TestVersion1(t *testing.T) {
 			{Name: "resize", Op: op.Resize{Width: 100, Height: 80}},
 			{Name: "orient", Op: op.Orient{Turn: 90, Flip: "horizontal"}},
 			{Name: "convert", Op: op.Convert{Format: "gray8", Range: [2]float64{0, 4095}, Gamma: 2.2}},
+			{Name: "blur", Op: op.Blur{Sigma: 1.5}},
+			{Name: "median", Op: op.Median{Size: 5}},
 			{Name: "light", Op: op.Stats{}, From: "correct", Region: image.Rect(0, 0, 64, 48)},
 			{Name: "histogram", Op: op.Histogram{Bins: 16, Range: pixlane.Range{Max: 256}}},
 			{Name: "plate", Op: op.Find{

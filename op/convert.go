@@ -16,7 +16,7 @@ import (
 type Convert struct {
 	Format string     `help:"the new format, such as gray8 or rgb32f"`
 	Range  [2]float64 `help:"the values that become black and white"`
-	Gamma  float64    `help:"the power to which shares of white are raised; below 1 brightens" min:"0.01" max:"100" default:"1"`
+	Gamma  float64    `help:"the gamma of the display that it is for, such as 2.2; above 1 brightens" min:"0.01" max:"100" default:"1"`
 }
 
 func init() { declare.Picture("Gives the picture another format, range or gamma.", Convert.check) }
@@ -75,7 +75,7 @@ func (c Convert) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 		return pixlane.Plan{}, err
 	}
 	white := float32(whiteOf(out))
-	tone := backend.NewTone(float32(low), float32(high), white, float32(c.Gamma))
+	tone := backend.NewTone(float32(low), float32(high), white, float32(1/c.Gamma))
 	alphaScale := backend.ScaleTo(white, float32(opaque))
 	return kernel(out, func(dst, src backend.Surface) backend.Kernel {
 		if from == to && from != pixel.Float32 && tone == backend.Unchanged && dst.Format.Layout() == pixel.Gray && src.Format != dst.Format {

@@ -13,7 +13,7 @@ type Convert struct {
 	AlphaScale, Opaque float32
 }
 
-// A Tone says what becomes of a sample's value.
+// A Tone says what becomes of a sample's value. Gamma is the power that it is raised to.
 type Tone struct{ Low, Scale, Gamma, White float32 }
 
 // Unchanged is the tone that keeps every value.

@@ -266,7 +266,7 @@ func convertTrial(p picture, to format, o op.Convert, rt route) trial {
 	curve := func(v float64) float64 {
 		share := (v - low) / (high - low)
 		if gamma := cmp.Or(o.Gamma, 1); gamma != 1 {
-			share = math.Pow(max(share, 0), gamma)
+			share = math.Pow(max(share, 0), 1/gamma)
 		}
 		return share * white
 	}
@@ -300,7 +300,7 @@ func TestConvert(t *testing.T) {
 	for _, from := range deviceFormats {
 		for _, to := range append(thin(r, 3, deviceFormats), format{from.layout, pick(r, sampleTypes...)}) {
 			for _, o := range thin(r, 1, []op.Convert{
-				{}, {Gamma: pick(r, 0.45, 2.2)}, {Range: [2]float64{20.5, 180}, Gamma: pick(r, 1, 0.3, 3)}, {Range: [2]float64{3000, -40}},
+				{}, {Gamma: pick(r, 0.45, 2.2)}, {Range: [2]float64{20.5, 180}, Gamma: pick(r, 1, 1/0.3, 1/3.0)}, {Range: [2]float64{3000, -40}},
 			}) {
 				size, rt := pick(r, append(smallSizes[:len(smallSizes):len(smallSizes)], image.Pt(1027, 3))...), anyRoute(r, false)
 				s.add(fmt.Sprintf("%v,%v,%s,%v,%v,%v", from, to, sizeName(size), o.Range, o.Gamma, rt), func(r *rand.Rand) trial {

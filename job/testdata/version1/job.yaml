@@ -22,6 +22,8 @@ steps:
   - {op: resize, width: 100, height: 80}
   - {op: orient, turn: 90, flip: horizontal}
   - {op: convert, format: gray8, range: [0, 4095], gamma: 2.2}
+  - {op: blur, sigma: 1.5}
+  - {op: median, size: 5}
   - {name: light, op: stats, from: correct, region: [0, 0, 64, 48]}
   - {op: histogram, bins: 16, range: [0, 256]}
   - name: plate
