@@ -4,6 +4,7 @@ package main
 import "C"
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -26,6 +27,8 @@ type outcome struct {
 	notes   string
 	picture atomic.Pointer[pixlane.Frame] // until the host takes it
 }
+
+const cutList = "a frame has more matches than are listed and counted; raise max_matches to see them"
 
 type stepTable struct {
 	op, step string
@@ -102,6 +105,22 @@ func (t stepTable) row(i int) int {
 	return i
 }
 
+// A watched operation keeps the result that it works on, of which [pixlane.Apply] returns only the table.
+type watched struct {
+	pixlane.Operation
+	result *pixlane.Result
+}
+
+func (o *watched) Plan(in pixlane.Picture) (pixlane.Plan, error) {
+	plan, err := o.Operation.Plan(in)
+	run := plan.Run
+	plan.Run = func(ctx context.Context, w *pixlane.Work) error {
+		o.result = w.Result()
+		return run(ctx, w)
+	}
+	return plan, err
+}
+
 func pxlApply(line address, dst, src handle) (object, handle) {
 	var j jobfile.Job
 	check(j.AddStep(getText("step", line)))
@@ -116,8 +135,16 @@ func pxlApply(line address, dst, src handle) (object, handle) {
 		from.Frame = must(from.Region(step.Region))
 	}
 	var n notes
-	picture, rows, err := pixlane.Apply(noting(&n), step.Op, into, from.Frame)
+	ctx := noting(&n)
+	loaded, unload, err := pixlane.Pipeline{Device: get[*device]("device", from.device).Device, Steps: j.Steps}.Load(ctx)
 	check(blame(C.PXL_FILE, err))
+	defer unload()
+	op := watched{Operation: loaded.Steps[0].Op}
+	picture, rows, err := pixlane.Apply(ctx, &op, into, from.Frame)
+	check(err)
+	if op.result.More {
+		n.add(cutList)
+	}
 	o := newOutcome(&j, &pixlane.Result{Tables: map[string]any{step.Name: rows}}, from.device)
 	if o.notes = n.text(); into == nil {
 		o.picture.Store(picture)

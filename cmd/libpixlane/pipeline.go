@@ -23,6 +23,7 @@ type recipe struct {
 	device   handle
 	pictures bool
 	notes    notes
+	noteCut  sync.Once
 }
 
 // A pipeline is one run of a recipe. Each frame holds a token of pending until its result is fetched, so sending to
@@ -99,6 +100,9 @@ func (p *pipeline) Next(ctx context.Context, in *pixlane.Input) error {
 func (p *pipeline) emit(r *pixlane.Result) error {
 	return try(func() {
 		o := newOutcome(p.job, r, p.device)
+		if r.More {
+			p.noteCut.Do(func() { p.notes.add(cutList) })
+		}
 		if p.pictures {
 			o.picture.Store(p.outputs.copyOf(r.Frame))
 		}
