@@ -32,10 +32,10 @@ static image new_image(void) {
 
 // The wires of the diagram.
 static image raw, corrected;
-static pxl_handle device, calibration, frame, flatfield, pins[2], job, pipeline, result;
+static pxl_handle device, calibration, frame, flatfield, pins[2], job, options, pipeline, result, picture;
 static int status, role, ended, rows;
 static long long count;
-static double passed, minima[4];
+static double passed, number, minima[4];
 static char text[1024];
 
 #define NODE(name, function, ...) \
@@ -57,12 +57,22 @@ NODE(submit, correct_submit, flatfield, PIXELS(corrected), PIXELS(raw), 0, &job)
 NODE(wait_job, wait, job)
 NODE(correct_with_line_width, correct_host, flatfield, PIXELS(corrected), raw.pixels, LENGTH(raw), WIDTH, HEIGHT, raw.line_width, PXL_GRAY16, 0)
 NODE(save, flatfield_save, flatfield, "line.tif")
-NODE(create_pipeline, pipeline_create, device, JOB, 0, &pipeline)
+NODE(close_flatfield, close, flatfield)
+NODE(load, flatfield_load, device, "line.tif", 0, &flatfield)
+NODE(create_options, options_create, &options)
+NODE(ask_for_pictures, options_set_number, options, "pictures", 1)
+NODE(open_pipeline, pipeline_open, device, "line.yaml", options, &pipeline)
+NODE(close_options, close, options)
 NODE(submit_image, pipeline_submit, pipeline, PIXELS(raw), 0, 0, 0)
-NODE(fetch, pipeline_fetch, pipeline, 60, &ended, &result)
+NODE(finish, pipeline_finish, pipeline)
+NODE(fetch, pipeline_fetch, pipeline, 0.1, &ended, &result)
+NODE(read_index, get_number, result, "index", &number)
 NODE(read_verdict, get_number, result, "passed", &passed)
 NODE(read_failed, get_text, result, "failed", text, sizeof text)
 NODE(read_column, result_column, result, "light", "min", minima, 4, &rows)
+NODE(take_picture, result_picture, result, &picture)
+NODE(download_picture, frame_download, picture, PIXELS(corrected))
+NODE(close_picture, close, picture)
 NODE(close_result, close, result)
 NODE(close_device, close, device)
 NODE(explain, error_text, status, text, sizeof text)
@@ -104,9 +114,12 @@ static void calibrate(void) {
 	}
 	OK(node(create_flatfield));
 	OK(node(close_calibration));
+	OK(node(save));
+	OK(node(close_flatfield));
 }
 
 static void loop(void) {
+	OK(node(load));
 	for (int shot = 0; shot < FRAMES; shot++) {
 		if (shot == FRAMES / 2) OK(node(pin_raw)), OK(node(pin_corrected));
 		grab(0, shot);
@@ -119,19 +132,36 @@ static void loop(void) {
 	CHECK(strstr(text, "bytes, not pixels"));
 }
 
-// Each turn of the loop submits a frame, and fetches the result of the one before.
+static void read_result(int shot) {
+	OK(node(read_index)), OK(node(read_verdict)), OK(node(read_failed)), OK(node(read_column));
+	int darkest = 2 * scene(0, 0, shot);
+	CHECK(number == shot && rows == 1 && minima[0] == darkest);
+	CHECK(passed == (darkest <= 1000) && strcmp(text, passed ? "" : "light.min") == 0);
+	OK(node(take_picture)), OK(node(download_picture)), OK(node(close_picture));
+	inspect(shot);
+	OK(node(close_result));
+}
+
+// One loop does the work of the manual's two. A frame that is refused is given again at the next turn.
 static void judge(void) {
-	OK(node(save));
-	OK(node(create_pipeline));
-	for (int turn = 0; turn <= FRAMES; turn++) {
-		if (turn < FRAMES) grab(0, turn), OK(node(submit_image));
-		if (turn == 0) continue;
-		OK(node(fetch));
-		OK(node(read_verdict)), OK(node(read_failed)), OK(node(read_column));
-		int darkest = 2 * scene(0, 0, turn - 1);
-		CHECK(rows == 1 && minima[0] == darkest && passed == (darkest <= 1000) && strcmp(text, passed ? "" : "light.min") == 0);
-		OK(node(close_result));
+	FILE *file = fopen("line.yaml", "w");
+	if (!CHECK(file && fputs(JOB, file) >= 0 && fclose(file) == 0)) return;
+	OK(node(create_options)), OK(node(ask_for_pictures)), OK(node(open_pipeline)), OK(node(close_options));
+	int submitted = 0, fetched = 0, refused = 0;
+	for (ended = 0; !ended;) {
+		if (submitted < FRAMES) {
+			grab(0, submitted);
+			if (node(submit_image) == PXL_OK) {
+				if (++submitted == FRAMES) OK(node(finish));
+				continue;
+			}
+			if (!CHECK(status % PXL_KINDS == PXL_FULL)) return;
+			refused++;
+		}
+		if (!CHECK(node(fetch) == PXL_OK)) return;
+		if (result) read_result(fetched++);
 	}
+	CHECK(fetched == FRAMES && refused >= FRAMES - 4);
 }
 
 int main(int argc, char **argv) {
