@@ -29,8 +29,28 @@ func pythonAPI(t *testing.T) (lines []string) {
 	const folder = "../bindings/python/src/pixlane/"
 	_, all, _ := strings.Cut(read(t, folder+"__init__.py"), "__all__")
 	all += `"Resource"` // which others inherit from
-	code := regexp.MustCompile(`(?s)""".*?"""`).ReplaceAllString(sources(t, folder+"_*.py"), "")
-	declaration := regexp.MustCompile(`(?m)^(?:class (\w+).*:|( {4}@property\n)?( {4})?def (\w+)(\((?s:.*?)\) -> .*):| {4}([a-z]\w*: [^=\n]+).*)$`)
+	lines = pythonDeclarations(sources(t, folder+"_*.py"), func(name string) bool { return strings.Contains(all, `"`+name+`"`) })
+
+	// Each of a step's choices has a line of its own too.
+	choices := regexp.MustCompile(`^(.*): Literal\[(.*?)\](.*)`)
+	for _, module := range []string{"op", "rows"} {
+		code := strings.ReplaceAll(read(t, folder+module+".py"), "builtins.", "")
+		for _, line := range pythonDeclarations(code, func(string) bool { return true }) {
+			if m := choices.FindStringSubmatch(line); m != nil {
+				for choice := range strings.SplitSeq(m[2], ", ") {
+					lines = append(lines, module+": "+m[1]+" takes "+choice)
+				}
+				line = m[1] + ": Literal" + m[3]
+			}
+			lines = append(lines, module+": "+line)
+		}
+	}
+	return lines
+}
+
+func pythonDeclarations(code string, exported func(name string) bool) (lines []string) {
+	code = regexp.MustCompile(`(?s)""".*?"""`).ReplaceAllString(code, "")
+	declaration := regexp.MustCompile(`(?m)^(?:class (\w+).*:|( {4}@\S*property\n)?( {4})?def (\w+)(\((?s:.*?)\) -> .*):(?: \.\.\.)?| {4}([a-z]\w*: [^=\n]+).*)$`)
 	keyword := regexp.MustCompile(`, (\w+: )`)
 
 	var class string
@@ -43,7 +63,7 @@ func pythonAPI(t *testing.T) (lines []string) {
 			class, name = function, function
 		}
 		switch {
-		case !strings.Contains(all, `"`+class+`"`):
+		case !exported(class):
 		case newClass != "":
 			lines = append(lines, strings.TrimSuffix(m[0], ":"))
 		case field != "":
@@ -65,7 +85,7 @@ func pythonAPI(t *testing.T) (lines []string) {
 
 // dotnetAPI lists the public types and their members. Callers compile in an enum's numbers, so those are listed too.
 func dotnetAPI(t *testing.T) (lines []string) {
-	code := regexp.MustCompile(`(?m)^ *///.*\n|\b(unsafe|partial) `).ReplaceAllString(sources(t, "../bindings/dotnet/Pixlane/*.cs"), "")
+	code := regexp.MustCompile(`(?m)^ *///.*\n|\b(unsafe|partial|async) |\[EnumeratorCancellation\] `).ReplaceAllString(sources(t, "../bindings/dotnet/Pixlane/*.cs"), "")
 	types := regexp.MustCompile(`(?ms)^public ((?:[a-z]+ )+(\w+)[^\n;]*)(?:;$|\n\{\n(.*?)^\})`)
 	members := regexp.MustCompile(`(?ms)^ {4}public (.*?(?:\{ get;[^}]*\}|=>|: base|\n {4}\{))`)
 	noise := strings.NewReplacer(" internal init;", "", "=>", "{ get; }")

@@ -4,7 +4,9 @@
 package bindings_test
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -33,6 +35,22 @@ func TestBindings(t *testing.T) {
 	t.Run("DotNetFramework", func(t *testing.T) { testFramework(t, library) })
 }
 
+// TestManualsShowTestedExamples holds the programs in the manuals to the files that tests run.
+func TestManualsShowTestedExamples(t *testing.T) {
+	for manual, example := range map[string]string{
+		"c.md": "c/examples/inspect.c", "python.md": "python/examples/belt.py", "dotnet.md": "dotnet/Belt/Program.cs",
+	} {
+		page, pageErr := os.ReadFile("../docs/" + manual)
+		program, programErr := os.ReadFile(example)
+		if err := errors.Join(pageErr, programErr); err != nil {
+			t.Fatal(err)
+		}
+		if !bytes.Contains(page, program) {
+			t.Errorf("docs/%s does not show %s as it is now", manual, example)
+		}
+	}
+}
+
 func testPython(t *testing.T) {
 	need(t, "python3", "-c", "import numpy")
 	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
@@ -40,6 +58,8 @@ func testPython(t *testing.T) {
 		t.Setenv("PYTHONPATH", "python/src")
 		expect(t, run(t, "python3", "python/examples/inspection.py"),
 			"varies by 0.3%, down from 9.1%", "part at 20,40 is turned by 0 ", "part at 300,40 is turned by 90 ", "part at 580,40 is turned by -90 ")
+		expect(t, run(t, "python3", "python/examples/belt.py"),
+			"plate 0 has screws at [40, 200] and passes", "plate 1 has screws at [60] and fails ['screws.count']", "plate 2 has screws at [50, 210] and passes")
 	})
 	t.Run("tests", func(t *testing.T) {
 		need(t, "python3", "-c", "import pytest")
@@ -61,6 +81,12 @@ func testDotNet(t *testing.T) {
 			"match at 200,60 scores 1.000", "match at 40,150 scores 1.000", "288x208 score map", "peaks at 200,60",
 			"match around 136.0,116.0 is turned by 90 degrees")
 	})
+	t.Run("pipeline example", func(t *testing.T) {
+		belt := build(t, "build", "Belt")
+		t.Chdir(t.TempDir())
+		expect(t, run(t, "dotnet", belt),
+			"plate 0 has screws at 40, 200 and passes", "plate 1 has screws at 60 and fails screws.count", "plate 2 has screws at 50, 210 and passes")
+	})
 	t.Run("tests", func(t *testing.T) { t.Log(run(t, "dotnet", build(t, "build", "Tests"))) })
 	t.Run("package", func(t *testing.T) {
 		build(t, "pack", "Pixlane")
@@ -76,7 +102,7 @@ func testFramework(t *testing.T, library string) {
 	program := filepath.Join(library, "Framework.exe")
 	run(t, "mcs", "-langversion:5", "-warnaserror", "-out:"+program, "dotnet/Framework/Program.cs", "dotnet/Pixlane/Native.cs")
 	need(t, "mono", "--version")
-	expect(t, run(t, "mono", program), "red 33, green 22, blue 11")
+	expect(t, run(t, "mono", program), "red 33, green 22, blue 11", "green averages 11, and stats.max fails")
 }
 
 // need skips the test unless a command works.

@@ -37,6 +37,18 @@ internal static class Program
         int channels;
         Check(Native.pxl_sums(frame, sums, sums.Length, out channels));
         Console.WriteLine("red {0}, green {1}, blue {2}", sums[0], sums[1], sums[2]);
+
+        ulong pipeline, result;
+        int ended;
+        double green;
+        var text = new byte[1024];
+        const string job = "{steps: [{op: stats}], checks: [{value: stats.max, max: 25}]}";
+        Check(Native.pxl_pipeline_create(device, Native.Encode(job), 0, out pipeline));
+        Check(Native.pxl_pipeline_submit_frame(pipeline, frame, 0, 0));
+        Check(Native.pxl_pipeline_fetch(pipeline, 60, out ended, out result));
+        Check(Native.pxl_result_number(result, Native.Encode("stats"), 1, Native.Encode("mean"), out green));
+        Check(Native.pxl_get_text(result, Native.Encode("failed"), text, text.Length));
+        Console.WriteLine("green averages {0}, and {1} fails", green, Native.Decode(text));
         Check(Native.pxl_close(device));
     }
 }

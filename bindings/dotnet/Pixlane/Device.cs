@@ -158,6 +158,47 @@ public sealed unsafe class Device : Resource
     }
 
     /// <summary>
+    /// Loads what <see cref="FlatField.Save"/> or the command has saved. It gives the same bits as it did, and keeps its
+    /// options.
+    /// </summary>
+    public FlatField LoadFlatField(string path, FlatFieldOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(path);
+        using var self = Use();
+        using var settings = Handle.Options(
+            ("channel", options?.Channel), ("offset", options?.Offset), ("repair", options?.Repair));
+        Check(pxl_flatfield_load(self, Encode(path), settings, out ulong flatField));
+        return new FlatField(flatField, this);
+    }
+
+    /// <summary>Makes a pipeline of steps and checks, and reads the files that they name.</summary>
+    public Pipeline NewPipeline(IEnumerable<JobStep> steps, IEnumerable<JobCheck>? checks = null, PipelineOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(steps);
+        return ParsePipeline(Json.Of(new Dictionary<string, object?> { ["steps"] = steps, ["checks"] = checks }), options);
+    }
+
+    /// <summary>Makes a pipeline of a job file, and reads the files that it names.</summary>
+    public Pipeline OpenPipeline(string path, PipelineOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(path);
+        using var self = Use();
+        using var settings = (options ?? new()).ToHandle();
+        Check(pxl_pipeline_open(self, Encode(path), settings, out ulong pipeline));
+        return new Pipeline(pipeline, this, this);
+    }
+
+    /// <summary>Makes a pipeline of a job's text, in YAML or JSON. Names of files count from the current folder.</summary>
+    public Pipeline ParsePipeline(string job, PipelineOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(job);
+        using var self = Use();
+        using var settings = (options ?? new()).ToHandle();
+        Check(pxl_pipeline_create(self, Encode(job), settings, out ulong pipeline));
+        return new Pipeline(pipeline, this, this);
+    }
+
+    /// <summary>
     /// Copies one of the device's frames, of at most 4096 pixels a side, as a pattern. For <see cref="Search.Pyramid"/>
     /// it also learns it, which takes longer than a search does.
     /// </summary>

@@ -4,6 +4,19 @@ using static Pixlane.Status;
 
 namespace Pixlane;
 
+/// <summary>Says how to load a saved calibration.</summary>
+public sealed record FlatFieldOptions
+{
+    /// <summary>Chooses one of a file's several channels, by its name or by its number from 0.</summary>
+    public string? Channel { get; init; }
+
+    /// <summary>Takes the place of the file's offset, unless it is 0.</summary>
+    public double Offset { get; init; }
+
+    /// <summary>Repairs bad samples, even if the file does not ask for that.</summary>
+    public bool Repair { get; init; }
+}
+
 /// <summary>
 /// A calibration, worked out once and kept on a device. A destination has the source's size and layout, and either its
 /// sample type (results are rounded, and clamped to 0 and the white level) or floats (the bare formula).
@@ -14,6 +27,17 @@ public sealed unsafe class FlatField : Resource
 
     /// <summary>The number of bad samples. Each channel of a colour pixel counts by itself.</summary>
     public long BadSamples { get; }
+
+    /// <summary>
+    /// Writes a TIFF file for <see cref="Device.LoadFlatField"/> or a job. It appears whole, replacing any other, or not
+    /// at all.
+    /// </summary>
+    public void Save(string path)
+    {
+        ArgumentNullException.ThrowIfNull(path);
+        using var self = Use();
+        Check(pxl_flatfield_save(self, Encode(path)));
+    }
 
     /// <summary>Corrects <paramref name="src"/> into <paramref name="dst"/>, which may be the same frame.</summary>
     public void Correct(Frame dst, Frame src)

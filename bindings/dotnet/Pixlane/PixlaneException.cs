@@ -40,8 +40,15 @@ internal static class Status
 
     public static string Text(Func<byte[], int> fill)
     {
-        var buffer = new byte[4096];
-        Check(fill(buffer));
-        return Decode(buffer);
+        for (int size = 4096; ; size *= 16)
+        {
+            var buffer = new byte[size];
+            Check(fill(buffer));
+            // Any longer, and it may have been cut before a character of up to 4 bytes.
+            if (Array.IndexOf(buffer, (byte)0) < size - 4)
+            {
+                return Decode(buffer);
+            }
+        }
     }
 }

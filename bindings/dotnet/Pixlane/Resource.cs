@@ -15,8 +15,8 @@ public abstract class Resource : IDisposable
         handle = new Handle(value, pinned) { Owner = owner?.handle };
 
     /// <summary>
-    /// Frees the object. This may be done more than once. A wait for a frame or a packet is cut short, and other calls
-    /// in flight go on unharmed.
+    /// Frees the object. This may be done more than once. A wait for a frame, a packet or a result is cut short, and other
+    /// calls in flight go on unharmed.
     /// </summary>
     public void Dispose()
     {

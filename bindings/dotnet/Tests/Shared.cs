@@ -4,6 +4,16 @@ internal static class Shared
     public static readonly Device Device = Device.Open();
 }
 
+/// <summary>A folder that is deleted with all that it holds.</summary>
+internal sealed class Folder : IDisposable
+{
+    private readonly DirectoryInfo root = Directory.CreateTempSubdirectory();
+
+    public string this[string name] => Path.Combine(root.FullName, name);
+
+    public void Dispose() => root.Delete(recursive: true);
+}
+
 internal static class Noise
 {
     public static byte[] Bytes(int length, int seed = 1)

@@ -19,6 +19,23 @@ internal static class VideoTests
         Alike(Decode(path, "rgb24"), Enumerable.Range(0, Frames).SelectMany(Picture).ToArray());
     });
 
+    public static void AVideoGoesThroughAPipeline() => WithFile(path =>
+    {
+        using (var encoder = Shared.Device.NewMp4Encoder(path, Width, Height))
+        {
+            Feed(Shared.Device, encoder);
+        }
+        using var pipeline = Shared.Device.NewPipeline([new StatsStep()]);
+        using Video first = Shared.Device.OpenVideo(path), second = Shared.Device.OpenVideo(path);
+        foreach (var run in new[] { pipeline.Run(first), pipeline.RunAsync(second).ToBlockingEnumerable() })
+        {
+            var results = run.ToArray();
+            Alike(results.Select(r => (byte)r.Rows<StatsRow>("stats")[0].Mean).ToArray(),
+                Enumerable.Range(0, Frames).Select(i => Picture(i)[0]).ToArray());
+            Near(results[^1].Time.TotalSeconds, TimeOf(Frames - 1).TotalSeconds, 1e-4);
+        }
+    });
+
     public static void AKeyframeComesOnRequest() => WithFile(_ =>
     {
         using var frame = Shared.Device.Upload<byte>(Noise.Bytes(Width * Height), new(Width, Height, Format.Gray8));

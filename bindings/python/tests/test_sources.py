@@ -19,6 +19,8 @@ def test_screen(device):
             assert (frame.format, frame.sums()) == ("bgrx8", [255 * 64 * 48] * 3)
             assert round(time * 500) == i + screen.dropped
         assert screen.notes == []
+        result = next(device.new_pipeline([pixlane.op.Stats()]).run(screen))
+        assert [row.sum for row in result.steps["stats"]] == [255 * 64 * 48] * 3
     with pytest.raises(pixlane.MismatchError, match="inside monitor 0"):
         device.open_screen(region=np.array([300, 0, 64, 48]))
 
@@ -60,6 +62,8 @@ def test_opengl(cpu, gl, noise):
         frame, time = next(texture)
         np.testing.assert_array_equal(frame.download(), picture[::-1])
         assert (time, texture.route, len(texture.notes)) == (0, "read back", 1)
+        result = next(cpu.new_pipeline([], pictures=True).run(texture))
+        np.testing.assert_array_equal(result.picture.download(), picture[::-1])
 
 
 def test_mistakes(device):

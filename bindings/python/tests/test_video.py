@@ -107,3 +107,15 @@ def test_mistakes(device, tmp_path):
         device.open_video(tmp_path / "missing.mp4")
     with pytest.raises(pixlane.InvalidError, match="not both"):
         device.new_encoder(64, 48, quality=10, bit_rate=100_000)
+
+
+@needs_ffmpeg
+def test_a_video_through_a_pipeline(device, tmp_path):
+    with device.new_encoder(64, 48, mp4=tmp_path / "a.mp4") as encoder:
+        feed(device, encoder)
+    pipeline = device.new_pipeline([pixlane.op.Stats()])
+    for form in (lambda video: video), (lambda video: (pair for pair in video)):
+        with device.open_video(tmp_path / "a.mp4") as video:
+            results = list(pipeline.run(form(video)))
+        np.testing.assert_allclose([r.time for r in results], np.arange(10) / 25, atol=1e-4)
+        np.testing.assert_allclose([r.tables["stats"]["mean"] for r in results], PICTURES[:, 0, 0], atol=4)

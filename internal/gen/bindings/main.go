@@ -1,7 +1,8 @@
-// Command bindings writes all that follows from bindings/c/pixlane.h: the library's entry points, the declarations
-// for Python and .NET, and the manual's table of LabVIEW nodes. Its argument is the module's root.
+// Command bindings writes the parts of the bindings that mirror something else. From bindings/c/pixlane.h come the
+// library's entry points, the declarations for Python and .NET, and the manual's table of LabVIEW nodes. From the
+// operations' declarations come the typed steps and rows.
 //
-// Each file comes from the template of the same name.
+// Its argument is the module's root. Each file comes from the template of the same name.
 package main
 
 import (
@@ -27,8 +28,8 @@ const (
 
 var outputs = []string{
 	"cmd/libpixlane/entry.c", "cmd/libpixlane/exports.go",
-	python + "_header.py",
-	dotnet + "Native.cs", dotnet + "Enums.cs",
+	python + "_header.py", python + "op.py", python + "rows.py",
+	dotnet + "Native.cs", dotnet + "Enums.cs", dotnet + "Steps.cs", dotnet + "Rows.cs",
 	"docs/labview-nodes.md",
 }
 
@@ -55,9 +56,15 @@ func generate(root string) error {
 	if err != nil {
 		return err
 	}
+	steps := allSteps()
+	facts := struct {
+		header
+		Steps []step
+		Rows  []row
+	}{h, steps, allRows(steps)}
 	for _, output := range outputs {
 		var code bytes.Buffer
-		if err := all.ExecuteTemplate(&code, path.Base(output)+".tmpl", h); err != nil {
+		if err := all.ExecuteTemplate(&code, path.Base(output)+".tmpl", facts); err != nil {
 			return fmt.Errorf("%s: %w", output, err)
 		}
 		if err := os.WriteFile(filepath.Join(root, output), code.Bytes(), 0o666); err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"text/template"
 )
@@ -17,6 +18,16 @@ func pascal(name string) (spelled string) {
 
 // camel spells max_matches as maxMatches.
 func camel(name string) string { return name[:1] + pascal(name)[1:] }
+
+// pythonName keeps a name apart from Python's keywords, as from_ is.
+func pythonName(name string) string {
+	const keywords = `and as assert async await break class continue def del elif else except finally for from global if import in is
+		lambda nonlocal not or pass raise return try while with yield`
+	if slices.Contains(strings.Fields(keywords), name) {
+		return name + "_"
+	}
+	return name
+}
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 

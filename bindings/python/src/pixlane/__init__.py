@@ -1,9 +1,11 @@
 """Capture, correct, measure, search and encode frames on a GPU or the CPU.
 
 Open a `Device`, put pixels in a `Frame`, and call the stages: `FlatField.correct`, `Frame.balance`, `Frame.stats`
-and `Pattern.find`. A call is complete when it returns, releases the GIL meanwhile, and may come from any thread.
+and `Pattern.find`, or any step of `pixlane.op` through `Frame.apply`. A `Pipeline` takes a stream of frames through
+a job. A call is complete when it returns, releases the GIL meanwhile, and may come from any thread.
 """
 
+from . import op, rows
 from ._device import Device, Pin, gpus
 from ._encoder import Encoder, Packet
 from ._errors import (
@@ -23,7 +25,9 @@ from ._errors import (
 from ._flatfield import FlatField, Job
 from ._frame import Frame, Histogram, Memory, Stats
 from ._pattern import Match, Matches, Pattern
+from ._pipeline import Pipeline, Result
 from ._sources import Monitor, Screen, Source, Texture, Video, monitors
+from ._steps import PictureAndTableStep, PictureStep, Step, TableStep
 
 __all__ = [
     "BadPointerError",
@@ -48,14 +52,22 @@ __all__ = [
     "OutOfMemoryError",
     "Packet",
     "Pattern",
+    "PictureAndTableStep",
+    "PictureStep",
     "Pin",
+    "Pipeline",
+    "Result",
     "Screen",
     "Source",
     "Stats",
+    "Step",
+    "TableStep",
     "Texture",
     "TooLargeError",
     "UnavailableError",
     "Video",
     "gpus",
     "monitors",
+    "op",
+    "rows",
 ]

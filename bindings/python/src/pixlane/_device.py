@@ -5,23 +5,25 @@ from __future__ import annotations
 import contextlib
 import operator
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from ctypes import c_int
 from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _exchange, _header, _images, _stacks
+from . import _header, _images, _stacks, _steps
 from ._encoder import Encoder
-from ._errors import BadPointerError, InvalidError, MismatchError, UnavailableError
+from ._errors import InvalidError, MismatchError, UnavailableError
 from ._flatfield import FlatField
-from ._frame import Frame, make, ready
+from ._frame import Frame, make, ready, wrap
 from ._handle import DeviceHandle, Handle, Resource, options
 from ._images import Bayer, Layout
 from ._native import call, library, text
 from ._pattern import Pattern, ends
+from ._pipeline import Pipeline
 from ._sources import Screen, Texture, Video
+from ._steps import Step
 
 _Picture = Frame | ArrayLike
 _Pictures = _Picture | Iterable[_Picture]
@@ -117,16 +119,7 @@ class Device(Resource):
         On a GPU, which needs `shared_context`, it is an array of CuPy, PyTorch or the like. Each use of the frame
         waits for that library's current stream. On the CPU it is a writable host array.
         """
-        if self._handle.ordinal is None:
-            if _images.on_gpu(array):
-                raise BadPointerError('the array is in a GPU\'s memory: wrap it on Device("cuda", shared_context=True)')
-            held, image = _images.writable(array, layout)
-            return make(self._handle, "pxl_frame_wrap", *image, white_level, None, array=held)
-        if not _images.on_gpu(array):
-            raise BadPointerError(f"the array is in host memory, and the device is {self._name}: use Device.upload")
-        foreign = _exchange.Foreign(array)
-        image = foreign.view.image(layout)
-        return make(self._handle, "pxl_frame_wrap", *image, white_level, foreign.stream, array=foreign)
+        return wrap(self._handle, array, layout, white_level)
 
     @_stacks.warn_of_unread_pages
     def read(self, path: str | os.PathLike[str], page: int = 0) -> Frame:
@@ -179,14 +172,45 @@ class Device(Resource):
                 if pictures is None:
                     continue
                 picture = None
-                for picture in _each(pictures):
+                for picture in _images.each(pictures):
                     call("pxl_calibration_add", calibration, ROLES[role], self._frame(picture, layout))
                 if picture is None:
                     raise InvalidError(f"{role} has no frames: give at least one, or None")
             if bad_pixels is not None:
                 call("pxl_calibration_add", calibration, ROLES["bad_pixels"], self._marks(bad_pixels, layout))
             owner = self._handle
-            return FlatField(Handle("pxl_flatfield_create", owner, calibration, needs=owner), transmission)
+            return FlatField(Handle("pxl_flatfield_create", owner, calibration, needs=owner))
+
+    def load_flat_field(
+        self, path: str | os.PathLike[str], *, channel: int | str | None = None, offset: float = 0, repair: bool = False
+    ) -> FlatField:
+        """Load what `FlatField.save` or the command has saved. It gives the same bits as it did, and keeps its options.
+
+        `channel` chooses one of a file's several, by name or by number from 0. An `offset` takes the place of the
+        file's, and `repair` can be added.
+        """
+        settings = options(channel=None if channel is None else str(channel), offset=offset, repair=repair)
+        owner = self._handle
+        return FlatField(Handle("pxl_flatfield_load", owner, os.fsdecode(path), settings, needs=owner))
+
+    def new_pipeline(
+        self,
+        job: str | os.PathLike[str] | Mapping[str, Any] | Sequence[Step | Mapping[str, Any]],
+        *,
+        depth: int = 4,
+        pictures: bool = False,
+    ) -> Pipeline:
+        """Make a pipeline of a job, and read the files that it names.
+
+        `job` is the path of a job file, a dict with the same content, or only its list of steps. A step is a dict or
+        one of `pixlane.op`. `depth` is the number of frames in flight. With `pictures`, each result has the last
+        picture that the steps made.
+        """
+        owner, settings = self._handle, options(depth=depth, pictures=pictures)
+        if isinstance(job, str | bytes | os.PathLike):
+            return Pipeline(owner, Handle("pxl_pipeline_open", owner, os.fsdecode(job), settings, needs=owner))
+        text = _steps.to_json(job if isinstance(job, Mapping) else {"steps": job})
+        return Pipeline(owner, Handle("pxl_pipeline_create", owner, text, settings, needs=owner))
 
     def new_pattern(
         self,
@@ -281,11 +305,3 @@ class Device(Resource):
     def _marks(self, picture: _Picture, layout: Layout | None) -> Handle:
         """Is `_frame` for a mask, which need not have as many channels as the image that it belongs to."""
         return self._frame(picture, layout if layout and np.shape(picture)[2:] == (len(layout),) else None)
-
-
-def _each(pictures: Any) -> Iterable[_Picture]:
-    """Tell one picture from several. An array of three axes is one if its last could be a pixel's samples."""
-    shape = getattr(pictures, "shape", None)
-    if shape is None:
-        return pictures if isinstance(pictures, Iterable) else [pictures]
-    return pictures if len(shape) == 4 or (len(shape) == 3 and shape[2] not in (1, 3, 4)) else [pictures]

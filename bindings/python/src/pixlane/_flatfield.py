@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 import numpy as np
@@ -37,14 +38,18 @@ class FlatField(Resource):
     source's type, or float32 for transmission and for int16.
     """
 
-    def __init__(self, handle: Handle, transmission: bool) -> None:
+    def __init__(self, handle: Handle) -> None:
         super().__init__(handle)
-        self._transmission = transmission
+        self._transmission = bool(handle.number("transmission"))
 
     @property
     def bad_samples(self) -> int:
         """The number of bad samples. Each channel of a colour pixel counts by itself."""
         return int(self._handle.number("bad_samples"))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a TIFF file for `Device.load_flat_field` or a job. It appears whole, or not at all."""
+        call("pxl_flatfield_save", self._handle, os.fsdecode(path))
 
     def correct(self, frame: Frame, *, out: Frame | None = None) -> Frame:
         """Correct a frame into `out`, which may be the same one, or into a new frame, and return that."""

@@ -5,20 +5,23 @@ from __future__ import annotations
 import contextlib
 import operator
 import os
+import warnings
+import weakref
 from collections.abc import Iterator
 from ctypes import c_double, c_int, c_longlong, c_void_p
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _exchange, _images
-from ._errors import MismatchError
+from . import _exchange, _images, _steps
+from ._errors import BadPointerError, MismatchError
 from ._handle import DeviceHandle, Handle, Resource, options
 from ._header import STAT_COLUMNS
-from ._images import Bayer, View
+from ._images import Bayer, Layout, View
 from ._native import call
+from ._steps import PictureAndTableStep, PictureStep, Row, Step, TableStep
 
 _MAX_CHANNELS = 4
 _MAX_BINS = 65536
@@ -71,6 +74,7 @@ class _Pixels(Handle):
     whole: _Pixels | None = None
     foreign: _exchange.Foreign | None = None
     exported_to = 0  # the CUcontext, once an array has been made of the frame
+    reused = False  # whether a pipeline takes the memory back
 
     def loan(self) -> tuple[Handle, Memory]:
         pointer, stride, context, stream = c_void_p(), c_longlong(), c_void_p(), c_void_p()
@@ -106,6 +110,27 @@ def make(device: DeviceHandle, function: str, *arguments: Any, array: object = N
     if isinstance(array, _exchange.Foreign):
         handle.foreign = array
     return Frame(device, handle)
+
+
+def wrap(device: DeviceHandle, array: Any, layout: Layout | None, white_level: float) -> Frame:
+    """Is `Device.wrap`."""
+    if device.ordinal is None:
+        if _images.on_gpu(array):
+            raise BadPointerError('the array is in a GPU\'s memory: wrap it on Device("cuda", shared_context=True)')
+        held, image = _images.writable(array, layout)
+        return make(device, "pxl_frame_wrap", *image, white_level, None, array=held)
+    if not _images.on_gpu(array):
+        raise BadPointerError(f"the array is in host memory, and the device is {device.name}: use Device.upload")
+    foreign = _exchange.Foreign(array)
+    image = foreign.view.image(layout)
+    return make(device, "pxl_frame_wrap", *image, white_level, foreign.stream, array=foreign)
+
+
+def picture_of(device: DeviceHandle, result: Handle, *, reused: bool) -> Frame | None:
+    """Take any picture out of a result."""
+    handle = _Pixels("pxl_result_picture", result, needs=device)
+    handle.reused = reused
+    return Frame(device, handle) if handle else None
 
 
 class Frame(Resource):
@@ -236,6 +261,29 @@ class Frame(Resource):
         call("pxl_balance", ready(out), ready(self), options(bayer=bayer), gains, len(gains), count)
         return out, gains[: count.value]
 
+    @overload
+    def apply(self, step: PictureStep, *, out: Frame | None = None) -> Frame: ...
+    @overload
+    def apply(self, step: TableStep[Row]) -> list[Row]: ...
+    @overload
+    def apply(self, step: PictureAndTableStep[Row], *, out: Frame | None = None) -> tuple[Frame, list[Row]]: ...
+    def apply(self, step: Step, *, out: Frame | None = None) -> Any:
+        """Run one step of `pixlane.op`, and return what it makes: a picture, a list of rows, or a pair of both.
+
+        The picture is `out` or a new frame. Each call reads the files that the step names, so for many frames use
+        `Device.new_pipeline`.
+        """
+        if not isinstance(step, Step):
+            raise TypeError(f"a step is wanted, such as pixlane.op.Stats(), not {step!r}")
+        into = 0 if out is None else ready(out)
+        with contextlib.closing(Handle("pxl_apply", _steps.to_json(step), into, ready(self))) as result:
+            for note in result.text("notes").splitlines():
+                warnings.warn(note, stacklevel=2)
+            picture = picture_of(self._device, result, reused=False) if out is None else out
+            for table in _steps.read_tables(result).values():
+                return table.rows() if picture is None else (picture, table.rows())
+            return picture
+
     @contextlib.contextmanager
     def borrow(self) -> Iterator[Memory]:
         """Lend the frame's memory for a `with` block, whose end waits for the work queued on the stream."""
@@ -255,7 +303,12 @@ class Frame(Resource):
             )
         handle = ready(self)
         loan, memory = handle.loan()
-        (handle.whole or handle).exported_to = memory.context
+        whole = handle.whole or handle
+        whole.exported_to = memory.context
+        if whole.reused and memory.context:
+            # Work on the array may still be queued. Freeing the memory would wait for that, but reusing it does not.
+            # A later finaliser runs before the loan's own.
+            weakref.finalize(loan, _exchange.synchronize, memory.context)
         size = self.dtype.itemsize
         within_row = (size,) if len(self.shape) == 2 else (self.shape[2] * size, size)
         return View(memory.pointer, self.shape, (memory.stride, *within_row), self.dtype), loan

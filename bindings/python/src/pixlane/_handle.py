@@ -25,6 +25,10 @@ class Handle:
         self.finalizer = weakref.finalize(self, _collect, self._as_parameter_, needs)
         _native.call(function, *arguments, self._as_parameter_)
 
+    def __bool__(self) -> bool:
+        """Say whether there is an object, which some functions may succeed without making."""
+        return bool(self._as_parameter_.value)
+
     def close(self) -> None:
         if self.finalizer.alive:
             with contextlib.suppress(ClosedError, ForkedError):
@@ -85,7 +89,7 @@ class Resource:
     def close(self) -> None:
         """Free it. This may be done more than once.
 
-        On other threads, a wait for a frame or a packet is cut short, and other calls in flight go on unharmed.
+        On other threads, a wait for a frame, a packet or a result is cut short. Other calls go on unharmed.
         """
         # Those calls hold the handle, and through it the memory that they work on.
         handle, self._open = self._open, None

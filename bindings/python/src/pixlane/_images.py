@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -174,3 +175,11 @@ def writable(target: object, layout: str | None) -> tuple[NDArray[Any], Image]:
     if not array.flags.writeable:
         raise BadPointerError("the array is read-only, and would be written to: use a copy of it")
     return array, View.of(array).image(layout)
+
+
+def each(pictures: Any) -> Iterable[Any]:
+    """Tell one picture from several. An array of three axes is one if its last could be a pixel's samples."""
+    shape = getattr(pictures, "shape", None)
+    if shape is None:
+        return pictures if isinstance(pictures, Iterable) else [pictures]
+    return pictures if len(shape) == 4 or (len(shape) == 3 and shape[2] not in (1, 3, 4)) else [pictures]

@@ -42,9 +42,13 @@ def call(function: str, *arguments: Any) -> None:
 
 def text(function: str, *arguments: Any) -> str:
     """Call a function whose last parameters receive a text."""
-    buffer = ctypes.create_string_buffer(4096)
-    call(function, *arguments, buffer, len(buffer))
-    return buffer.value.decode(errors="replace")
+    size = 4096
+    while True:
+        buffer = ctypes.create_string_buffer(size)
+        call(function, *arguments, buffer, size)
+        if len(buffer.value) < size - 4:  # otherwise it may have been cut, before a character of up to 4 bytes
+            return buffer.value.decode(errors="replace")
+        size *= 16
 
 
 def _convert(function: str, parameter: Any, argument: Any) -> Any:

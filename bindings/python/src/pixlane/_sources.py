@@ -54,7 +54,7 @@ class Source(Resource):
             previous.settle()  # another library may still be reading what is about to be overwritten
             previous.close()
         pixels = _Pixels("pxl_source_next", source, time, needs=source)
-        if not pixels._as_parameter_.value:
+        if not pixels:
             raise StopIteration
         self._latest = pixels
         return Frame(self._device, pixels), time.value

@@ -1,0 +1,110 @@
+using static Pixlane.Native;
+using static Pixlane.Status;
+
+namespace Pixlane;
+
+/// <summary>What a pipeline made of one frame. It stays valid when later ones come.</summary>
+public sealed class Result
+{
+    private readonly Dictionary<string, Array?> tables;
+
+    internal Result(Dictionary<string, Array?> tables) => this.tables = tables;
+
+    /// <summary>The number of the frame, from 0.</summary>
+    public long Index { get; internal init; }
+
+    /// <summary>The time that came with the frame, or zero.</summary>
+    public TimeSpan Time { get; internal init; }
+
+    /// <summary>Whether all the job's checks held. A job without checks passes.</summary>
+    public bool Passed => Failed.Count == 0;
+
+    /// <summary>The values of the checks that did not hold, such as "plate.count".</summary>
+    public IReadOnlyList<string> Failed { get; internal init; } = [];
+
+    /// <summary>The last picture that the steps made, with <see cref="PipelineOptions.Pictures"/>. Dispose of it.</summary>
+    public Frame? Picture { get; internal init; }
+
+    /// <summary>Returns the table of one of the pipeline's steps.</summary>
+    public IReadOnlyList<TRow> Rows<TRow>(JobStep<TRow> step)
+    {
+        ArgumentNullException.ThrowIfNull(step);
+        return Rows<TRow>(step.TableName);
+    }
+
+    /// <summary>Returns a table by the name of its step, which is its op unless it was given one.</summary>
+    public IReadOnlyList<TRow> Rows<TRow>(string name)
+    {
+        if (!tables.TryGetValue(name, out var rows))
+        {
+            string others = tables.Count == 0 ? "nor any other" : $"only {string.Join(", ", tables.Keys)}";
+            throw new PixlaneException(ErrorKind.Invalid, $"the result has no table \"{name}\", {others}");
+        }
+        return rows switch
+        {
+            TRow[] typed => typed,
+            null => throw new PixlaneException(ErrorKind.Unavailable, $"the op of {name} is newer than this package: update it"),
+            _ => throw new PixlaneException(
+                ErrorKind.Mismatch, $"a row of {name} is a {rows.GetType().GetElementType()!.Name}, not a {typeof(TRow).Name}"),
+        };
+    }
+}
+
+/// <summary>One of the library's results, for as long as it takes to copy it.</summary>
+internal sealed class Outcome(ulong value, Device device) : Resource(value, device)
+{
+    public string[] Notes => Lines("notes");
+
+    public Result Read()
+    {
+        using var self = Use();
+        var tables = new Dictionary<string, Array?>();
+        foreach (string[] opAndName in Lines("tables").Select(line => line.Split(' ', 2)))
+        {
+            tables[opAndName[1]] = Table.Copy(self, opAndName[0], opAndName[1]);
+        }
+        Check(pxl_result_picture(self, out ulong picture));
+        return new Result(tables)
+        {
+            Picture = picture == 0 ? null : new Frame(picture, device),
+            Index = (long)Number("index"),
+            Time = Seconds(Number("time")),
+            Failed = Lines("failed"),
+        };
+    }
+}
+
+/// <summary>Makes rows of a table that the library gives column by column.</summary>
+internal sealed partial class Table(ulong result, byte[] step, int count)
+{
+    private readonly Dictionary<string, double[]> numbers = [];
+    private readonly Dictionary<string, string[]> texts = [];
+
+    public static Array? Copy(ulong result, string op, string name)
+    {
+        byte[] step = Encode(name);
+        Check(pxl_result_rows(result, step, out int count));
+        return new Table(result, step, count).Read(op);
+    }
+
+    private TRow[] Rows<TRow>(Func<int, TRow> row) => Enumerable.Range(0, count).Select(row).ToArray();
+
+    private double Number(string column, int row)
+    {
+        if (!numbers.TryGetValue(column, out var cells))
+        {
+            numbers[column] = cells = new double[count];
+            Check(pxl_result_column(result, step, Encode(column), cells, cells.Length, out _));
+        }
+        return cells[row];
+    }
+
+    private string Text(string column, int row)
+    {
+        if (!texts.TryGetValue(column, out var cells))
+        {
+            texts[column] = cells = Status.Text(text => pxl_result_column_text(result, step, Encode(column), text, text.Length)).Split('\n');
+        }
+        return cells[row];
+    }
+}
