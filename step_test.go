@@ -162,7 +162,11 @@ func TestStepsThatCannotRun(t *testing.T) {
 			in.Width, in.Height = 1<<16, 1<<16
 			return in
 		}, func(context.Context, *pixlane.Work) error { return nil })}}, pixlane.ErrTooLarge, nil},
-		"its own error":        {[]pixlane.Step{{Name: "s", Op: own(noPicture, func(context.Context, *pixlane.Work) error { return failure })}}, failure, []string{"step s: out of luck"}},
+		"its own error": {[]pixlane.Step{{Name: "s", Op: own(noPicture, func(context.Context, *pixlane.Work) error { return failure })}}, failure, []string{"step s: out of luck"}},
+		"no table": {[]pixlane.Step{{Name: "s", Op: own(noPicture, func(_ context.Context, w *pixlane.Work) error {
+			w.SetTable([]int{1})
+			return nil
+		})}}, pixlane.ErrInvalid, []string{"step s", "rows are structs, not int"}},
 		"a frame that is kept": {[]pixlane.Step{{Op: keep}, {Op: useKept}}, pixlane.ErrClosed, []string{"ends with the step"}},
 	} {
 		err := pixlane.Pipeline{Device: d, Steps: c.steps}.Run(t.Context(), pixlane.Images(filled(4, 4, pixel.Gray8, 0)), func(*pixlane.Result) error { return nil })

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/table"
 )
 
 // Work is one frame at one step, for as long as a [Plan] runs. The source is only to be read.
@@ -50,6 +51,7 @@ func (w *Work) Borrow(use func(dst, src Memory) error) error {
 func (w *Work) Result() *Result { return w.task().Result.(*Result) }
 
 // SetTable makes rows the step's table. It is a slice of structs, whose fields are numbers, booleans or strings.
+// Anything else fails the frame.
 func (w *Work) SetTable(rows any) {
 	if t, r := w.task(), w.Result(); t.Name != "" {
 		if r.Tables == nil {
@@ -76,7 +78,11 @@ func (w *Work) run(ctx context.Context, plan Plan, dst, src *Frame, in backend.S
 		}
 		t.Lent = nil
 	}()
-	return plan.Run(ctx, w)
+	if err := plan.Run(ctx, w); err != nil {
+		return err
+	}
+	_, err = table.Of(w.Result().Tables[t.Name])
+	return err
 }
 
 // Apply runs one operation on src, and returns the picture and the table that it makes. Either may be nil.
