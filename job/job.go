@@ -11,6 +11,7 @@
 package job
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -44,15 +45,19 @@ func Read(path string) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(text, path)
+	folder := filepath.Dir(path)
+	if info, err := f.Stat(); err == nil && !info.Mode().IsRegular() {
+		folder = "." // a pipe has none of its own
+	}
+	return parse(text, &source{name: path, folder: folder, file: true})
 }
 
 // Parse is [Read] for a file's text. The path may be empty, and then names count from the current folder.
 func Parse(text []byte, path string) (*Job, error) {
-	src := &source{name: path, folder: filepath.Dir(path), numbered: true}
-	if path == "" {
-		src.name = "the job"
-	}
+	return parse(text, &source{name: cmp.Or(path, "the job"), folder: filepath.Dir(path), file: true})
+}
+
+func parse(text []byte, src *source) (*Job, error) {
 	if len(text) > maxSize {
 		return nil, fault.New(pixlane.ErrInvalid, "%s is larger than a job can be, which is 1 MiB", src.name)
 	}
@@ -64,10 +69,11 @@ func Parse(text []byte, path string) (*Job, error) {
 	if err := checkVersion(root.get("pixlane")); err != nil {
 		return nil, err
 	}
+	root.drop(schemaKey)
 	if err := root.allow("a job", []string{"pixlane", "steps", "checks"}); err != nil {
 		return nil, err
 	}
-	if root.get("steps") == nil {
+	if steps := root.get("steps"); steps == nil || steps.value == blank {
 		return nil, root.errorf("a job needs a list of steps")
 	}
 	j := new(Job)
@@ -89,7 +95,7 @@ func checkVersion(n *node) error {
 	case err == nil && v > version:
 		return n.errorf("the job has version %s of the format, and this pixlane reads up to version %d; it needs a newer pixlane", word, version)
 	case err != nil || v != version:
-		return n.errorf("the key pixlane gives the format's version, and must be %d", version)
+		return n.errorf("the key pixlane gives the format's version, and must be the number %d", version)
 	}
 	return nil
 }

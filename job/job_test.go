@@ -75,7 +75,7 @@ func TestAJobIsTheSameHoweverItWasSaved(t *testing.T) {
 		"checks:\n  - {value: 007.score, min: 0.00001}\n"
 	want, err := job.Parse([]byte(clean), "")
 	must(t, err)
-	if find := want.Steps[0].Op.(op.Find); find.Pattern != "é 😀/a.png" || want.Steps[0].Name != "007" || *want.Checks[0].Min != 1e-5 {
+	if find := want.Steps[0].Op.(op.Find); find.Pattern != filepath.FromSlash("é 😀/a.png") || want.Steps[0].Name != "007" || *want.Checks[0].Min != 1e-5 {
 		t.Fatalf("%+v", want)
 	}
 	const asJSON = "{\n\t\"checks\": [{\"min\": 1e-05, \"max\": null, \"value\": \"007.score\"}],\n\t\"pixlane\": 1.0,\n\t\"steps\": [\n\t\t{\"op\": \"find\", " +
@@ -91,10 +91,17 @@ func TestAJobIsTheSameHoweverItWasSaved(t *testing.T) {
 		"with no version":        strings.TrimPrefix(clean, "pixlane: 1\n"),
 		"with spaces at ends":    strings.ReplaceAll(clean, "\n", " \t\n"),
 		"with comments":          strings.ReplaceAll(clean, "\n", " # why\n\n"),
-		"as the flags say it":    strings.NewReplacer("[-10, 10]", "-10:10", "true", "Yes").Replace(clean),
-		"as JSON":                asJSON,
-		"as JSON on one line":    strings.NewReplacer("\n", "", "\t", "", ": ", ":", ", ", ",").Replace(asJSON),
-		"with anchors":           strings.NewReplacer("pixlane: 1", "pixlane: &one 1", "    gray: true", "    <<: {gray: true, name: other}").Replace(clean),
+		"with tabs between words": "steps:\n  -\t{op: find,\tname: 007,\tpattern:\té 😀/a.png,\tangle: [-10,\t10],\tgray: true}\n" +
+			"checks: [{value: 007.score,\tmin: 1e-5}]",
+		"with a Windows path":   strings.Replace(clean, "/a.png", `\a.png # not "C:\new"`, 1),
+		"with one in quotes":    strings.Replace(clean, "é 😀/a.png", `'é 😀\a.png'`, 1),
+		"by PyYAML":             strings.Replace(clean, "é 😀/a.png", `"\xE9 \U0001F600\\a.png"`, 1),
+		"as JSON with a schema": `{"$schema": "job.schema.json",` + asJSON[1:],
+		"with several merged":   strings.Replace(clean, "    gray: true", "    <<: [{gray: true}, {gray: false, name: other}]", 1),
+		"as the flags say it":   strings.NewReplacer("[-10, 10]", "-10:10", "true", "Yes").Replace(clean),
+		"as JSON":               asJSON,
+		"as JSON on one line":   strings.NewReplacer("\n", "", "\t", "", ": ", ":", ", ", ",").Replace(asJSON),
+		"with anchors":          strings.NewReplacer("pixlane: 1", "pixlane: &one 1", "    gray: true", "    <<: {gray: true, name: other}").Replace(clean),
 	} {
 		if got, err := job.Parse([]byte(text), ""); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", how, got, err)
@@ -102,10 +109,21 @@ func TestAJobIsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 
 	var lines job.Job
-	must(t, lines.AddStep(`find name=007 pattern='é 😀/a.png' angle=-10:10 gray=true`))
+	must(t, lines.AddStep("op=find\tname=007 angle=-10:10 gray=true "+filepath.FromSlash("pattern='é 😀/a.png'")))
 	must(t, lines.AddCheck(`{value: 007.score, min: 1e-5}`))
 	if !reflect.DeepEqual(&lines, want) {
 		t.Errorf("from lines: got %+v", lines)
+	}
+}
+
+func TestNamesInAFileAreAlwaysFiles(t *testing.T) {
+	for path, folder := range map[string]string{"job.yaml": "./", "line/job.yaml": "line/"} {
+		j, err := job.Parse([]byte("steps: [{op: correct, flat: [screen, '-', /flats]}]\nchecks:\n"), path)
+		must(t, err)
+		got := strings.Join(j.Steps[0].Op.(op.Correct).Flat, " ")
+		if want := folder + "screen " + folder + "- /flats"; filepath.ToSlash(got) != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 
@@ -149,7 +167,20 @@ var mistakes = []struct {
 	{"  - {op: stats}\nchecks:\n  - {value: stats.name, min: 1}", `:5: there is no value "stats.name"`, false},
 	{"  - {op: stats}\nchecks:\n  - {value: stats.mean}", ":5: the check of stats.mean needs a min", true},
 	{"  - {op: stats}\nchecks:\n  - {value: stats.mean, min: 2, max: 1}", ":5: the check of stats.mean can never pass", false},
-	{"  - {op: stats}\nchecks:\n  - {value: stats.mean, min: 39,5}", `:5: a check has no key "5"`, true},
+	{"  - {op: stats}\nchecks:\n  - {value: stats.mean, min: 39,5}", ":5: 5 stands alone after a comma", true},
+	{"  - {op: stats}\nchecks:\n  - value: stats.mean\n    max:\n    min: 1", ":6: max is empty, but it must be a number", true},
+	{"  - {op: find, pattern: a.png, gray}", ":3: gray is empty, but it must be true or false", false},
+	{"  - {op: stats, roi: [0, 0, 1, 1]}", `:3: stats has no key "roi"; use bayer, op, name, from or region`, true},
+	{"  - {op: convert, range: [0, 0]}", ":3: range is [0, 0], but its ends must differ", false},
+	{"  - {op: histogram, range: 0}", ":3: range is [0, 0], but its ends must differ", false},
+	{"  - {op: correct, offset: 1e300}", ":3: offset is 1e+300, but", false},
+	{"  - op: bin\n\tfactor: 2", ":4: a tab indents this line", false},
+	{`  - {op: find, pattern: "C:\Users\me.png"}`, `:3: between double quotes, \ starts an escape`, false},
+	{`  - {op: find, pattern: "parts\new.png"}`, `:3: between double quotes`, false},
+	{`  - {op: find, pattern: "parts\gear.png"}`, `:3: between double quotes`, false},
+	{"  - {op: find, pattern: Pr\xfcf.png}", ":3: this is not text in UTF-8", false},
+	{"  - op:\u00A0bin\n    factor: 2", "no-break space", false},
+	{"  - {op: stats, <<: [a]}", ":3: << takes keys with values", false},
 	{"  - op: bin\n    factor: 2\n    factor: 3", `:5: this is not valid YAML: mapping key "factor" already defined`, false},
 	{"  - {op: stats", "this is not valid YAML", false},
 	{"  - {op: correct, flat: *.tif}", ":3: *.tif names no anchor", false},
@@ -172,6 +203,8 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 	check("pixlane: one\nsteps: []\n", ":1: the key pixlane gives the format's version")
 	check("", ":1: a job is written as keys")
 	check("pixlane: 1\n", ":1: a job needs a list of steps")
+	check("steps:\n", ":1: a job needs a list of steps")
+	check(inUTF16(binary.LittleEndian, "steps: []")[2:], ":1: this is not text in UTF-8")
 	check("steps: []\n"+strings.Repeat("#", 1<<20), "1 MiB")
 }
 

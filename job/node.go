@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pixlane/pixlane"
@@ -20,6 +21,9 @@ type node struct {
 	value any
 }
 
+// blank is the value of a key that has nothing after it. Unlike null, it is more likely forgotten than meant.
+const blank = declare.Word("")
+
 // A member is a key and its value. The node's line is the key's.
 type member struct {
 	key string
@@ -28,7 +32,7 @@ type member struct {
 
 func (n *node) errorf(format string, args ...any) error {
 	place := n.name
-	if n.numbered {
+	if n.file {
 		place = fmt.Sprint(place, ":", n.line)
 	}
 	return fault.New(pixlane.ErrInvalid, "%s: %s", place, fmt.Sprintf(format, args...))
@@ -42,13 +46,20 @@ func (n *node) blame(err error) error {
 	return n.errorf("%s", strings.TrimPrefix(err.Error(), pixlane.ErrInvalid.Error()+": "))
 }
 
-// get returns nil for a key that is missing or has no value.
+// get returns nil for a key that is missing or null.
 func (n *node) get(key string) *node {
 	members, _ := n.value.([]member)
 	if i := slices.IndexFunc(members, func(m member) bool { return m.key == key }); i >= 0 && members[i].value != nil {
 		return &members[i].node
 	}
 	return nil
+}
+
+// drop takes a key out of a mapping.
+func (n *node) drop(key string) {
+	if members, ok := n.value.([]member); ok {
+		n.value = slices.DeleteFunc(members, func(m member) bool { return m.key == key })
+	}
 }
 
 // allow refuses all but a mapping with some of the keys.
@@ -58,6 +69,9 @@ func (n *node) allow(what string, keys []string) error {
 		return n.errorf("%s is written as keys with values, and has %s", what, words.Either(keys))
 	}
 	for _, m := range members {
+		if _, err := strconv.ParseFloat(m.key, 64); err == nil {
+			return m.errorf("%s stands alone after a comma; write a fraction with a point, and a list in [brackets]", m.key)
+		}
 		if !slices.Contains(keys, m.key) {
 			return m.errorf("%s has no key %q; %s", what, m.key, words.Suggest(m.key, keys))
 		}
@@ -68,7 +82,7 @@ func (n *node) allow(what string, keys []string) error {
 // each visits the items of the list under a key.
 func (n *node) each(key string, visit func(*node) error) error {
 	list := n.get(key)
-	if list == nil {
+	if list == nil || list.value == blank {
 		return nil
 	}
 	items, ok := list.value.([]*node)

@@ -10,6 +10,9 @@ import (
 
 type object = map[string]any
 
+// schemaKey is how a JSON file tells an editor its schema.
+const schemaKey = "$schema"
+
 // Schema returns the JSON Schema of job files, with which an editor completes and checks them.
 func Schema() []byte {
 	var byOp []object
@@ -25,6 +28,7 @@ func Schema() []byte {
 		"$schema": "http://json-schema.org/draft-07/schema#", "title": "A pixlane job",
 		"type": "object", "required": []string{"steps"}, "additionalProperties": false,
 		"properties": object{
+			schemaKey: object{"type": "string"},
 			"pixlane": object{"description": "the format's version", "const": version},
 			"steps": object{"type": "array", "items": object{
 				"type": "object", "required": []string{"op"}, "properties": object{"op": object{"enum": declare.Names()}}, "allOf": byOp,

@@ -1,13 +1,14 @@
 package job
 
 import (
-	"bytes"
 	"errors"
+	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -18,32 +19,53 @@ import (
 
 	"github.com/pixlane/pixlane/internal/declare"
 	"github.com/pixlane/pixlane/internal/flats"
+	"github.com/pixlane/pixlane/media"
 )
 
 // A source is a job file, or one line that gives a step or a check.
 type source struct {
 	name, folder string
-	numbered     bool
+	file         bool
 	anchors      map[string]any
 }
 
+const notUTF8 = "this is not text in UTF-8; save the job in that encoding"
+
+// afterIndent matches all of a line but its indentation.
+var afterIndent = regexp.MustCompile(`\S.*`)
+
 // parse reads YAML, in UTF-8 or in the UTF-16 that PowerShell writes.
-func (s *source) parse(text []byte) (*node, error) {
+func (s *source) parse(saved []byte) (*node, error) {
 	root := &node{source: s, line: 1}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
-	if err != nil {
-		return nil, root.blame(err)
+	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(saved))
+	if err != nil || strings.Contains(text, "\x00") {
+		return nil, root.errorf("%s", notUTF8)
 	}
-	file, err := parser.ParseBytes(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), 0)
+	// YAML allows a tab wherever a space parts two words, but the parser does not.
+	text = afterIndent.ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), strings.NewReplacer("\t", " ").Replace)
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if hasWindowsPath(line) {
+			root.line = i + 1
+			return nil, root.errorf(`between double quotes, \ starts an escape; write a path with /, or between single quotes`)
+		}
+	}
+	file, err := parser.ParseBytes([]byte(text), 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		root.line = syntax.GetToken().Position.Line
+		switch line := lines[min(max(root.line, 1), len(lines))-1]; {
+		case strings.Contains(syntax.GetMessage(), "'\t'"):
+			return nil, root.errorf("a tab indents this line, but YAML takes only spaces there")
+		case strings.Contains(line, "\u00A0"):
+			return nil, root.errorf("this is not valid YAML; it has a no-break space, which looks like a plain one")
+		}
 		return nil, root.errorf("this is not valid YAML: %s", syntax.GetMessage())
 	} else if err != nil {
 		return nil, root.blame(err)
 	}
 	s.anchors = map[string]any{}
 	for _, doc := range file.Docs {
-		if doc.Body == nil || doc.Body.Type() == ast.DirectiveType {
+		if doc.Body == nil || doc.Body.Type() == ast.DirectiveType || doc.Body.Type() == ast.NullType {
 			continue
 		}
 		next, err := s.convert(doc.Body)
@@ -58,12 +80,28 @@ func (s *source) parse(text []byte) (*node, error) {
 	return root, nil
 }
 
+// quotedOrComment matches a value in either kind of quotes, or a comment.
+var quotedOrComment = regexp.MustCompile(`(?:^|[\s:,\[{])(?:'[^']*'|("(?:\\.|[^"\\])*"))|(?:^|\s)#.*`)
+
+// printableEscape matches the escapes that programs write for the letters of a name.
+var printableEscape = regexp.MustCompile(`\\(?:[\\"/ _]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8})`)
+
+// hasWindowsPath finds the likes of "C:\Users\new.png", which the parser would turn into another name.
+func hasWindowsPath(line string) bool {
+	return slices.ContainsFunc(quotedOrComment.FindAllStringSubmatch(line, -1), func(m []string) bool {
+		return strings.Contains(printableEscape.ReplaceAllString(m[1], ""), `\`)
+	})
+}
+
 // convert keeps plain values as they were spelt, since YAML's own guess would make a number of the name 007.
 func (s *source) convert(from ast.Node) (n *node, err error) {
 	t := from.GetToken()
 	n = &node{source: s, line: t.Position.Line}
 	switch from := from.(type) {
 	case *ast.NullNode:
+		if t.Type == token.ImplicitNullType {
+			n.value = blank
+		}
 	case *ast.TagNode:
 		return s.convert(from.Value)
 	case *ast.AnchorNode:
@@ -91,6 +129,9 @@ func (s *source) convert(from ast.Node) (n *node, err error) {
 		if n.value = declare.Word(t.Value); t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType {
 			n.value = t.Value
 		}
+		if strings.ContainsRune(t.Value, utf8.RuneError) {
+			err = n.errorf("%s", notUTF8)
+		}
 	}
 	return n, err
 }
@@ -103,10 +144,20 @@ func (s *source) members(mapping *ast.MappingNode) ([]member, error) {
 			return nil, err
 		}
 		key := pair.Key.GetToken()
-		if more, ok := value.value.([]member); ok && pair.Key.IsMergeKey() {
-			merged = more
-		} else {
+		if !pair.Key.IsMergeKey() {
 			members = append(members, member{key.Value, node{s, key.Position.Line, value.value}})
+			continue
+		}
+		others, several := value.value.([]*node)
+		if !several {
+			others = []*node{value}
+		}
+		for _, other := range others {
+			more, ok := other.value.([]member)
+			if !ok {
+				return nil, other.errorf("<< takes keys with values, or a list of such")
+			}
+			merged = append(merged, more...)
 		}
 	}
 	for _, m := range merged {
@@ -125,7 +176,9 @@ func (s *source) parseLine(line, firstKey string) (*node, error) {
 	if line = strings.TrimSpace(line); strings.HasPrefix(line, "{") {
 		return s.parse([]byte(line))
 	}
-	first, rest, _ := strings.Cut(line, " ")
+	line = strings.TrimPrefix(line, firstKey+"=")
+	end := strings.IndexAny(line+" ", " \t\r\n")
+	first, rest := line[:end], line[end:]
 	n := &node{source: s, value: []member{{firstKey, node{source: s, value: declare.Word(first)}}}}
 	for rest = strings.TrimSpace(rest); rest != ""; {
 		m := setting.FindStringSubmatch(rest)
@@ -148,7 +201,12 @@ func (s *source) parseLine(line, firstKey string) (*node, error) {
 // locate makes the names of files in a field count from the source's folder.
 func (s *source) locate(field reflect.Value) {
 	inFolder := func(name string) string {
-		if s.folder == "." || filepath.IsAbs(name) {
+		if s.file { // it may have been written on Windows
+			name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+		}
+		// A file's names mean the same from any folder, so they never stand for the screen or stdin.
+		special := s.file && (name == "-" || media.IsScreen(name))
+		if s.folder == "." && !special || os.IsPathSeparator(name[0]) || filepath.VolumeName(name) != "" {
 			return name
 		}
 		// Join would resolve ".." by the names alone, which is wrong in a folder that is a link.

@@ -15,7 +15,7 @@ import (
 // 8, the white level becomes the largest sample. Floats that have no white level are taken to run from 0 to 1.
 type Convert struct {
 	Format string     `help:"the new format, such as gray8 or rgb32f"`
-	Range  [2]float64 `help:"the values that become black and white"`
+	Range  [2]float64 `help:"the values that become black and white" span:""`
 	Gamma  float64    `help:"the gamma of the display that it is for, such as 2.2; above 1 brightens" min:"0.01" max:"100" default:"1"`
 }
 

@@ -3,6 +3,7 @@ package op
 import (
 	"cmp"
 	"context"
+	"math"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/calibrate"
@@ -40,6 +41,8 @@ func (c Correct) check() error {
 	switch saved := c.Calibration != ""; {
 	case saved && (frames || len(c.FlatDark) > 0 || c.BadPixels != "" || c.Combine != ""):
 		return invalid("a calibration has its own flat, darks and bad pixels; give either it or those")
+	case math.Abs(c.Offset) > math.MaxFloat32:
+		return invalid("offset is %v, but it must fit in a float32", c.Offset)
 	case saved:
 	case !frames && c.BadPixels == "" && c.Offset == 0:
 		return invalid("correct needs a calibration, a flat, a dark, bad_pixels or an offset")

@@ -11,7 +11,7 @@ import (
 // Histogram counts each channel's samples by value, as [pixlane.Frame.Histogram] does. Its table is a []HistogramBin.
 type Histogram struct {
 	Bins  int           `help:"the number of bins" min:"1" max:"65536" default:"256"`
-	Range pixlane.Range `help:"the values that the bins divide equally; without it they hold every finite sample"`
+	Range pixlane.Range `help:"the values that the bins divide equally; without it they hold every finite sample" span:""`
 }
 
 // A HistogramBin counts a channel's samples from Min to below Max. The last bin holds Max too.

@@ -5,6 +5,7 @@
 //
 //	help:"…"         what it is, in a few words
 //	min:"1" max:"9"  the range of a number, or of both ends of a range
+//	span:""          the two ends must differ
 //	choices:"a b"    all the values that it can have
 //	default:"a"      its value where it is left at zero
 //	required:""      it cannot be left out

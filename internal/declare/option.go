@@ -41,6 +41,8 @@ var kinds = map[reflect.Type]Kind{
 type Option struct {
 	Name, Field, Help string
 	Kind              Kind
+	// Span is set for two numbers that must differ.
+	Span bool
 	// Min and Max are infinite where there is no limit.
 	Min, Max       float64
 	Choices        []string
@@ -58,9 +60,11 @@ func Options[T any]() (options []Option) {
 
 func newOption(field reflect.StructField) Option {
 	tag := field.Tag
+	_, span := tag.Lookup("span")
 	o := Option{
 		Name: table.Snake(field.Name), Field: field.Name, Help: tag.Get("help"), Choices: strings.Fields(tag.Get("choices")), Default: tag.Get("default"),
 		Min: must(strconv.ParseFloat(cmp.Or(tag.Get("min"), "-inf"), 64)), Max: must(strconv.ParseFloat(cmp.Or(tag.Get("max"), "inf"), 64)),
+		Span: span,
 	}
 	_, o.Required = tag.Lookup("required")
 	_, o.File = tag.Lookup("file")
@@ -131,6 +135,9 @@ func (o Option) check(field reflect.Value) error {
 	}
 	if !good {
 		return o.refuse(show(value))
+	}
+	if ends, _ := value.([]any); o.Span && ends[0] == ends[1] {
+		return fault.New(pixlane.ErrInvalid, "%s is %s, but its ends must differ", o.Name, show(value))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package declare
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -109,6 +110,8 @@ func each[T any](list []any, parse func(any) (T, bool)) (values []T, ok bool) {
 // show writes a value as a job does.
 func show(value any) string {
 	switch v := value.(type) {
+	case Word:
+		return cmp.Or(string(v), "empty")
 	case string:
 		return strconv.Quote(v)
 	case []any:
