@@ -21,6 +21,7 @@ type inputs struct {
 	flats                   *flats.Set
 	patternFiles, maskFiles loading.Files
 	all                     []*media.Input
+	stdinTaken              bool
 }
 
 // openInputs reads only headers, so that a missing file is found before any work.
@@ -64,8 +65,11 @@ func (in *inputs) openReference(ctx context.Context, names []string, camera bool
 
 func (in *inputs) open(ctx context.Context, names []string, opts media.InputOptions) (opened *media.Input, err error) {
 	opts.Stdin, opts.Note, opts.FPS, opts.ScreenRegion, opts.HideCursor = in.con.stdin, in.con.noteOnce, in.fps, in.screenRegion, in.hideCursor
+	stdin := slices.Contains(names, stdio)
 	switch open := func() (*media.Input, error) { return media.Open(ctx, names, opts) }; {
-	case slices.Contains(names, stdio) && isTerminal(in.con.stdin):
+	case stdin && in.stdinTaken: // by a step, whose files show only as it is loaded
+		return nil, errStdinTwice
+	case stdin && isTerminal(in.con.stdin):
 		return nil, usagef("- reads raw frames from stdin, which is a terminal; pipe them in")
 	case slices.ContainsFunc(names, media.IsScreen): // to list the monitors may wait for the X server
 		opened, err = interruptibly(ctx, open)
@@ -73,7 +77,7 @@ func (in *inputs) open(ctx context.Context, names []string, opts media.InputOpti
 		opened, err = open()
 	}
 	if err == nil {
-		in.all = append(in.all, opened)
+		in.all, in.stdinTaken = append(in.all, opened), in.stdinTaken || stdin
 	}
 	return opened, err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/pixlane/pixlane/cmd/pixlane/internal/report"
 	"github.com/pixlane/pixlane/internal/declare"
 	"github.com/pixlane/pixlane/job"
+	"github.com/pixlane/pixlane/op"
 )
 
 func (o *options) jobFlags() group {
@@ -53,8 +54,8 @@ func (o *options) readJob() error {
 func (o *options) jobParts() report.Job {
 	parts := report.Job{Given: o.hasJob(), Checks: len(o.job.Checks) > 0}
 	for _, step := range o.job.Steps {
-		if op := declare.Of(step.Op); op.Row != nil {
-			parts.Tables = append(parts.Tables, report.StepTable{Name: step.Name, Columns: op.Columns})
+		if declared := declare.Of(step.Op); declared.Row != nil {
+			parts.Tables = append(parts.Tables, report.StepTable{Name: step.Name, Columns: declared.Columns})
 		}
 	}
 	return parts
@@ -93,6 +94,14 @@ func (t *tally) outcome(con *console) error {
 		con.note(fmt.Sprintf("%d of %s failed a check", t.failed, count(t.frames, "frame")))
 	}
 	return errNotPassed
+}
+
+func noteUnbalanced(con *console, r *pixlane.Result) {
+	for _, rows := range r.Tables {
+		if gains, ok := rows.([]op.Gain); ok && len(gains) == 0 {
+			con.noteOnce("balance leaves grey pictures as they are; if they are a colour mosaic, give the step a bayer")
+		}
+	}
 }
 
 // noteCutLists names the option that cut a list of matches.

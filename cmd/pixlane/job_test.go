@@ -66,6 +66,11 @@ func TestAJobsReports(t *testing.T) {
 frame 1  a.tif  FAIL: the "part", left.count
   the "part", left: 0 rows
 `)
+	s.contains(s.run("run a.tif --frames :1 --stats --pattern p.tif", job...).stdout, `  --stats: 1 row
+    name  sum  mean  min  max  stddev  saturated  nonfinite
+    gray   12     3    0    7  2.5495          0          0
+`)
+	s.contains(s.run("run a.tif --step balance").stderr, "give the step a bayer")
 	var line struct{ Steps map[string][]map[string]any }
 	s.must(json.Unmarshal([]byte(s.run("run a.tif --frames :1 --json --step", append([]string{"histogram bins=2 range=0:8"}, job...)...).stdout), &line))
 	s.equal(line.Steps[`the "part", left`][0]["x"], 1.0)
@@ -100,6 +105,10 @@ func TestAJobThatCannotWork(t *testing.T) {
 	s.fails(statusUsage, "run belt.tif --step resise -o out.tif", `--step "resise"`, "did you mean resize?")
 	s.fails(statusUsage, "run belt.tif --step stats --until pass", "without a check")
 	s.fails(statusUsage, "stats belt.tif --job line/job.yaml", "pixlane run")
+	s.stdin = bytes.NewReader(make([]byte, 8))
+	twice := s.try("run - --raw 2x2:gray8 --json --step", "correct dark=-")
+	s.equal(twice.status, statusUsage)
+	s.contains(twice.stderr, "stdin can be read only once")
 	s.fails(statusFailed, "run belt.tif --job missing.yaml", "missing.yaml")
 	s.fails(statusFailed, "run belt.tif --job line/job.yaml --frames :1 -o line/plate.png --force", "also an input")
 	s.contains(s.try("run belt.tif --step", "orient turn=90").stderr, "needs -o")
@@ -147,6 +156,9 @@ func TestAFolderTakesTheFloatsThatAStepMakes(t *testing.T) {
 	s.equal(pixel.Samples[float32](s.load("floats/a.tif")[0].Pix), []float32{1.5, 2.5})
 	s.run("run in --float -o bytes/ --step", "convert format=gray8")
 	s.equal(s.pixels("bytes/a.png"), []byte{1, 2})
+	s.save("in/b.tif", row[float32](1, 2, 3))
+	s.run("run in -o mixed/ --step", "orient turn=180")
+	s.equal(s.pixels("mixed/a.png"), []byte{2, 1})
 }
 
 func TestStepsAreExplained(t *testing.T) {

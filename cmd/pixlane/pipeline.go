@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -70,20 +69,14 @@ func aboveWhiteNote(f spotcheck.AboveWhite) string {
 		f.Finding, f.White, f.Max, advice)
 }
 
-// makesFloats foretells from the steps' plans whether the last picture is float32, for the names of the outputs.
+// makesFloats foretells whether correction or the steps leave float32, for the names of the outputs.
 func (in *inputs) makesFloats(steps []pixlane.Step) bool {
 	frame, c := in.frames.Info().Largest, in.settled()
-	last := pixlane.Picture{Width: frame.Width, Height: frame.Height, Format: frame.Format, White: in.white}
-	floats := c.Float || c.Transmission
-	if floats {
-		last.Format = last.Format.Layout().With(pixel.Float32)
+	first := pixlane.Picture{Width: frame.Width, Height: frame.Height, Format: frame.Format, White: in.white}
+	if c.Float || c.Transmission {
+		first.Format = first.Format.Layout().With(pixel.Float32)
+	} else if first.Format.Type() == pixel.Float32 {
+		first.Format = first.Format.Layout().With(pixel.Uint8) // files of floats keep their endings, so ask about the others
 	}
-	pictures := map[string]pixlane.Picture{"input": last}
-	for _, step := range steps {
-		// A plan that fails is for the run to report, with its frame.
-		if plan, err := step.Op.Plan(cmp.Or(pictures[step.From], last)); err == nil && plan.Makes != (pixlane.Picture{}) {
-			last, pictures[step.Name], floats = plan.Makes, plan.Makes, plan.Makes.Format.Type() == pixel.Float32
-		}
-	}
-	return floats
+	return lastPicture(first, steps).Format.Type() == pixel.Float32
 }

@@ -32,19 +32,24 @@ func (s *pixelSizes) apply(meta *imageio.Metadata) *imageio.Metadata {
 		return nil
 	}
 	if page := meta.Size(); page != s.page {
-		s.page, s.last = page, scaledPicture{pixlane.Picture{Width: page.X, Height: page.Y, Format: s.format}, 1, 1, false}
-		pictures := map[string]scaledPicture{"input": s.last}
-		for _, step := range s.steps {
-			if made, ok := cmp.Or(pictures[step.From], s.last).after(step); ok {
-				s.last, pictures[step.Name] = made, made
-			}
-			delete(pictures, "") // which stands for the latest
-		}
+		s.page, s.last = page, lastPicture(pixlane.Picture{Width: page.X, Height: page.Y, Format: s.format}, s.steps)
 	}
 	if !s.last.moved {
 		return meta
 	}
 	return meta.Scaled(s.last.across, s.last.down)
+}
+
+// lastPicture foretells from the steps' plans what they make of an input. A plan that fails is for the run to report.
+func lastPicture(input pixlane.Picture, steps []pixlane.Step) scaledPicture {
+	last := scaledPicture{input, 1, 1, false}
+	named := map[string]scaledPicture{"input": last}
+	for _, step := range steps { // a job names them all
+		if made, ok := cmp.Or(named[step.From], last).after(step); ok {
+			last, named[step.Name] = made, made
+		}
+	}
+	return last
 }
 
 // after returns the picture that a step makes of this one, if it makes one.

@@ -129,6 +129,7 @@ func runLive(interruption context.Context, pipeline pixlane.Pipeline, live pixla
 
 func (o *options) noteResult(con *console, r *pixlane.Result) {
 	o.noteCutLists(con, r)
+	noteUnbalanced(con, r)
 	switch color := r.Frame.Format().Layout().Colors() > 1; {
 	case o.balance && r.Gains == nil:
 		con.noteOnce("--balance leaves grey frames as they are; if they are a colour mosaic, add --bayer")

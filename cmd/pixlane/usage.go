@@ -123,11 +123,13 @@ func (o *options) checkScores() error {
 	return nil
 }
 
+var errStdinTwice = usagef("stdin can be read only once")
+
 func (o *options) checkStreams() error {
 	writers := countStdio(o.writes())
 	switch {
 	case countStdio(o.reads()) > 1:
-		return usagef("stdin can be read only once")
+		return errStdinTwice
 	case o.pattern == stdio || o.mask == stdio:
 		return usagef("--pattern and --mask need image files")
 	case o.plot == stdio:

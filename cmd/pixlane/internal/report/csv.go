@@ -29,7 +29,7 @@ func sections(parts Parts) (all []section) {
 		}})
 	}
 	for _, step := range parts.Tables {
-		s := section{rows: func(f Frame) [][]field { return step.rows(f, exact) }}
+		s := section{rows: step.rows}
 		for _, c := range step.Columns {
 			s.heading = append(s.heading, step.Name+"."+c.Name)
 		}

@@ -40,7 +40,7 @@ func JSON(w io.Writer, parts Parts) Printer {
 				b.separate(i)
 				b.text(step.Name)
 				b.WriteByte(':')
-				b.array(step.rows(f, exact))
+				b.array(step.rows(f))
 			}
 			b.WriteByte('}')
 		}

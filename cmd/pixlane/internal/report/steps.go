@@ -25,8 +25,8 @@ type StepTable struct {
 	Columns []table.Column
 }
 
-// rows returns the fields of each of the step's rows in a frame, with floats written by format.
-func (s StepTable) rows(f Frame, format func(v float64, bits int) string) [][]field {
+// rows returns the fields of each of the step's rows in a frame.
+func (s StepTable) rows(f Frame) [][]field {
 	t, _ := table.Of(f.Tables[s.Name]) // its columns are declared
 	rows := make([][]field, t.Len)
 	for row := range rows {
@@ -40,9 +40,9 @@ func (s StepTable) rows(f Frame, format func(v float64, bits int) string) [][]fi
 			case table.Int:
 				cell.value = whole(t.Number(row, c))
 			case table.Float32:
-				cell.value = format(t.Number(row, c), 32)
+				cell.value = exact(t.Number(row, c), 32)
 			case table.Float64:
-				cell.value = format(t.Number(row, c), 64)
+				cell.value = exact(t.Number(row, c), 64)
 			}
 			rows[row] = append(rows[row], cell)
 		}
@@ -62,7 +62,7 @@ func Blocks(w io.Writer, parts Parts) Printer {
 		}
 		b.WriteByte('\n')
 		for _, s := range parts.Tables {
-			block(&b, s.Name, s.rows(f, rounded))
+			block(&b, s.Name, s.rows(f))
 		}
 		if parts.Stats {
 			block(&b, "--stats", each(f.Stats, func(i int) []field { return channelFields(f.Stats[i], f.float()) }))
@@ -83,14 +83,17 @@ func block(b *bytes.Buffer, name string, rows [][]field) {
 		if i == 0 {
 			line(pick(row, fieldName))
 		}
-		line(pick(row, fieldValue))
+		line(pick(row, rounded))
 	}
 	columns.Flush()
 }
 
 // rounded keeps two decimals of a place in pixels, and four or more digits of a small figure.
-func rounded(v float64, _ int) string {
+func rounded(f field) string {
+	v, err := strconv.ParseFloat(f.value, 64)
 	switch size := math.Abs(v); {
+	case f.text || err != nil:
+		return f.value
 	case v == math.Trunc(v) && size < 1e15:
 		return whole(v + 0) // never -0
 	case size >= 10 && size < 1e15:
