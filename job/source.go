@@ -200,23 +200,29 @@ func (s *source) parseLine(line, firstKey string) (*node, error) {
 
 // locate makes the names of files in a field count from the source's folder.
 func (s *source) locate(field reflect.Value) {
-	inFolder := func(name string) string {
-		if s.file { // it may have been written on Windows
-			name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
-		}
-		// A file's names mean the same from any folder, so they never stand for the screen or stdin.
-		special := s.file && (name == "-" || media.IsScreen(name))
-		if s.folder == "." && !special || os.IsPathSeparator(name[0]) || filepath.VolumeName(name) != "" {
-			return name
-		}
-		// Join would resolve ".." by the names alone, which is wrong in a folder that is a link.
-		return s.folder + string(filepath.Separator) + name
-	}
 	list, ok := field.Interface().([]string)
 	if !ok {
-		field.SetString(inFolder(field.String()))
+		field.SetString(s.path(field.String()))
 	}
 	for i, name := range list {
-		list[i] = flats.Move(name, inFolder)
+		list[i] = flats.Move(name, s.path)
 	}
+}
+
+// path takes a job file's backslashes for those of Windows, unless a file has them in its name.
+func (s *source) path(name string) string {
+	if _, err := os.Lstat(s.inFolder(name)); s.file && err != nil {
+		name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+	}
+	return s.inFolder(name)
+}
+
+func (s *source) inFolder(name string) string {
+	// A job file's names mean the same from any folder, so they never stand for the screen or stdin.
+	special := s.file && (name == "-" || media.IsScreen(name))
+	if s.folder == "." && !special || os.IsPathSeparator(name[0]) || filepath.VolumeName(name) != "" {
+		return name
+	}
+	// Join would resolve ".." by the names alone, which is wrong in a folder that is a link.
+	return s.folder + string(filepath.Separator) + name
 }

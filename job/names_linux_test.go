@@ -22,3 +22,13 @@ func TestNamesFromAPipeCountFromTheCurrentFolder(t *testing.T) {
 		t.Errorf("the pattern is %s", got)
 	}
 }
+
+func TestABackslashMayBePartOfAName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile(`a\b.png`, nil, 0o666))
+	j, err := job.Parse([]byte(`steps: [{op: find, pattern: a\b.png, mask: a\c.png}]`), "")
+	must(t, err)
+	if find := j.Steps[0].Op.(op.Find); find.Pattern != `a\b.png` || find.Mask != "a/c.png" {
+		t.Errorf("got %s and %s", find.Pattern, find.Mask)
+	}
+}
