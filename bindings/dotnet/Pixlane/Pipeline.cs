@@ -120,12 +120,17 @@ public sealed partial class Pipeline : Resource
         }
     }
 
+    private Result? Fetch(TimeSpan wait, CancellationToken cancel)
+    {
+        cancel.ThrowIfCancellationRequested();
+        return Fetch(wait);
+    }
+
     private Result? Next(CancellationToken cancel)
     {
         while (!Ended)
         {
-            cancel.ThrowIfCancellationRequested();
-            if (Fetch(BetweenCancellations) is { } result)
+            if (Fetch(BetweenCancellations, cancel) is { } result)
             {
                 return result;
             }
@@ -134,13 +139,9 @@ public sealed partial class Pipeline : Resource
     }
 
     // A wait has a thread of its own, since a few idle cameras would otherwise starve the pool.
-    private ValueTask<Result?> NextAsync(CancellationToken cancel)
-    {
-        cancel.ThrowIfCancellationRequested();
-        return Fetch() is { } ready
-            ? new(ready)
-            : new(Task.Factory.StartNew(() => Next(cancel), cancel, TaskCreationOptions.LongRunning, TaskScheduler.Default));
-    }
+    private ValueTask<Result?> NextAsync(CancellationToken cancel) => Fetch(TimeSpan.Zero, cancel) is { } ready
+        ? new(ready)
+        : new(Task.Factory.StartNew(() => Next(cancel), cancel, TaskCreationOptions.LongRunning, TaskScheduler.Default));
 
     private static bool Taken(int status)
     {

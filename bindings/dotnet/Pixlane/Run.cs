@@ -35,7 +35,7 @@ public sealed partial class Pipeline
 
         while (SubmitNext())
         {
-            while ((run.Pending == Depth ? run.Next(cancel) : run.Fetch()) is { } result)
+            while ((run.Pending == Depth ? run.Next(cancel) : run.Fetch(TimeSpan.Zero, cancel)) is { } result)
             {
                 yield return result;
             }
