@@ -135,6 +135,13 @@ def test_a_frame_can_be_wrapped_itself(gpu, noise, live, protocol):
     assert live() == 0
 
 
+def test_a_pipeline_takes_and_gives_gpu_arrays(gpu, noise):
+    shots = noise((9, 20, 30), np.uint16)
+    pipeline = gpu.new_pipeline([pixlane.op.Orient(turn=90)], pictures=True)
+    arrays = [interface_only(r.picture) for r in pipeline.run(interface_only(gpu.upload(shot)) for shot in shots)]
+    assert_array_equal([gpu.wrap(array).download() for array in arrays], np.rot90(shots, axes=(1, 2)))
+
+
 @pytest.mark.parametrize(("shape", "dtype"), [((30, 50), np.uint16), ((30, 50, 3), np.uint8), ((30, 50), np.float32)])
 def test_arrays_in(gpu, peer, noise, shape, dtype):
     pixels, dark = noise(shape, dtype), np.full(shape, 3, dtype)[2:-1, 5:-4]

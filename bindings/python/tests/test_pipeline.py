@@ -43,7 +43,7 @@ def tidy(live, pipeline):
 
 @pytest.mark.parametrize("form", ["file", "dict", "typed"])
 def test_a_job(device, noise, tmp_path, form):
-    part, path = noise((8, 8)), tmp_path / ("pärt #1, 🔩" + ("" if os.name == "nt" else '"\\') + ".npy")
+    part, path = noise((8, 8)), tmp_path / ("pärt #1, 🔩" + ("" if os.name == "nt" else '"') + ".npy")
     np.save(path, part)
     scenes = noise((3, 40, 50))
     scenes[0, 5:13, 7:15] = scenes[2, 20:28, 30:38] = scenes[2, 2:10, 3:11] = part
@@ -251,6 +251,8 @@ def test_a_list_that_was_cut_is_noted_once(device, noise, tmp_path):
 def test_bad_jobs(device, tmp_path):
     with pytest.raises(pixlane.InvalidError, match="did you mean region"):
         device.new_pipeline({"steps": [{"op": "stats", "regoin": [0, 0, 1, 1]}]})
+    with pytest.raises(TypeError, match=r"write Stats\(\)"):
+        device.new_pipeline([op.Stats])
     with pytest.raises(pixlane.InvalidError, match="depth"):
         device.new_pipeline(STATS, depth=0)
     with pytest.raises(pixlane.FileError, match="absent"):

@@ -49,6 +49,8 @@ def _plain(value: object) -> object:
     match value:
         case Step():
             return {"op": value._op, **{key.removesuffix("_"): v for key, v in vars(value).items() if v is not None}}
+        case type() if issubclass(value, Step):
+            raise TypeError(f"{value.__name__} is a kind of step: write {value.__name__}(), with any options")
         case os.PathLike() | bytes():
             return os.fsdecode(value)
         case np.generic() | np.ndarray() if value.ndim <= 1:
