@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pixlane/pixlane/imageio"
@@ -17,21 +18,23 @@ import (
 type ledger struct {
 	packetCount
 	framing.Report
-	container, codec string
+	container, codec, stream string
 	// meant is the number of frames that the file should have. Unless it is counted, it comes from the duration, or is 0.
 	meant   int
 	counted bool
 }
 
 func newLedger(f facts, packets packetCount, report framing.Report, fps float64) ledger {
-	l := ledger{packetCount: packets, Report: report, container: f.container(), codec: f["stream.codec_name"], meant: report.Declared}
+	l := ledger{packetCount: packets, Report: report, container: f.container(), codec: f["stream.codec_name"], stream: f["stream.index"], meant: report.Declared}
 	if report.Torn {
 		l.Whole = packets.beforeLast()
 	}
 	if l.container == "mov" && !report.Fragmented {
 		l.meant = int(f.number("stream.nb_frames")) - packets.trimmed
 	}
-	if l.counted = l.meant > 0; !l.counted && !report.Fragmented { // whose duration is only that of what is left
+	// Where the header has no duration, FFmpeg guesses one from what is left.
+	guessed := report.Fragmented || report.Cut && !slices.Contains([]string{"asf", "flv", "matroska", "mxf"}, l.container)
+	if l.counted = l.meant > 0; !l.counted && !guessed {
 		l.meant = int(math.Round(fps * cmp.Or(f.number("stream.duration"), f.number("format.duration"))))
 	}
 	return l
@@ -79,6 +82,9 @@ func (l ledger) judge(read int, c complaints) (notes []string, err error) {
 	if l.Empty > 0 {
 		notes = append(notes, fmt.Sprintf("left out %d of its %d frames for being empty, as where a camera dropped one", l.Empty, l.listed+l.Empty))
 	}
+	if c.gap {
+		notes = append(notes, "its packets do not all follow on; unless files were joined there, data was lost and some frames are spoilt")
+	}
 	if remark := cmp.Or(c.container, c.other); remark != "" && !harmless.MatchString(remark) {
 		notes = append(notes, "no frame is missing, but FFmpeg reported: "+remark)
 	}
@@ -91,28 +97,34 @@ type complaints struct {
 	pictures string
 	// container and other are signs of damage only if frames are missing.
 	container, other string
+	// gap is set for a jump in the numbers of the video's packets.
+	gap bool
 }
 
 var (
 	// lostData is said by ffmpeg itself, or by the readers of containers.
 	lostData = regexp.MustCompile(`(?i)corrupt decoded frame|error while decoding|decoding error|error (submitting|processing) packet|` +
 		`EBML|exceeds containing master|sync failed`)
+	// corruptPacket has the number of the stream, in the words of any version.
+	corruptPacket = regexp.MustCompile(`(?:corrupt input packet in stream|Packet corrupt \(stream =) (\d+)`)
 	// harmless is what decoders say of the data beside the pictures, and of their own bookkeeping.
 	harmless = regexp.MustCompile(`(?i)\b(APP\w*|SEI|EXIF|TIFF|IFD|VUI|ICC|mmco|comment|metadata|user.?data)\b|missing picture in access unit|` +
 		`exceeds max \(|buffering period|low_delay`)
 )
 
-func (c *complaints) add(line ffmpeg.Line, codec, container string) {
-	fromDecoder := line.Speaker != "" && strings.HasPrefix(codec, line.Speaker) || strings.HasPrefix(line.Speaker, "lib")
+func (c *complaints) add(line ffmpeg.Line, l ledger) {
+	fromDecoder := line.Speaker != "" && strings.HasPrefix(l.codec, line.Speaker) || strings.HasPrefix(line.Speaker, "lib")
 	kind := &c.other
 	switch {
 	case strings.Contains(line.Text, "corrupt decoded frame"):
 		kind = &c.pictures
 	case line.Warning:
+		m := corruptPacket.FindStringSubmatch(line.Text)
+		c.gap = c.gap || m != nil && m[1] == l.stream && l.container == "mpegts"
 		return
 	case lostData.MatchString(line.Text), fromDecoder && !harmless.MatchString(line.Text):
 		kind = &c.pictures
-	case strings.HasPrefix(line.Speaker, container) && !fromDecoder:
+	case strings.HasPrefix(line.Speaker, l.container) && !fromDecoder:
 		kind = &c.container
 	}
 	*kind = cmp.Or(*kind, line.Text)

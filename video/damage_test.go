@@ -2,6 +2,7 @@ package video
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/jpeg"
@@ -25,7 +26,11 @@ type container struct {
 	declares, bare bool
 }
 
-const lossless = "-c libx264 -qp 0 -preset ultrafast -g 4"
+const (
+	lossless = "-c libx264 -qp 0 -preset ultrafast -g 4"
+	// HEVC's decoder says nothing when the data of a frame runs out.
+	losslessHEVC = "-c libx265 -preset ultrafast -x265-params lossless=1:bframes=0:keyint=4:log-level=none"
+)
 
 var allContainers = []container{
 	{name: "a.mp4", options: lossless + " -movflags faststart", declares: true},
@@ -117,6 +122,8 @@ func TestEveryContainerWholeAndCutOff(t *testing.T) {
 				tally := fmt.Sprint("cut off: ", whole, " ")
 				if c.declares {
 					tally += fmt.Sprint("of the ", clipFrames, " frames were read")
+				} else if strings.Contains(fmt.Sprint(cut.err), "of about") {
+					tally += fmt.Sprint("of about ", clipFrames, " frames were read")
 				}
 				wantError(t, cut.err, imageio.ErrCorrupt, c.name, tally)
 				c.wantClip(t, cut, whole)
@@ -141,6 +148,105 @@ func TestAStreamCutAnywhereYieldsOnlyWholeFrames(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// A recorder writes whole packets, so that is where a transport stream is most often cut. A whole one may end with a full packet too.
+func TestATransportStreamCutBetweenPackets(t *testing.T) {
+	studio(t)
+	containers := []container{
+		{name: "hevc.ts", options: losslessHEVC},
+		{name: "h264.ts", options: lossless},
+		{name: "mpeg2.m2ts", options: "-c mpeg2video -q 1 -g 4", slack: 7},
+	}
+	makeClips(t, containers...)
+	for _, c := range containers {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			const whole, begins, adapted = 10, 0x40, 0x20
+			file, lead := load(t, c.name), 0
+			if strings.HasSuffix(c.name, ".m2ts") {
+				lead = 4
+			}
+			var packets [][]byte
+			var starts []int // of the frames, among the packets
+			for p := range slices.Chunk(file, lead+188) {
+				if bytes.Contains(p, []byte("\x00\x00\x01\xE0")) && p[lead+1]&begins != 0 {
+					starts = append(starts, len(packets))
+				}
+				packets = append(packets, p)
+			}
+			torn := slices.Concat(packets[:starts[whole]+1]...)
+			for name, data := range map[string][]byte{"cut-": torn, "wiped-": slices.Concat(torn, make([]byte, 5000))} {
+				got := read(t, save(t, name+c.name, data))
+				wantError(t, got.err, imageio.ErrCorrupt, fmt.Sprint("cut off: ", whole, " "))
+				c.wantClip(t, got, whole)
+			}
+
+			// The filler before the end of a frame's data becomes zeros after it, which every codec allows.
+			end := starts[whole]
+			stream := func(i int) uint16 { return binary.BigEndian.Uint16(packets[i][lead+1:]) & 0x1FFF }
+			for stream(end-1) != stream(starts[0]) {
+				end--
+			}
+			if p := packets[end-1][lead:]; p[3]&adapted != 0 {
+				p[3] &^= adapted
+				clear(p[4+copy(p[4:], p[5+int(p[4]):]):])
+			}
+			got := read(t, save(t, "full-"+c.name, slices.Concat(packets[:end]...)))
+			equal(t, got.err, io.EOF)
+			c.wantClip(t, got, whole)
+		})
+	}
+}
+
+func TestAProgramStreamCutBetweenPackets(t *testing.T) {
+	studio(t)
+	const whole, pack = 10, 2048
+	c := container{name: "a.vob", options: losslessHEVC}
+	makeClips(t, c)
+	file := load(t, c.name)
+	// The clip's frames are longer than a pack, so one ends inside each.
+	data, before := ffmpegtest.Run(t, "-i a.vob -c copy -f rawvideo -"), ffmpegtest.Run(t, fmt.Sprint("-i a.vob -c copy -frames ", whole, " -f rawvideo -"))
+	end := (bytes.Index(file, data[len(before):][:32])/pack + 1) * pack
+	got := read(t, save(t, "cut.vob", file[:end]))
+	wantError(t, got.err, imageio.ErrCorrupt, fmt.Sprint("cut off: ", whole, " frames"))
+	c.wantClip(t, got, whole)
+
+	// Not every program fills up the last pack.
+	got = read(t, save(t, "unfilled.vob", file[:bytes.LastIndex(file, []byte("\x00\x00\x01\xBE"))]))
+	equal(t, got.err, io.EOF)
+	c.wantClip(t, got, clipFrames)
+}
+
+func TestALostPacketIsNoted(t *testing.T) {
+	studio(t)
+	makeClips(t, container{name: "a.ts", options: losslessHEVC})
+	r, err := Open(t.Context(), "a.ts")
+	check(t, err)
+	defer r.Close()
+	if r.decoder.(*ffmpegDecoder).version <= ffmpeg4 {
+		t.Skip("not every FFmpeg before 5 tells")
+	}
+	at := ffmpegtest.Middles(t, "a.ts")[6] / 188 * 188
+	got := read(t, save(t, "lost.ts", slices.Delete(load(t, "a.ts"), at, at+188)))
+	equal(t, got.err, io.EOF)
+	got.notes.want(t, "data was lost")
+}
+
+func TestACutBetweenFramesShowsWhereTheFileSaysThatMoreWasMeant(t *testing.T) {
+	studio(t)
+	flv, ogg := container{name: "a.flv", options: lossless}, container{name: "a.ogv", options: "-c libtheora -q 10 -g 1 -page_duration 1", slack: 7}
+	makeClips(t, flv, ogg)
+	file := load(t, flv.name)
+	for range 2 { // the tag that ends the stream and the last frame's, each of which is followed by its size
+		file = file[:len(file)-4-int(binary.BigEndian.Uint32(file[len(file)-4:]))]
+	}
+	pages := load(t, ogg.name)
+	for c, data := range map[container][]byte{flv: file, ogg: pages[:bytes.LastIndex(pages, []byte("OggS"))]} {
+		got := read(t, save(t, "cut-"+c.name, data))
+		wantError(t, got.err, imageio.ErrCorrupt, fmt.Sprint("cut off: ", clipFrames-1, " "))
+		c.wantClip(t, got, clipFrames-1)
 	}
 }
 

@@ -110,7 +110,7 @@ func (d *ffmpegDecoder) hear(line ffmpeg.Line) (claimed bool) {
 	}
 	// A stream that starts between two keyframes makes the decoder complain until it has found its feet.
 	if d.begun || d.ledger.orphans == 0 {
-		d.complaints.add(line, d.ledger.codec, d.ledger.container)
+		d.complaints.add(line, d.ledger)
 	}
 	return false
 }

@@ -43,7 +43,7 @@ func (d *ffmpegDecoder) findGray(ctx context.Context, f facts) error {
 		return nil
 	}
 	args := append(inputArguments(d.path), strings.Fields("-nostdin -map 0:"+firstVideo+" "+output+" pipe:1")...)
-	if _, err := consult(ctx, "ffmpeg", args, read); err != nil && !errors.Is(err, ffmpeg.ErrFailed) { // reading the frames will say why
+	if _, err := consult(ctx, "ffmpeg", args, nil, read); err != nil && !errors.Is(err, ffmpeg.ErrFailed) { // reading the frames will say why
 		return err
 	}
 	if gray {

@@ -12,6 +12,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/internal/fault"
@@ -54,6 +55,10 @@ func probe(ctx context.Context, path string, file raster.File) (decoder, Info, e
 	}
 	stream := framing.Stream{Container: f.container(), Index: int(f.number("stream.index")), ID: int(f.number("stream.id")), FirstSize: packets.firstSize}
 	report, err := framing.Inspect(ctx, file, file.Size(), stream)
+	if err == nil && report.Sequels[0] != nil {
+		report.Torn, err = lastFrameIsTorn(ctx, file, stream.Container, packets, report.Sequels)
+		report.Cut = report.Torn
+	}
 	if err != nil {
 		return nil, Info{}, err
 	}
@@ -106,10 +111,10 @@ func (f facts) info(frames int) Info {
 
 // askFFprobe asks for all of the stream, since the name of the part that has the rotation depends on the version.
 func askFFprobe(ctx context.Context, path string) (f facts, packets packetCount, err error) {
-	const entries = "packet=pts,size,flags:format=format_name,duration:library_version=major"
+	const entries = "packet=pts,size,pos,flags:format=format_name,duration:library_version=major"
 	args := append(inputArguments(path), "-select_streams", firstVideo, "-show_streams", "-show_entries", entries, "-of", "flat")
 	f = facts{}
-	complaint, err := consult(ctx, "ffprobe", args, func(out *bufio.Reader) bool {
+	complaint, err := consult(ctx, "ffprobe", args, nil, func(out *bufio.Reader) bool {
 		line, err := out.ReadString('\n') // such as streams.stream.0.width=64
 		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 		section, _, _ := strings.Cut(key, ".")
@@ -137,13 +142,18 @@ func askFFprobe(ctx context.Context, path string) (f facts, packets packetCount,
 	return f, packets, err
 }
 
-// consult runs a program, and calls read until that wants no more of its output.
-func consult(ctx context.Context, program string, args []string, read func(out *bufio.Reader) (more bool)) (complaint string, err error) {
+// consult runs a program, gives it any input, and calls read until that wants no more of its output.
+func consult(ctx context.Context, program string, args []string, input io.Reader, read func(out *bufio.Reader) (more bool)) (complaint string, err error) {
 	process, err := ffmpeg.Start(program, args, ffmpeg.Options{})
 	if err != nil {
 		return "", err
 	}
 	defer context.AfterFunc(ctx, process.Kill)()
+	if input != nil {
+		var feeding sync.WaitGroup
+		feeding.Go(func() { process.Feed(input) })
+		defer feeding.Wait()
+	}
 	out := bufio.NewReaderSize(process, 64<<10)
 	for more := true; more; {
 		more = read(out)
@@ -163,6 +173,10 @@ type packetCount struct {
 	trimmed   int // those before the start of a trimmed file, which are not among the listed
 	orphans   int // those that need a picture from before the first keyframe
 	firstSize int64
+
+	// These are places in the file: of the latest packet, of the second, and of the latest two keyframes.
+	place, secondPlace int64
+	keyPlaces          [2]int64
 
 	keys           int
 	time, firstKey float64
@@ -192,8 +206,15 @@ func (c *packetCount) add(name, value string) {
 		if c.firstSize == 0 {
 			c.firstSize, _ = strconv.ParseInt(value, 10, 64)
 		}
+	case "pos":
+		if place, err := strconv.ParseInt(value, 10, 64); err == nil {
+			if c.place = place; c.listed > 0 && c.secondPlace == 0 {
+				c.secondPlace = place
+			}
+		}
 	case "flags":
 		if strings.Contains(value, "K") {
+			c.keyPlaces = [2]int64{c.keyPlaces[1], c.place}
 			if c.keys++; c.keys == 1 {
 				c.orphans, c.firstKey = c.listed, c.time
 			}

@@ -1,6 +1,9 @@
 package framing
 
-import "bytes"
+import (
+	"bytes"
+	"math"
+)
 
 // This file has the containers that are one row of parts.
 
@@ -71,27 +74,35 @@ func ivf(f *file) (r Report) {
 func flv(f *file) Report {
 	const audio, video, script = 8, 9, 18
 	// Each tag is counted from the four bytes before it, which repeat the size of the one before.
-	overruns := f.overruns(int64(be.Uint32(f.read(5, 4))), 8, func(_ int64, h []byte) int64 {
+	end := f.walk(int64(be.Uint32(f.read(5, 4))), 8, func(_ int64, h []byte) int64 {
 		if kind := h[4] & 0x1F; kind != audio && kind != video && kind != script {
 			return 0
 		}
 		return 15 + int64(be.Uint32(h[4:])&0xFFFFFF)
 	})
-	return Report{Cut: overruns}
+	var promised float64 // by the first tag, if the file was finished
+	if _, number, _ := bytes.Cut(f.read(0, 4096), []byte("\x00\x08filesize\x00")); len(number) >= 8 {
+		promised = math.Float64frombits(be.Uint64(number))
+	}
+	return Report{Cut: end > f.size || promised > float64(f.size)}
 }
 
+// ogg wants a page that ends a stream to be the last.
 func ogg(f *file) Report {
-	const fixed = 27
-	return Report{Cut: f.overruns(0, fixed+255, func(at int64, h []byte) int64 {
+	const fixed, endsStream = 27, 4
+	var ended bool
+	overruns := f.overruns(0, fixed+255, func(at int64, h []byte) int64 {
 		if !f.starts(at, h, "OggS") {
 			return 0
 		}
+		ended = h[5]&endsStream != 0
 		size := fixed + int64(h[fixed-1])
 		for _, segment := range h[fixed:size] {
 			size += int64(segment)
 		}
 		return size
-	})}
+	})
+	return Report{Cut: overruns || !ended}
 }
 
 // nut looks for the index, whose size is among the last bytes of a finished file.
@@ -102,11 +113,13 @@ func nut(f *file) Report {
 }
 
 func programStream(f *file) Report {
-	const programEnd, pack = 0xB9, 0xBA
+	const programEnd, pack, padding = 0xB9, 0xBA, 0xBE
+	var last byte
 	cut := f.overruns(0, 14, func(at int64, h []byte) int64 {
-		switch {
-		case !f.starts(at, h, "\x00\x00\x01"):
+		if !f.starts(at, h, "\x00\x00\x01") {
 			return 0
+		}
+		switch last = h[3]; {
 		case h[3] == programEnd:
 			return 4
 		case h[3] != pack:
@@ -116,48 +129,10 @@ func programStream(f *file) Report {
 		}
 		return 12
 	})
-	return Report{Cut: cut, Torn: cut} // frames take no heed of where the packets end
-}
-
-// transportStream looks at the last packets, since a capture may start anywhere. They may have 4 more bytes before them,
-// or 16 after.
-func transportStream(f *file) Report {
-	const packet, sync, run = 188, 0x47, 5
-	tail := f.read(f.size-(run+1)*204, (run+1)*204)
-	// endsWith reports whether a run of packets ends with one whose sync byte is so far from the end.
-	endsWith := func(distance, period int) bool {
-		for i := range run {
-			if tail[len(tail)-distance-i*period] != sync {
-				return false
-			}
-		}
-		return true
+	if cut || last == programEnd || last == padding {
+		return Report{Cut: cut, Torn: cut}
 	}
-	if endsWith(packet, packet) || endsWith(packet, 192) || endsWith(204, 204) {
-		return Report{}
-	}
-	for _, period := range []int{packet, 192, 204} {
-		for distance := 1; distance <= period; distance++ {
-			if endsWith(distance, period) {
-				return Report{Cut: true, Torn: f.endsInsideFrame(f.size-int64(distance), int64(period))}
-			}
-		}
-	}
-	return Report{}
-}
-
-// endsInsideFrame goes back from a transport stream's last packet to the video's last. A frame does not give its size,
-// but is over if the next has begun, or if its packet had to be filled up.
-func (f *file) endsInsideFrame(last, period int64) bool {
-	const packet, begins, adapted, filler = 188, 0x40, 0x20, 0xFF
-	for at := last; at >= 0 && f.err == nil; at -= period {
-		switch p := f.read(at, packet); {
-		case int(be.Uint16(p[1:])&0x1FFF) != f.ID || at+3 > f.size:
-		case at+packet > f.size:
-			return p[1]&begins == 0
-		default:
-			return p[3]&adapted == 0 || p[4] > 1 && p[min(4+int(p[4]), packet-1)] != filler
-		}
-	}
-	return false
+	// Frames take no heed of where the packets end.
+	const size, noTimes = 250, 0x0F
+	return Report{Sequels: sequels(6+size, 0, 0, 0, 1, byte(f.ID), 0, size, noTimes)}
 }

@@ -3,9 +3,11 @@
 package framing
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"io"
+	"math/rand/v2"
 )
 
 // A Report is what a container's framing shows.
@@ -14,12 +16,27 @@ type Report struct {
 	Cut bool
 	// Torn is set if it may end inside a frame, whose start FFmpeg will then take for all of it.
 	Torn bool
+	// Sequels is set if only a decoder can tell whether the last frame is whole. Each is a different way for the file to go on
+	// with more of that frame, which changes nothing if it is.
+	Sequels [2][]byte
 	// Whole is the number of whole frames, and Declared the number meant. Either is 0 if the framing does not show it.
 	Whole, Declared int
 	// Empty is the number of frames that have a place but no picture, as where a camera dropped one. Declared leaves them out.
 	Empty int
 	// Fragmented is set for an MP4 file whose header does not count all of its frames.
 	Fragmented bool
+}
+
+// sequels returns packets of noise, with a header at one place in them. The noise has no zeros, so it starts no new frame.
+func sequels(size, at int, header ...byte) (packets [2][]byte) {
+	noise := rand.New(rand.NewPCG(1, 2))
+	for i := range packets {
+		for range size {
+			packets[i] = append(packets[i], byte(1+noise.IntN(255)))
+		}
+		copy(packets[i][at:], header)
+	}
+	return packets
 }
 
 // inspectors go by the first of FFmpeg's names for a container. Bare streams have no framing.
@@ -69,6 +86,17 @@ func (f *file) read(at int64, n int) []byte {
 		}
 	}
 	return b
+}
+
+// withoutZeros returns the size that the file would have without the zeros at its end.
+func (f *file) withoutZeros() int64 {
+	const block = 64 << 10
+	for at := f.size / block * block; at >= 0 && f.err == nil; at -= block {
+		if n := len(bytes.TrimRight(f.read(at, block), "\x00")); n > 0 {
+			return at + int64(n)
+		}
+	}
+	return 0
 }
 
 // walk goes from part to part. length is given a part's place and its first bytes, and returns its whole length, or 0 if

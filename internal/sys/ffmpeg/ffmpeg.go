@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -129,6 +130,12 @@ func (p *Process) Read(b []byte) (int, error) {
 func (p *Process) Send(b []byte) error {
 	_, err := p.in.Write(lend(p.in, b))
 	return err
+}
+
+// Feed sends all of r, or as much as the program takes, and ends its input.
+func (p *Process) Feed(r io.Reader) {
+	_, _ = io.Copy(p.in, r) // the program's output shows how far it got
+	p.EndInput()
 }
 
 // EndInput closes the program's stdin. The program does not notice while a fork of this process holds the pipe too.
