@@ -51,6 +51,8 @@ type Info struct {
 	Frames int
 	// Largest is the largest of the files' first frames.
 	Largest Shape
+	// PixelAspect is that of the first input, if it is a video whose pixels are not square.
+	PixelAspect image.Point
 	// Live is set if some of the frames come from a stream or the screen, and so cannot be read again.
 	Live bool
 	// Raw is set if some of the frames are read as [InputOptions.Raw] says.

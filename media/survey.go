@@ -251,7 +251,9 @@ func (s *survey) addPart(p part, first Shape) error {
 	if err := sample.Check(); err != nil {
 		return about(p.name(), err)
 	}
-	s.parts = append(s.parts, p)
+	if s.parts = append(s.parts, p); len(s.parts) == 1 && p.video != nil {
+		s.info.PixelAspect = p.video.Info().PixelAspect
+	}
 	if p.path != "" {
 		s.info.Files = append(s.info.Files, p.path)
 	}

@@ -30,9 +30,7 @@ func newMovie(file *growing, opts OutputOptions) *movie {
 	m := &movie{growing: file, source: opts.Source, opts: opts.Video}
 	if in := m.source; in != nil {
 		m.opts.FPS = min(max(in.rate(), 0.001), 1000)
-		if first := in.parts[0].video; first != nil {
-			m.opts.PixelAspect = cmp.Or(m.opts.PixelAspect, first.Info().PixelAspect)
-		}
+		m.opts.PixelAspect = cmp.Or(m.opts.PixelAspect, in.info.PixelAspect)
 		m.opts.Live = !slices.ContainsFunc(in.parts, func(p part) bool { return !p.realTime })
 	}
 	return m

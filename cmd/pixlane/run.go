@@ -39,7 +39,7 @@ func (o *options) run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	o.video.Interrupt = ctx.Done()
+	o.video.Interrupt, o.video.PixelAspect = ctx.Done(), pixelAspect(info, pipeline.Steps)
 	out, err := o.createOutputs(con, in, in.makesFloats(pipeline.Steps))
 	if err != nil {
 		return err

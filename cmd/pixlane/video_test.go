@@ -160,6 +160,14 @@ func TestTheShapeOfPixelsIsCarriedOver(t *testing.T) {
 		v := s.video("out.mp4", 5, 0.2)
 		s.equal([]any{v.Width, v.Height, cmp.Or(v.Aspect, "1:1")}, []any{64, 48, want})
 	}
+	for step, want := range map[string][]any{
+		"orient turn=90": {48, 64, "3:4"}, "bin factor=2": {32, 24, "4:3"}, "resize width=64 height=36": {64, 36, "1:1"},
+	} {
+		s.put("job.yaml", []byte("steps:\n- {op: "+strings.NewReplacer(" ", ", ", "=", ": ").Replace(step)+"}\n"))
+		s.run("run wide.mp4 --job job.yaml --force -o out.mp4")
+		v := s.video("out.mp4", 5, 0.2)
+		s.equal([]any{v.Width, v.Height, cmp.Or(v.Aspect, "1:1")}, want)
+	}
 }
 
 func TestAVideosNotesAndCountsAreShown(t *testing.T) {

@@ -68,7 +68,7 @@ func Open(f raster.File) (raster.Stack, error) {
 			a.frames, frame.Width, frame.Height, held)
 	}
 	if f.Size() > start+int64(a.frames)*size {
-		frame.Notes = append(frame.Notes, "there is more after the array, such as other arrays saved to the same file, which is not read")
+		frame.Notes = append(frame.Notes, "there is more after the array, such as other arrays saved to the same file or the last frames of a recording that was killed, which is not read")
 	}
 	if a.frames > 1 && frame.Width <= 2 && frame.Height > 2 && encoding.Samples == 1 {
 		frame.Notes = append(frame.Notes, fmt.Sprintf("the array is read as %d frames of %dx%d; "+
