@@ -13,7 +13,7 @@ internal static class PipelineTests
         using var folder = new Folder();
         byte[] part = Noise.Bytes(64), other = Noise.Bytes(64, seed: 2);
         byte[][] scenes = [[.. other, .. part], [.. other, .. other], [.. part, .. part]];
-        string name = $"pärt #1, 🔩{(OperatingSystem.IsWindows() ? "" : "\"")}.png";
+        string name = $"pärt #1, 🔩{(OperatingSystem.IsWindows() ? "" : "\"\\")}.png";
         using (var pattern = Device.Upload<byte>(part, new(8, 8, Format.Gray8)))
         {
             pattern.Write(folder[name]);

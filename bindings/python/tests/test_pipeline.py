@@ -43,7 +43,7 @@ def tidy(live, pipeline):
 
 @pytest.mark.parametrize("form", ["file", "dict", "typed"])
 def test_a_job(device, noise, tmp_path, form):
-    part, path = noise((8, 8)), tmp_path / ("pärt #1, 🔩" + ("" if os.name == "nt" else '"') + ".npy")
+    part, path = noise((8, 8)), tmp_path / ("pärt #1, 🔩" + ("" if os.name == "nt" else '"\\') + ".npy")
     np.save(path, part)
     scenes = noise((3, 40, 50))
     scenes[0, 5:13, 7:15] = scenes[2, 20:28, 30:38] = scenes[2, 2:10, 3:11] = part
