@@ -171,6 +171,7 @@ var mistakes = []struct {
 	{"  - {op: stats}\nchecks:\n  - value: stats.mean\n    max:\n    min: 1", ":6: max is empty, but it must be a number", true},
 	{"  - {op: find, pattern: a.png, gray}", ":3: gray is empty, but it must be true or false", false},
 	{"  - {op: stats, roi: [0, 0, 1, 1]}", `:3: stats has no key "roi"; use bayer, op, name, from or region`, true},
+	{"  - {op: resize, width: 0}", "from 1 to 1048576", true},
 	{"  - {op: convert, range: [0, 0]}", ":3: range is [0, 0], but its ends must differ", false},
 	{"  - {op: histogram, range: 0}", ":3: range is [0, 0], but its ends must differ", false},
 	{"  - {op: correct, offset: 1e300}", ":3: offset is 1e+300, but", false},

@@ -12,7 +12,7 @@ import (
 // Balance white-balances a picture, as [pixlane.Balance] does. Its table is a []Gain, which is empty for a grey picture
 // that is no mosaic.
 type Balance struct {
-	Bayer pixlane.Bayer `help:"the picture is a colour mosaic in this order, if no earlier step has said so" choices:"RGGB BGGR GRBG GBRG"`
+	Bayer pixlane.Bayer `help:"the picture is a colour mosaic in this order; not needed after a correct or a balance that knows it" choices:"RGGB BGGR GRBG GBRG"`
 }
 
 // A Gain is what a colour was multiplied by. A mosaic has one for each of its top-left 2×2 pixels, row by row.

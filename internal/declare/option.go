@@ -81,15 +81,16 @@ func newOption(field reflect.StructField) Option {
 // Takes says what values the option can have, as in "a number from 0 to 1".
 func (o Option) Takes() string {
 	var limits string
+	least, most := strconv.FormatFloat(o.Min, 'f', -1, 64), strconv.FormatFloat(o.Max, 'f', -1, 64)
 	switch low, high := !math.IsInf(o.Min, 0), !math.IsInf(o.Max, 0); {
 	case len(o.Choices) > 0:
 		return words.Either(o.Choices)
 	case low && high:
-		limits = fmt.Sprintf(" from %v to %v", o.Min, o.Max)
+		limits = " from " + least + " to " + most
 	case low:
-		limits = fmt.Sprintf(" from %v up", o.Min)
+		limits = " from " + least + " up"
 	case high:
-		limits = fmt.Sprintf(" up to %v", o.Max)
+		limits = " up to " + most
 	}
 	text := "text"
 	if o.File {

@@ -7,7 +7,7 @@ namespace Pixlane;
 /// <summary>White-balances the picture, taking the scene to be grey on average.</summary>
 public sealed record BalanceStep : PictureAndTableStep<GainRow>
 {
-    /// <summary>The picture is a colour mosaic in this order, if no earlier step has said so.</summary>
+    /// <summary>The picture is a colour mosaic in this order; not needed after a correct or a balance that knows it.</summary>
     public Bayer? Bayer { get; init; }
 
     /// <summary>What checks, results and later steps call it; the default is its op.</summary>
@@ -404,10 +404,10 @@ public enum OrientFlip
 /// <summary>Gives the picture another size: by area when shrinking, and bilinear when enlarging.</summary>
 public sealed record ResizeStep : PictureStep
 {
-    /// <summary>The new width; alone, it keeps the shape. It is a whole number from 1 to 1.048576e+06.</summary>
+    /// <summary>The new width; alone, it keeps the shape. It is a whole number from 1 to 1048576.</summary>
     public int? Width { get; init; }
 
-    /// <summary>The new height; alone, it keeps the shape. It is a whole number from 1 to 1.048576e+06.</summary>
+    /// <summary>The new height; alone, it keeps the shape. It is a whole number from 1 to 1048576.</summary>
     public int? Height { get; init; }
 
     /// <summary>What checks, results and later steps call it; the default is its op.</summary>
@@ -433,7 +433,7 @@ public sealed record ResizeStep : PictureStep
 /// <summary>Measures each channel, or each colour of a mosaic.</summary>
 public sealed record StatsStep : TableStep<StatsRow>
 {
-    /// <summary>The picture is a colour mosaic in this order, if no earlier step has said so.</summary>
+    /// <summary>The picture is a colour mosaic in this order; not needed after a correct or a balance that knows it.</summary>
     public Bayer? Bayer { get; init; }
 
     /// <summary>What checks, results and later steps call it; the default is its op.</summary>

@@ -20,7 +20,7 @@ class Balance(PictureAndTableStep[rows.Gain]):
     _op = "balance"
 
     bayer: Literal["RGGB", "BGGR", "GRBG", "GBRG"] | None = None
-    """The picture is a colour mosaic in this order, if no earlier step has said so."""
+    """The picture is a colour mosaic in this order; not needed after a correct or a balance that knows it."""
     name: str | None = None
     """What checks, results and later steps call it; the default is its op."""
     from_: str | None = None
@@ -230,9 +230,9 @@ class Resize(PictureStep):
     _op = "resize"
 
     width: int | None = None
-    """The new width; alone, it keeps the shape. It is a whole number from 1 to 1.048576e+06."""
+    """The new width; alone, it keeps the shape. It is a whole number from 1 to 1048576."""
     height: int | None = None
-    """The new height; alone, it keeps the shape. It is a whole number from 1 to 1.048576e+06."""
+    """The new height; alone, it keeps the shape. It is a whole number from 1 to 1048576."""
     name: str | None = None
     """What checks, results and later steps call it; the default is its op."""
     from_: str | None = None
@@ -248,7 +248,7 @@ class Stats(TableStep[rows.Stats]):
     _op = "stats"
 
     bayer: Literal["RGGB", "BGGR", "GRBG", "GBRG"] | None = None
-    """The picture is a colour mosaic in this order, if no earlier step has said so."""
+    """The picture is a colour mosaic in this order; not needed after a correct or a balance that knows it."""
     name: str | None = None
     """What checks, results and later steps call it; the default is its op."""
     from_: str | None = None
