@@ -6,12 +6,17 @@
 
 static ULONG references(ID3D11Texture2D *texture) { return ID3D11Texture2D_AddRef(texture), ID3D11Texture2D_Release(texture); }
 
+// Wine's thread for a device can crash an exit that finds it still at work.
+static void release(ID3D11Device *d3d, ID3D11DeviceContext *context) {
+	if (d3d) ID3D11DeviceContext_Release(context), ID3D11Device_Release(d3d);
+}
+
 int main(int count, char **arguments) {
 	(void)arguments;
 	ID3D11Device *d3d = NULL;
 	ID3D11DeviceContext *context;
 	D3D11CreateDevice(NULL, D3D_DRIVER_TYPE_HARDWARE, NULL, 0, NULL, 0, D3D11_SDK_VERSION, &d3d, NULL, &context);
-	if (count > 1) return puts(d3d ? "yes" : "no") < 0;
+	if (count > 1) return release(d3d, context), puts(d3d ? "yes" : "no") < 0;
 	ID3D11Texture2D *texture;
 	D3D11_TEXTURE2D_DESC shape = {.Width = 33, .Height = 17, .MipLevels = 1, .ArraySize = 1, .SampleDesc.Count = 1,
 	                              .Format = DXGI_FORMAT_B8G8R8A8_UNORM, .BindFlags = D3D11_BIND_SHADER_RESOURCE};
@@ -32,5 +37,7 @@ int main(int count, char **arguments) {
 	}
 	OK(pxl_close(device));
 	CHECK(live() == 0 && references(texture) == 1);
+	ID3D11Texture2D_Release(texture);
+	release(d3d, context);
 	return verdict();
 }
