@@ -2,6 +2,7 @@ package pixlane
 
 import (
 	"cmp"
+	"context"
 	"math"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -20,31 +21,50 @@ type FindOptions struct {
 	MaxOverlap *float64
 	// MaxMatches is how many are returned at most. The default is 100.
 	MaxMatches int
+	// MinVisible is how much of the pattern must lie in the frame, from 0.1 to 1, for a Pyramid search. The rest is left
+	// out of the score. The default is 0.9. The Exact search needs all of it.
+	MinVisible float64
+	// MinContrast is the least [Match.Contrast] that counts.
+	MinContrast float64
 }
 
 // A Match is a place where a pattern was found.
 type Match struct {
 	// X and Y are the position of the pattern's top-left pixel. After a Pyramid search they are where it would be if the
 	// pattern had this centre but was neither turned nor scaled.
-	X, Y int
+	X, Y int `unless:"at_limit"`
 	// CX and CY are its centre, X + (width−1)/2 and Y + (height−1)/2, refined to a fraction of a pixel.
 	// The Exact search does not refine a match that is perfect or touches the frame's edge.
-	CX, CY float64
+	CX, CY float64 `unless:"at_limit"`
 	Score  float32
 	// Angle is in degrees, counter-clockwise as seen on screen. The Exact search gives an Angle of 0 and a Scale of 1.
-	Angle, Scale float32
+	Angle, Scale float32 `unless:"at_limit"`
+	// Visible is the share of the pattern that lies in the frame.
+	Visible float32
+	// Contrast is the part's, as a share of the pattern's. Each counts as a share of its white level, if both have one.
+	Contrast float32
+	// Width and Height are the pattern's, times Scale.
+	Width, Height float32 `unless:"at_limit"`
+	// AtLimit says that the best fit lies outside the angles, the scales or the positions that were searched.
+	// The pose is then only the nearest of those, and no measurement.
+	AtLimit bool
 }
 
 // Find returns the places in src that score no worse than those around them, pass the threshold and do not
 // overlap a better one too much. They come best first, with ties by Y and then X. more reports whether MaxMatches cut
 // the list. The scores stay on the device.
 func (p *Pattern) Find(src *Frame, opts FindOptions) (matches []Match, more bool, err error) {
+	return p.FindContext(context.Background(), src, opts)
+}
+
+// FindContext is [Pattern.Find] that ends within 0.2 s of ctx, with its cause.
+func (p *Pattern) FindContext(ctx context.Context, src *Frame, opts FindOptions) (matches []Match, more bool, err error) {
 	selection, err := opts.selection(p.template)
 	if err != nil {
 		return nil, false, err
 	}
 	err = p.call(src, func(q *core.Queue, frame backend.Surface) error {
-		return p.find(q, nil, src, frame, selection, func(found []Match, cut bool) { matches, more = found, cut })
+		return p.find(ctx, q, nil, src, frame, selection, func(found []Match, cut bool) { matches, more = found, cut })
 	})
 	return matches, more, err
 }
@@ -55,8 +75,9 @@ func (p *Pattern) Operation(opts FindOptions) (Operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return inspection(func(w *Work, t *core.Task) error {
-		return p.find(t.Queue, nil, (*Frame)(t.SrcFrame), t.Src, selection, func(matches []Match, more bool) {
+	return inspection(func(ctx context.Context, w *Work) error {
+		t := w.task()
+		return p.find(ctx, t.Queue, nil, (*Frame)(t.SrcFrame), t.Src, selection, func(matches []Match, more bool) {
 			w.SetTable(matches)
 			w.Result().More = w.Result().More || more
 		})
@@ -64,9 +85,9 @@ func (p *Pattern) Operation(opts FindOptions) (Operation, error) {
 }
 
 // find leaves the score map in dst, if there is one.
-func (p *Pattern) find(q *core.Queue, dst, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) error {
+func (p *Pattern) find(ctx context.Context, q *core.Queue, dst, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) error {
 	if p.poses != nil {
-		return p.locate(q, src, frame, selection, deliver)
+		return p.locate(ctx, q, src, frame, selection, deliver)
 	}
 	scores, err := p.score(q, dst, src, frame)
 	if err != nil {
@@ -91,6 +112,7 @@ func (p *Pattern) find(q *core.Queue, dst, src *Frame, frame backend.Surface, se
 
 func (o FindOptions) selection(t *match.Template) (match.Selection, error) {
 	s := match.Selection{Template: t, Threshold: 0.8, MaxOverlap: 0.25, MaxMatches: cmp.Or(o.MaxMatches, 100)}
+	s.MinVisible, s.MinContrast = float32(cmp.Or(o.MinVisible, 0.9)), float32(o.MinContrast)
 	switch {
 	case o.Threshold != nil:
 		// Rounded as the scores are, so that a score printed as 0.7 passes a threshold of 0.7.
@@ -106,6 +128,10 @@ func (o FindOptions) selection(t *match.Template) (match.Selection, error) {
 		return s, err
 	case !(s.MaxOverlap >= 0 && s.MaxOverlap <= 1):
 		return s, invalid("the largest overlap is %v; it must be from 0 to 1", s.MaxOverlap)
+	case !(s.MinVisible >= 0.1 && s.MinVisible <= 1):
+		return s, invalid("the least visible share is %v; it must be from 0.1 to 1", o.MinVisible)
+	case !(s.MinContrast >= 0):
+		return s, invalid("the least contrast is %v; it must be 0 or more", o.MinContrast)
 	case s.MaxMatches < 0:
 		return s, invalid("the largest number of matches is %d", s.MaxMatches)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// A Method is a way to score a part of a frame against a pattern. The scores are OpenCV's, for a binary mask.
+// A Method is a way to score a part of a frame against a pattern. The first three give OpenCV's scores, for a binary mask.
 type Method string
 
 // The methods. ZNCC and NCC accept frames of any sample type, and score 0 where their denominator is zero.
@@ -25,6 +25,19 @@ const (
 	NCC Method = "ncc"
 	// SqDiff is TM_SQDIFF, the sum of squared differences, where lower is better. Frames have the pattern's sample type.
 	SqDiff Method = "sqdiff"
+	// Edges compares the directions of edges in luma, so shadows, reflections and neighbours matter little. Its score, from
+	// 0 to 1, is about the share of the pattern's edges that are seen. It implies the Pyramid search.
+	Edges Method = "edges"
+)
+
+// A Polarity says whether a part may be light where the pattern is dark. Others than the first need ZNCC or Edges.
+type Polarity string
+
+// The polarities. The whole of a part has one or the other.
+const (
+	SamePolarity     Polarity = "same"
+	ReversedPolarity Polarity = "reversed"
+	AnyPolarity      Polarity = "any"
 )
 
 // PatternOptions say which pixels of a pattern count, and how they are compared.
@@ -43,6 +56,12 @@ type PatternOptions struct {
 	Scale Range
 	// Search is Pyramid by default if Angle or Scale is set, and Exact if not.
 	Search Search
+
+	// Polarity is SamePolarity by default.
+	Polarity Polarity
+	// AutoMask makes the mask by separating the part from a plain background. With it, and with Edges, matches overlap
+	// as their parts do and not as their boxes.
+	AutoMask bool
 }
 
 // A Pattern is something to look for in frames, kept on a device.
@@ -64,11 +83,15 @@ type matcherKind struct {
 // NewPattern copies a pattern of at most 4096 pixels a side. For a Pyramid search it also learns it, which takes longer
 // than a search does.
 func (d *Device) NewPattern(img pixel.Image, opts PatternOptions) (*Pattern, error) {
-	method, ok := map[Method]backend.Method{"": backend.ZNCC, ZNCC: backend.ZNCC, NCC: backend.NCC, SqDiff: backend.SqDiff}[opts.Method]
-	if !ok {
-		return nil, invalid("unknown method %q: use zncc, ncc or sqdiff", string(opts.Method))
+	method, known := map[Method]backend.Method{"": backend.ZNCC, ZNCC: backend.ZNCC, NCC: backend.NCC, SqDiff: backend.SqDiff, Edges: backend.Edges}[opts.Method]
+	if !known {
+		return nil, invalid("unknown method %q: use zncc, ncc, sqdiff or edges", string(opts.Method))
 	}
-	template, err := match.NewTemplate(img, opts.Mask, method, opts.Gray)
+	polarity, err := stage.Polarity(string(opts.Polarity), string(opts.Method))
+	if err != nil {
+		return nil, err
+	}
+	template, err := match.NewTemplate(img, match.Options{Mask: opts.Mask, AutoMask: opts.AutoMask, Method: method, Polarity: polarity, Gray: opts.Gray})
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +113,20 @@ func (d *Device) NewPattern(img pixel.Image, opts PatternOptions) (*Pattern, err
 
 // Size returns the pattern's width and height.
 func (p *Pattern) Size() image.Point { return image.Pt(p.template.Width, p.template.Height) }
+
+// Ambiguity says in which way the pattern can be mistaken for itself, as one that repeats, or slides along a track.
+// It is empty if there is no such way among the poses that are searched.
+func (p *Pattern) Ambiguity() string {
+	angles, scales := pose.Range{}, pose.Range{Min: 1, Max: 1}
+	if p.poses != nil {
+		angles, scales = p.poses.Angles, p.poses.Scales
+	}
+	prepared, err := p.template.For(pixel.Float32, p.template.Colors(3))
+	if err != nil {
+		return ""
+	}
+	return pose.Ambiguity(prepared, angles, scales)
+}
 
 // Close frees the pattern.
 func (p *Pattern) Close() error { return p.life.Close() }

@@ -1,6 +1,7 @@
 package pixlane
 
 import (
+	"context"
 	"image"
 	"math"
 
@@ -50,7 +51,7 @@ func (p *Pattern) locator(colors int) (locator, error) {
 }
 
 // locate is find for the pyramid search. The host steers that from level to level, so it is a barrier.
-func (p *Pattern) locate(q *core.Queue, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) (err error) {
+func (p *Pattern) locate(ctx context.Context, q *core.Queue, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) (err error) {
 	if frame, err = p.see(q, src, frame); err != nil {
 		return err
 	}

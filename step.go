@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -112,7 +111,6 @@ func planFor(op Operation, in Picture) (Plan, error) {
 }
 
 // inspection returns an operation that takes any picture, and makes none.
-func inspection(record func(*Work, *core.Task) error) Operation {
-	run := func(_ context.Context, w *Work) error { return record(w, w.task()) }
+func inspection(run func(context.Context, *Work) error) Operation {
 	return PlanFunc(func(Picture) (Plan, error) { return Plan{Run: run}, nil })
 }

@@ -13,7 +13,7 @@ import (
 // A Check holds where a value lies between Min and Max, both included. Either may be nil.
 //
 // NAME.count is the number of rows in a step's table. NAME.column must hold in every row, and fails if there is none.
-// A value that is not a number fails.
+// A value that is not a number fails, and so does the pose of a match that is at a limit of its search.
 type Check struct {
 	Value string   `help:"STEP.count, the number of a step's rows, or STEP.COLUMN, which must hold in every row" required:""`
 	Min   *float64 `help:"the least value that passes"`
@@ -49,13 +49,8 @@ func (c Check) holds(r *pixlane.Result) bool {
 	if name == count {
 		return c.allows(float64(t.Len), table.Int)
 	}
-	i := slices.IndexFunc(t.Columns, func(column table.Column) bool { return column.Name == name && column.Kind != table.Text })
-	for row := range t.Len {
-		if i < 0 || !c.allows(t.Number(row, t.Columns[i]), t.Columns[i].Kind) {
-			return false
-		}
-	}
-	return t.Len > 0
+	cells, kind := t.Measurements(name)
+	return cells != nil && !slices.ContainsFunc(cells, func(v float64) bool { return !c.allows(v, kind) })
 }
 
 func (c Check) allows(v float64, kind table.Kind) bool {

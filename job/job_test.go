@@ -54,6 +54,7 @@ func TestVersion1(t *testing.T) {
 			{Name: "plate", Op: op.Find{
 				Pattern: in("plate.png"), Mask: in("masks/plate.png"), Method: pixlane.ZNCC, Gray: true, Angle: pixlane.Range{Min: -180, Max: 180},
 				Scale: pixlane.Range{Min: 0.9, Max: 1.1}, Search: pixlane.Pyramid, Threshold: new(0.7), MaxOverlap: new(0.0), MaxMatches: 5,
+				Polarity: pixlane.SamePolarity,
 			}},
 		},
 		Checks: []job.Check{{Value: "plate.count", Min: new(1.0), Max: new(1.0)}, {Value: "plate.score", Min: new(0.9)}, {Value: "light.mean", Max: new(3000.5)}},
@@ -240,6 +241,7 @@ func TestChecks(t *testing.T) {
 	}
 	r := &pixlane.Result{Tables: map[string]any{
 		"a.b":  []pixlane.Match{{X: 3, CX: 3.5, Score: 0.9}, {X: 7, CX: math.NaN(), Score: 0.95}},
+		"edge": []pixlane.Match{{Angle: 5, Score: 0.9, AtLimit: true}},
 		"none": []pixlane.Match(nil),
 		"own":  []own{{true, 4}},
 	}}
@@ -248,10 +250,11 @@ func TestChecks(t *testing.T) {
 		"a.b.x min=3 max=7": true, "a.b.x min=4": false, "a.b.x max=6": false,
 		"a.b.score min=0.9 max=0.95": true, "a.b.score min=0.9000001": false,
 		"a.b.cx min=0": false, "a.b.cx max=9": false,
+		"edge.angle max=5": false, "edge.cx max=5": false, "edge.score min=0.9": true, "edge.count min=1": true, "edge.at_limit max=0": false,
 		"none.count max=0": true, "none.x min=-1000": false,
 		"own.good min=1": true, "own.holes max=3": false, "own.other min=0": false, "silent.count max=0": false,
 	} {
-		j := job.Job{Steps: []pixlane.Step{{Name: "a.b", Op: op.Find{}}, {Name: "none", Op: op.Find{}}, {Name: "own", Op: pixlane.PlanFunc(nil)}, {Name: "silent", Op: pixlane.PlanFunc(nil)}}}
+		j := job.Job{Steps: []pixlane.Step{{Name: "a.b", Op: op.Find{}}, {Name: "edge", Op: op.Find{}}, {Name: "none", Op: op.Find{}}, {Name: "own", Op: pixlane.PlanFunc(nil)}, {Name: "silent", Op: pixlane.PlanFunc(nil)}}}
 		must(t, errors.Join(j.AddCheck(line), j.AddCheck(line)))
 		var want []string
 		if !passes {

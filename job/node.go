@@ -133,7 +133,7 @@ func (n *node) fill(to any, options []declare.Option) error {
 			if err := o.Set(field, given.written()); err != nil {
 				return given.blame(err)
 			}
-			if o.File {
+			if o.File && field.Interface() != o.Keyword {
 				n.locate(field)
 			}
 		}

@@ -14,26 +14,37 @@ import (
 // Find looks for a pattern from a file, as [pixlane.Pattern.Find] does. Its table is a []pixlane.Match.
 // For a pattern that a program holds, there is [pixlane.Pattern.Operation].
 type Find struct {
-	Pattern    string         `help:"the image to look for" file:"" required:""`
-	Mask       string         `help:"an image that is not black where the pattern counts; the default is the pattern's alpha" file:""`
-	Method     pixlane.Method `help:"how places are scored" choices:"zncc ncc sqdiff" default:"zncc"`
-	Gray       bool           `help:"compare brightness only, which is faster"`
-	Angle      pixlane.Range  `help:"how far parts may be turned, in degrees counter-clockwise" min:"-360" max:"360"`
-	Scale      pixlane.Range  `help:"how large parts may be, where 1 is the pattern's size" min:"0.1" max:"10"`
-	Search     pixlane.Search `help:"how to search; the default is exact, or pyramid with an angle or a scale" choices:"exact pyramid"`
-	Threshold  *float64       `help:"the worst score that counts; the default is 0.8, and for sqdiff only the best place"`
-	MaxOverlap *float64       `help:"the share of a better match that one may cover" min:"0" max:"1" default:"0.25"`
-	MaxMatches int            `help:"the most matches in a frame" min:"1" default:"100"`
+	Pattern     string           `help:"the image to look for" file:"" required:""`
+	Mask        string           `help:"an image that is not black where the pattern counts, or auto to cut the part from a plain background; the default is the pattern's alpha" file:"auto"`
+	Method      pixlane.Method   `help:"how places are scored" choices:"zncc ncc sqdiff edges" default:"zncc"`
+	Gray        bool             `help:"compare brightness only, which is faster"`
+	Angle       pixlane.Range    `help:"how far parts may be turned, in degrees counter-clockwise" min:"-360" max:"360"`
+	Scale       pixlane.Range    `help:"how large parts may be, where 1 is the pattern's size" min:"0.1" max:"10"`
+	Search      pixlane.Search   `help:"how to search; the default is exact, or pyramid with an angle, a scale or edges" choices:"exact pyramid"`
+	Threshold   *float64         `help:"the worst score that counts; the default is 0.8, and for sqdiff only the best place"`
+	MaxOverlap  *float64         `help:"the share of a better match that one may cover" min:"0" max:"1" default:"0.25"`
+	MaxMatches  int              `help:"the most matches in a frame" min:"1" default:"100"`
+	Polarity    pixlane.Polarity `help:"whether parts may be light where the pattern is dark" choices:"same reversed any" default:"same"`
+	MinVisible  float64          `help:"how much of the pattern must be in the picture; it implies the pyramid search, where the default is 0.9" min:"0.1" max:"1"`
+	MinContrast float64          `help:"the least contrast, as a share of the pattern's" min:"0"`
 }
 
 func init() {
 	declare.Table[Find, pixlane.Match]("Finds a pattern, best match first.", func(f Find) error {
-		_, err := stage.NewPoses(string(f.Search), string(f.Method), pose.Range(f.Angle), pose.Range(f.Scale))
-		if f.Threshold != nil {
+		_, err := stage.NewPoses(string(f.search()), string(f.Method), pose.Range(f.Angle), pose.Range(f.Scale))
+		_, polarityErr := stage.Polarity(string(f.Polarity), string(f.Method))
+		if err = cmp.Or(err, polarityErr); f.Threshold != nil {
 			err = cmp.Or(err, stage.CheckThreshold(float32(*f.Threshold), f.Method == pixlane.SqDiff))
 		}
 		return err
 	})
+}
+
+func (f Find) search() pixlane.Search {
+	if f.MinVisible != 0 {
+		return cmp.Or(f.Search, pixlane.Pyramid)
+	}
+	return f.Search
 }
 
 // Plan fails, since the operation must be loaded first.
@@ -44,16 +55,22 @@ func (f Find) Load(ctx context.Context, d *pixlane.Device) (pixlane.Operation, f
 	if err := declare.Complete(&f); err != nil {
 		return nil, nil, err
 	}
+	look := pixlane.PatternOptions{Method: f.Method, Gray: f.Gray, Angle: f.Angle, Scale: f.Scale, Search: f.search(), Polarity: f.Polarity}
+	if look.AutoMask = f.Mask == "auto"; look.AutoMask {
+		f.Mask = ""
+	}
 	image, imageErr := loading.From(ctx).Files(ctx, "pattern", false, f.Pattern)
 	mask, maskErr := loading.From(ctx).Files(ctx, "mask", false, f.Mask)
 	if err := cmp.Or(imageErr, maskErr); err != nil {
 		return nil, nil, err
 	}
-	pattern, err := loading.Pattern(ctx, d, image, mask, pixlane.PatternOptions{Method: f.Method, Gray: f.Gray, Angle: f.Angle, Scale: f.Scale, Search: f.Search})
+	pattern, err := loading.Pattern(ctx, d, image, mask, look)
 	if err != nil {
 		return nil, nil, err
 	}
-	op, err := pattern.Operation(pixlane.FindOptions{Threshold: f.Threshold, MaxOverlap: f.MaxOverlap, MaxMatches: f.MaxMatches})
+	op, err := pattern.Operation(pixlane.FindOptions{
+		Threshold: f.Threshold, MaxOverlap: f.MaxOverlap, MaxMatches: f.MaxMatches, MinVisible: f.MinVisible, MinContrast: f.MinContrast,
+	})
 	if err != nil {
 		return nil, nil, cmp.Or(err, pattern.Close())
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -108,15 +109,18 @@ func (o *options) regionFlag(g group) group {
 func (o *options) matchingFlags() group {
 	g := newGroup("Matching")
 	g.file(&o.pattern, "pattern", "", "the `IMAGE` to look for")
-	g.file(&o.mask, "mask", "", "an `IMAGE` that is not black where the pattern counts (default: the pattern's alpha)")
-	choice(g, &o.compare.Method, "method", "score with this `METHOD`: zncc (default), ncc or sqdiff", "zncc", "ncc", "sqdiff")
+	g.file(&o.mask, "mask", "", "an `IMAGE` that is not black where the pattern counts, or auto to cut the part from a plain background (default: the pattern's alpha)")
+	choice(g, &o.compare.Method, "method", "score with this `METHOD`: zncc (default), ncc, sqdiff, or edges, which bears shadows and neighbours", "zncc", "ncc", "sqdiff", "edges")
+	choice(g, &o.compare.Polarity, "polarity", "the `WAY` that light and dark lie in parts: same (default), reversed or any", "same", "reversed", "any")
 	g.BoolVar(&o.compare.Gray, "gray", false, "compare brightness only, which is faster")
 	checked(g, &o.compare.Angle, parseAngles, "angle", "find parts turned by `A:B` degrees counter-clockwise, such as -10:10 or -180:180")
 	checked(g, &o.compare.Scale, parseScales, "scale", "find parts `A:B` times the pattern's size, such as 0.8:1.25")
-	choice(g, &o.compare.Search, "search", "`HOW` to search: exact (default), or pyramid, which --angle and --scale imply", "exact", "pyramid")
+	choice(g, &o.compare.Search, "search", "`HOW` to search: exact (default), or pyramid, which --angle, --scale and edges imply", "exact", "pyramid")
 	checked(g, &o.find.Threshold, optional(parseNumber), "threshold", "the worst `SCORE` that counts (default 0.8; sqdiff: only the best)")
 	checked(g, &o.find.MaxOverlap, optional(parseShare), "max-overlap", "the `SHARE` of a better match that one may cover (default 0.25)")
 	checked(g, &o.find.MaxMatches, parseCount, "max-matches", "at most `N` matches a frame (default 100)")
+	checked(g, &o.find.MinVisible, numberIn(0.1, 1, "from 0.1 to 1"), "min-visible", "the `SHARE` of the pattern that must be in the frame, in a pyramid search (default 0.9)")
+	checked(g, &o.find.MinContrast, numberIn(0, math.MaxFloat32, "0 or more"), "min-contrast", "the least contrast, as a `SHARE` of the pattern's (default 0)")
 	g.BoolVar(&o.emptyRows, "empty-rows", false, "with --csv, give a frame with no match a row of empty cells")
 	g.file(&o.overlay, "overlay", "", "draw the matches and their scores on the frames, in `OUT`")
 	g.file(&o.scores, "scores", "", "write the score maps to `OUT`: float in .tif or .npy, a heat map in .png")

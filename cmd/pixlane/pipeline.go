@@ -34,7 +34,7 @@ func (in *inputs) addStages(ctx context.Context, p *pixlane.Pipeline) (err error
 		p.Histogram = chart.HistogramOptions()
 	}
 	if in.pattern != "" {
-		p.Pattern, err = loading.Pattern(ctx, p.Device, in.patternFiles, in.maskFiles, in.compare)
+		p.Pattern, err = loading.Pattern(in.loading(ctx, true), p.Device, in.patternFiles, in.maskFiles, in.compare)
 	}
 	return err
 }

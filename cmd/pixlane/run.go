@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"syscall"
 	"time"
 
@@ -130,6 +131,9 @@ func runLive(interruption context.Context, pipeline pixlane.Pipeline, live pixla
 func (o *options) noteResult(con *console, r *pixlane.Result) {
 	o.noteCutLists(con, r)
 	noteUnbalanced(con, r)
+	if slices.ContainsFunc(r.Matches, func(m pixlane.Match) bool { return m.AtLimit }) {
+		con.noteOnce("a match lies at a limit of the frame, the angles or the scales, so its pose is no measurement; --json and --csv mark it at_limit")
+	}
 	switch color := r.Frame.Format().Layout().Colors() > 1; {
 	case o.balance && r.Gains == nil:
 		con.noteOnce("--balance leaves grey frames as they are; if they are a colour mosaic, add --bayer")

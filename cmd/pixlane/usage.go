@@ -70,7 +70,7 @@ func (o *options) checkFlags(cmd *cobra.Command, required [][]string) error {
 		{"repair", orSaved("flat", "dark", "bad-pixels")},
 		{"bad-pixels", oneOf("flat", "repair")},
 		{"bayer", orSaved("flat", "repair", "balance")},
-		{"mask method gray angle scale search threshold max-overlap max-matches overlay scores", oneOf("pattern")},
+		{"mask method polarity min-visible min-contrast gray angle scale search threshold max-overlap max-matches overlay scores", oneOf("pattern")},
 		{"empty-rows", oneOf("csv")},
 		{"roi", oneOf("stats", "plot", "pattern")},
 		{"encoder quality bit-rate key-interval", need{o.writesVideo(), "an output that ends in .mp4"}},
@@ -93,19 +93,25 @@ func (o *options) checkFlags(cmd *cobra.Command, required [][]string) error {
 
 // settleSearch chooses the pyramid search if a flag implies it.
 func (o *options) settleSearch(given func(string) bool) error {
-	why := "--search pyramid"
-	if i := slices.IndexFunc([]string{"angle", "scale"}, given); i >= 0 {
-		if why = []string{"--angle", "--scale"}[i]; o.compare.Search == pixlane.Exact {
+	if o.compare.AutoMask = o.mask == "auto"; o.compare.AutoMask {
+		o.mask = ""
+	}
+	why, method := "--search pyramid", cmp.Or(o.compare.Method, pixlane.ZNCC)
+	if i := slices.Index([]bool{given("angle"), given("scale"), method == pixlane.Edges, given("min-visible")}, true); i >= 0 {
+		if why = []string{"--angle", "--scale", "--method edges", "--min-visible"}[i]; o.compare.Search == pixlane.Exact {
 			return usagef("%s needs the pyramid search; leave out --search exact", why)
 		}
 		o.compare.Search = pixlane.Pyramid
 	}
+	signed := method == pixlane.ZNCC || method == pixlane.Edges
 	switch {
+	case !signed && cmp.Or(o.compare.Polarity, pixlane.SamePolarity) != pixlane.SamePolarity:
+		return usagef("--polarity %s needs the method zncc or edges", o.compare.Polarity)
 	case o.compare.Search != pixlane.Pyramid:
 	case o.scores != "":
 		return usagef("%s makes no score map; leave out --scores", why)
-	case o.compare.Method != "" && o.compare.Method != pixlane.ZNCC:
-		return usagef("%s scores by zncc; leave out --method %s", why, o.compare.Method)
+	case !signed:
+		return usagef("%s scores by zncc or edges; leave out --method %s", why, method)
 	}
 	return nil
 }

@@ -14,6 +14,17 @@ const (
 	ZNCC Method = iota
 	NCC
 	SqDiff
+	Edges // only for a Shape
+)
+
+// A Polarity says whether a part may be light where the pattern is dark.
+type Polarity int32
+
+// The polarities.
+const (
+	Same Polarity = iota
+	Reversed
+	Either
 )
 
 // A Pattern is what a matcher looks for, made ready for frames of one sample type that are all grey or all colour.
@@ -21,6 +32,7 @@ const (
 type Pattern struct {
 	Width, Height int
 	Method        Method
+	Polarity      Polarity
 	Frames        pixel.Type
 	// Mask is 1 for each pixel that counts and 0 for the others, row by row. Count is the number of ones.
 	Mask  []uint8

@@ -43,7 +43,7 @@ func TestEveryWayGivesExactScores(t *testing.T) {
 				for j := range mask.Pix {
 					mask.Pix[j] >>= 7
 				}
-				template, err := match.NewTemplate(randomImage(random, c.size, c.pattern, c.bright), mask, backend.Method(i%2), false)
+				template, err := match.NewTemplate(randomImage(random, c.size, c.pattern, c.bright), match.Options{Mask: mask, Method: backend.Method(i % 2)})
 				check(t, err)
 				p, err := template.For(c.frames.Type(), c.frames.Layout().Colors())
 				check(t, err)
@@ -87,7 +87,7 @@ func tryEveryWay(t *testing.T, d *device, p *backend.Pattern, img pixel.Image) {
 func TestLaunchesAreBoundedOnAJetsonNano(t *testing.T) {
 	nano := &device{gpu: GPU{Memory: 4 << 30, multiprocessors: 1, float64Penalty: 32}}
 	for _, size := range []image.Point{{16, 2048}, {8, 4096}, {4096, 8}, {181, 181}, {3, 3}} {
-		template, err := match.NewTemplate(randomImage(rand.New(rand.NewPCG(1, 2)), size, pixel.Gray16, false), pixel.Image{}, backend.ZNCC, false)
+		template, err := match.NewTemplate(randomImage(rand.New(rand.NewPCG(1, 2)), size, pixel.Gray16, false), match.Options{})
 		check(t, err)
 		p, err := template.For(pixel.Uint16, 1)
 		check(t, err)

@@ -9,7 +9,7 @@
 //	choices:"a b"    all the values that it can have
 //	default:"a"      its value where it is left at zero
 //	required:""      it cannot be left out
-//	file:""          it names files, which in a job count from the job's folder
+//	file:""          it names files, which in a job count from the job's folder; a word in it is a keyword
 package declare
 
 import (

@@ -48,6 +48,8 @@ type Option struct {
 	Choices        []string
 	Default        string
 	Required, File bool
+	// Keyword is a value of a File option that names no file.
+	Keyword string
 }
 
 // Options reads the tags of a struct's fields.
@@ -67,7 +69,7 @@ func newOption(field reflect.StructField) Option {
 		Span: span,
 	}
 	_, o.Required = tag.Lookup("required")
-	_, o.File = tag.Lookup("file")
+	o.Keyword, o.File = tag.Lookup("file")
 	var known bool
 	if o.Kind, known = kinds[field.Type]; field.Type.Kind() == reflect.String {
 		o.Kind, known = Text, true

@@ -134,6 +134,11 @@ func Pattern(ctx context.Context, d *pixlane.Device, pattern, mask Files, opts p
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", List(pattern.Given, mask.Given), err)
 	}
+	if s := From(ctx); s.Note != nil {
+		if doubt := p.Ambiguity(); doubt != "" {
+			s.Notef("%s: %s", pattern.Given, doubt)
+		}
+	}
 	return p, nil
 }
 

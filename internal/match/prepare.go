@@ -17,7 +17,7 @@ func (t *Template) For(frames pixel.Type, colors int) (*backend.Pattern, error) 
 		return nil, fmt.Errorf("%w: sqdiff compares values as they are, but the pattern's samples are %d-bit and the frame's %d-bit; "+
 			"cut the pattern from such a frame, or use zncc", fault.ErrMismatch, 8*t.sample.Size(), 8*frames.Size())
 	}
-	p := &backend.Pattern{Width: t.Width, Height: t.Height, Method: t.Method, Frames: frames, Mask: t.mask, Count: t.count, Planes: t.planes}
+	p := &backend.Pattern{Width: t.Width, Height: t.Height, Method: t.Method, Polarity: t.Polarity, Frames: frames, Mask: t.mask, Count: t.count, Planes: t.planes}
 	if colors < len(t.planes) {
 		p.Planes = t.luma()
 		if err := t.checkDenominator(p.Planes, " once turned grey for a grey frame"); err != nil {

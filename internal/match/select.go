@@ -24,6 +24,8 @@ type Selection struct {
 	Threshold  float32
 	MaxOverlap float64
 	MaxMatches int
+	// MinVisible and MinContrast are as in pixlane.FindOptions.
+	MinVisible, MinContrast float32
 	// BestOnly stops at the first match, without asking whether there are more.
 	BestOnly bool
 }

@@ -14,36 +14,49 @@ import (
 // MaxSide is the longest side of a pattern.
 const MaxSide = 4096
 
+// Options are those of a pixlane.PatternOptions that make a template. Mask may be the zero Image.
+type Options struct {
+	Mask     pixel.Image
+	AutoMask bool
+	Method   backend.Method
+	Polarity backend.Polarity
+	Gray     bool
+}
+
 // A Template is a pattern with its mask, as the user gave them.
 type Template struct {
 	Width, Height int
 	Method        backend.Method
+	Polarity      backend.Polarity
+	// Part is 1 for each pixel of the part, row by row, if matches overlap as their parts do. If as their boxes, it is nil.
+	Part []uint8
 
 	sample pixel.Type
+	white  float64
 	mask   []uint8
 	count  int64
 	planes [][]float64
 }
 
-// NewTemplate copies a pattern. mask may be the zero Image.
-func NewTemplate(img, mask pixel.Image, method backend.Method, gray bool) (*Template, error) {
+// NewTemplate copies a pattern.
+func NewTemplate(img pixel.Image, o Options) (*Template, error) {
 	if err := img.Check(); err != nil {
 		return nil, fmt.Errorf("the pattern: %w", err)
 	}
 	if img.Width > MaxSide || img.Height > MaxSide {
 		return nil, fmt.Errorf("%w: the pattern is %v, past the limit of %d pixels a side", pixel.ErrTooLarge, img, MaxSide)
 	}
-	t := &Template{Width: img.Width, Height: img.Height, Method: method, sample: img.Format.Type()}
+	t := &Template{Width: img.Width, Height: img.Height, Method: o.Method, Polarity: o.Polarity, sample: img.Format.Type(), white: img.WhiteLevel()}
 	if t.sample == pixel.Int16 {
 		t.sample = pixel.Float32
 	}
-	if err := t.readMask(img, mask); err != nil {
+	if err := t.readMask(img, o.Mask); err != nil {
 		return nil, err
 	}
 	if err := t.readPlanes(img); err != nil {
 		return nil, err
 	}
-	if gray {
+	if o.Gray {
 		t.planes = t.luma()
 	}
 	return t, t.checkDenominator(t.planes, "")
@@ -51,6 +64,14 @@ func NewTemplate(img, mask pixel.Image, method backend.Method, gray bool) (*Temp
 
 // Colors returns the number of colour channels that are compared with a frame that has this many.
 func (t *Template) Colors(frameColors int) int { return min(len(t.planes), frameColors) }
+
+// Gain returns what turns the samples of a frame with some white level into the pattern's units, for a match's contrast.
+func (t *Template) Gain(white float64) float64 {
+	if math.IsInf(max(white, t.white), 1) {
+		return 1
+	}
+	return t.white / white
+}
 
 func (t *Template) readMask(img, mask pixel.Image) error {
 	counts, advice := func(x, y int) bool { return halfOpaque(img, x, y) }, "the pattern is transparent everywhere"

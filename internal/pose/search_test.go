@@ -24,7 +24,7 @@ func must[T any](v T, err error) T {
 func TestASecondRunStartsAfresh(t *testing.T) {
 	frame := must(pixel.New(40, 30, pixel.Gray8))
 	must(rand.NewChaCha8([32]byte{}).Read(frame.Pix))
-	template := must(match.NewTemplate(frame.Region(image.Rect(9, 5, 21, 17)), pixel.Image{}, backend.ZNCC, false))
+	template := must(match.NewTemplate(frame.Region(image.Rect(9, 5, 21, 17)), match.Options{Method: backend.ZNCC}))
 	model, device := must(Learn(must(template.For(pixel.Float32, 1)), Range{}, Range{1, 1})), core.NewDevice(must(cpu.Open("", 1)))
 	search := Search{Model: model, Locator: must(device.Backend.NewLocator(&model.Shape)), Threshold: 0.8, MaxOverlap: 0.25, MaxMatches: 100}
 	want := backend.Pose{X: 14.5, Y: 10.5, Scale: 1, Score: 1}
@@ -61,7 +61,7 @@ func TestFewPosesOnASlopeReachTheFrame(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	frame := cputest.Fill(cputest.Blank(width, height, pixel.Gray16), func(x, y int) float64 { return float64(100 * (x + y)) })
 	part := cputest.Fill(frame.Region(image.Rect(100, 60, 100+side, 60+side)), func(x, _ int) float64 { return float64(1000*x + r.IntN(8000)) })
-	template := must(match.NewTemplate(part, pixel.Image{}, backend.ZNCC, false))
+	template := must(match.NewTemplate(part, match.Options{Method: backend.ZNCC}))
 	model, device := must(Learn(must(template.For(pixel.Float32, 1)), Range{-180, 180}, Range{1, 1})), core.NewDevice(must(cpu.Open("", 1)))
 	gate := &tollgate{Locator: must(device.Backend.NewLocator(&model.Shape))}
 	search := Search{Model: model, Locator: gate, Threshold: 0.8, MaxOverlap: 0.25, MaxMatches: 1}

@@ -4,8 +4,10 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -32,7 +34,9 @@ func (k Kind) String() string {
 type Column struct {
 	Name, Field string
 	Kind        Kind
-	index       int
+	// Unless, from the tag of that name, is a column of booleans. Where that is true, this one is no measurement.
+	Unless string
+	index  int
 }
 
 var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
@@ -55,7 +59,7 @@ func Columns(row reflect.Type) ([]Column, error) {
 		if !field.IsExported() {
 			continue
 		}
-		c := Column{Name: cmp.Or(field.Tag.Get("column"), Snake(field.Name)), Field: field.Name, index: field.Index[0]}
+		c := Column{Name: cmp.Or(field.Tag.Get("column"), Snake(field.Name)), Field: field.Name, Unless: field.Tag.Get("unless"), index: field.Index[0]}
 		switch zero := reflect.Zero(field.Type); {
 		case zero.CanInt(), zero.CanUint():
 			c.Kind = Int
@@ -94,6 +98,25 @@ func Of(rows any) (Table, error) {
 	}
 	columns, err := Columns(v.Type().Elem())
 	return Table{Columns: columns, Len: v.Len(), rows: v}, err
+}
+
+// Measurements returns the cells of a column that is no text, with NaN for those that are no measurement.
+// There are none if it has no such column.
+func (t Table) Measurements(name string) (cells []float64, kind Kind) {
+	find := func(name string) int {
+		return slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == name && c.Kind != Text })
+	}
+	i := find(name)
+	if i < 0 {
+		return nil, 0
+	}
+	c, unless := t.Columns[i], find(t.Columns[i].Unless)
+	for row := range t.Len {
+		if cells = append(cells, t.Number(row, c)); unless >= 0 && t.Number(row, t.Columns[unless]) != 0 {
+			cells[row] = math.NaN()
+		}
+	}
+	return cells, c.Kind
 }
 
 // Number returns a cell that is no text. True is 1.

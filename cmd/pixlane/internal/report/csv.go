@@ -24,7 +24,11 @@ func sections(parts Parts) (all []section) {
 		}})
 	}
 	if parts.Matches {
-		all = append(all, section{pick(matchFields(pixlane.Match{}, parts.Poses), fieldName), func(f Frame) [][]field {
+		heading := pick(matchFields(pixlane.Match{}, parts.Poses), fieldName)
+		for _, taken := range []string{"width", "height"} { // by the frame's columns
+			heading[slices.Index(heading, taken)] = "match_" + taken
+		}
+		all = append(all, section{heading, func(f Frame) [][]field {
 			return each(f.Matches, func(i int) []field { return matchFields(f.Matches[i], parts.Poses) })
 		}})
 	}

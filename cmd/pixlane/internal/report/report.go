@@ -48,8 +48,9 @@ type field struct {
 	text        bool
 }
 
-func number(name, value string) field { return field{name: name, value: value} }
-func text(name, value string) field   { return field{name, value, true} }
+func number(name, value string) field     { return field{name: name, value: value} }
+func single(name string, v float32) field { return number(name, exact(float64(v), 32)) }
+func text(name, value string) field       { return field{name, value, true} }
 
 func fieldName(f field) string  { return f.name }
 func fieldValue(f field) string { return f.value }
@@ -88,12 +89,13 @@ func channelFields(s pixlane.Stats, float bool) []field {
 func matchFields(m pixlane.Match, poses bool) []field {
 	fields := []field{
 		number("x", strconv.Itoa(m.X)), number("y", strconv.Itoa(m.Y)),
-		number("cx", exact(m.CX, 64)), number("cy", exact(m.CY, 64)), number("score", exact(float64(m.Score), 32)),
+		number("cx", exact(m.CX, 64)), number("cy", exact(m.CY, 64)), single("score", m.Score),
 	}
 	if poses {
-		fields = append(fields, number("angle", exact(float64(m.Angle), 32)), number("scale", exact(float64(m.Scale), 32)))
+		fields = append(fields, single("angle", m.Angle), single("scale", m.Scale))
 	}
-	return fields
+	return append(fields, single("visible", m.Visible), single("contrast", m.Contrast), single("width", m.Width), single("height", m.Height),
+		number("at_limit", strconv.FormatBool(m.AtLimit)))
 }
 
 func whole(v float64) string { return strconv.FormatFloat(v, 'f', 0, 64) }
