@@ -115,7 +115,7 @@ func (b bench) calls(t *testing.T) []call {
 		}},
 		{"Find", []io.Closer{b.frame, b.pattern}, func() error {
 			matches, _, err := b.pattern.Find(region, pixlane.FindOptions{})
-			if want := []pixlane.Match{{X: 20, Y: 10, CX: 24, CY: 13, Scale: 1, Score: 1}}; err == nil && !slices.Equal(matches, want) {
+			if want := []pixlane.Match{{X: 20, Y: 10, CX: 24, CY: 13, Scale: 1, Score: 1, Visible: 1, Contrast: 1, Width: 9, Height: 7}}; err == nil && !slices.Equal(matches, want) {
 				return fmt.Errorf("got %v, want %v", matches, want)
 			}
 			return err

@@ -3,7 +3,9 @@ package pixlane
 import (
 	"cmp"
 	"context"
+	"image"
 	"math"
+	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
@@ -64,6 +66,7 @@ func (p *Pattern) FindContext(ctx context.Context, src *Frame, opts FindOptions)
 		return nil, false, err
 	}
 	err = p.call(src, func(q *core.Queue, frame backend.Surface) error {
+		q.EndWith(ctx)
 		return p.find(ctx, q, nil, src, frame, selection, func(found []Match, cut bool) { matches, more = found, cut })
 	})
 	return matches, more, err
@@ -89,25 +92,52 @@ func (p *Pattern) find(ctx context.Context, q *core.Queue, dst, src *Frame, fram
 	if p.poses != nil {
 		return p.locate(ctx, q, src, frame, selection, deliver)
 	}
-	scores, err := p.score(q, dst, src, frame)
+	m, err := p.scoring(q, dst, src, frame)
 	if err != nil {
 		return err
 	}
-	selection.Map = scores.Bounds().Size()
-	peaks := &backend.FindPeaks{Scores: scores, Search: selection.First()}
+	if dst == nil && p.template.Method == backend.ZNCC {
+		m.Floor = selection.Threshold
+	}
+	if err := m.fill(); err != nil {
+		return err
+	}
+	selection.Map, selection.Variance, selection.Gain = m.Scores.Bounds().Size(), m.variance, p.template.Gain(frame.WhiteLevel())
+	search := selection.First()
 	q.Then(func() error {
-		found, more, err := selection.Select(peaks.Search, func(*backend.Search) error { return q.Now(peaks) })
-		var matches []Match
-		origin := src.Bounds().Min
-		for _, f := range found {
-			matches = append(matches, Match{
-				X: f.X + origin.X, Y: f.Y + origin.Y, CX: f.CX + float64(origin.X), CY: f.CY + float64(origin.Y), Scale: 1, Score: f.Score,
-			})
-		}
-		deliver(matches, more)
+		found, more, err := selection.Select(search, m)
+		deliver(p.matchesAt(src.Bounds().Min, found), more)
 		return err
 	})
-	return q.Run(peaks)
+	return q.Run(&backend.FindPeaks{Of: m.Score, Search: search})
+}
+
+func (p *Pattern) matchesAt(origin image.Point, found []match.Match) []Match {
+	matches := slices.Grow([]Match(nil), len(found))
+	for _, f := range found {
+		matches = append(matches, Match{
+			X: f.X + origin.X, Y: f.Y + origin.Y, CX: f.CX + float64(origin.X), CY: f.CY + float64(origin.Y), Score: f.Score, Scale: 1,
+			Visible: 1, Contrast: f.Contrast, Width: float32(p.template.Width), Height: float32(p.template.Height), AtLimit: f.AtLimit,
+		})
+	}
+	return matches
+}
+
+// A scoreMap is the exact search's map of one frame, on a queue. It is a [match.Device].
+type scoreMap struct {
+	*core.Queue
+	backend.Score
+	variance float64 // the pattern's
+}
+
+func (m *scoreMap) fill() error { return m.Device.WithRoom(func() error { return m.Run(&m.Score) }) }
+
+func (m *scoreMap) FindPeaks(search *backend.Search) error {
+	return m.Now(&backend.FindPeaks{Of: m.Score, Search: search})
+}
+
+func (m *scoreMap) Describe(peaks []backend.Rank, details []backend.Detail) error {
+	return m.Now(&backend.Describe{Of: m.Score, Peaks: peaks, Details: details})
 }
 
 func (o FindOptions) selection(t *match.Template) (match.Selection, error) {

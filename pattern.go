@@ -69,7 +69,7 @@ type Pattern struct {
 	device   *core.Device
 	life     *core.Life
 	template *match.Template
-	matchers core.Cache[matcherKind, backend.Matcher]
+	matchers core.Cache[matcherKind, matcher]
 	// poses is nil unless the search is by pyramid, which has locators, by their colours, in place of matchers.
 	poses    *stage.Poses
 	locators core.Cache[int, locator]
@@ -78,6 +78,12 @@ type Pattern struct {
 type matcherKind struct {
 	sample pixel.Type
 	colors int
+}
+
+// A matcher is a pattern as made ready for frames of one kind.
+type matcher struct {
+	backend.Matcher
+	variance float64
 }
 
 // NewPattern copies a pattern of at most 4096 pixels a side. For a Pyramid search it also learns it, which takes longer
@@ -138,8 +144,11 @@ func (p *Pattern) Scores(dst, src *Frame) error {
 		return invalid("the frame for the scores is nil")
 	}
 	return p.call(src, func(q *core.Queue, frame backend.Surface) error {
-		_, err := p.score(q, dst, src, frame)
-		return err
+		m, err := p.scoring(q, dst, src, frame)
+		if err != nil {
+			return err
+		}
+		return m.fill()
 	})
 }
 
@@ -189,40 +198,46 @@ func (p *Pattern) see(q *core.Queue, src *Frame, frame backend.Surface) (backend
 	return luma, q.Run(&backend.Luma{Dst: luma, Src: frame})
 }
 
-// score records the exact search's map of src, and returns it. Without a dst it goes to scratch memory.
-func (p *Pattern) score(q *core.Queue, dst, src *Frame, frame backend.Surface) (scores backend.Surface, err error) {
+// scoring makes all ready for the exact search's map of src. Without a dst that goes to scratch memory.
+func (p *Pattern) scoring(q *core.Queue, dst, src *Frame, frame backend.Surface) (_ *scoreMap, err error) {
 	if frame, err = p.see(q, src, frame); err != nil {
-		return scores, err
+		return nil, err
 	}
 	size, err := p.mapSize(src)
 	if err != nil {
-		return scores, err
+		return nil, err
 	}
 	matcher, err := p.matcher(matcherKind{frame.Format.Type(), frame.Format.Layout().Colors()})
 	if err != nil {
-		return scores, err
+		return nil, err
 	}
+	var scores backend.Surface
 	if dst == nil {
 		scores, err = q.Scratch(size.X, size.Y, pixel.Gray32F)
 	} else if scores, err = dst.use(q, "the pattern"); err == nil {
 		err = checkMap(dst, src, size)
 	}
 	if err != nil {
-		return scores, err
+		return nil, err
 	}
 	if dst != nil {
 		dst.core().SetWhite(0)
 	}
-	return scores, p.device.WithRoom(func() error { return q.Run(&backend.Score{Scores: scores, Frame: frame, With: matcher}) })
+	return &scoreMap{q, backend.Score{Scores: scores, Frame: frame, With: matcher.Matcher}, matcher.variance}, nil
 }
 
-func (p *Pattern) matcher(kind matcherKind) (backend.Matcher, error) {
-	return p.matchers.Get(kind, func() (backend.Matcher, error) {
+func (p *Pattern) matcher(kind matcherKind) (matcher, error) {
+	return p.matchers.Get(kind, func() (m matcher, err error) {
 		prepared, err := p.template.For(kind.sample, kind.colors)
 		if err != nil {
-			return nil, err
+			return m, err
 		}
-		return p.device.Backend.NewMatcher(prepared)
+		m.variance = prepared.Variance
+		err = p.device.WithRoom(func() (err error) {
+			m.Matcher, err = p.device.Backend.NewMatcher(prepared)
+			return err
+		})
+		return m, err
 	})
 }
 

@@ -124,6 +124,7 @@ func (s *slot) process(ctx context.Context, index int) error {
 
 // record queues all the frame's work. Only a step that needs the host waits for some of it.
 func (s *slot) record(ctx context.Context) (err error) {
+	s.queue.EndWith(ctx)
 	if err := cmp.Or(context.Cause(ctx), s.queue.Hold(s.Device.core.Life)); err != nil {
 		return err
 	}

@@ -95,6 +95,7 @@ func Apply(ctx context.Context, op Operation, dst, src *Frame) (picture *Frame, 
 	}
 	var result Result
 	err = src.inspect(func(q *core.Queue, in backend.Surface) error {
+		q.EndWith(ctx)
 		device := &Device{core: q.Device}
 		op, free, err := load(ctx, device, op)
 		if err != nil {

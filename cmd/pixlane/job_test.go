@@ -39,8 +39,10 @@ func TestAJobJudgesEachFrame(t *testing.T) {
 		s.equal(s.load("out.tif"), s.load("belt.tif"))
 		lines := strings.Split(got.stdout, "\n")
 		s.equal(lines[1], `{"frame":1,"source":"belt.tif","width":40,"height":30,"format":"gray8","time":0.1,"steps":{`+
-			`"plate":[{"x":3,"y":4,"cx":7.0,"cy":7.0,"score":1.0,"angle":0.0,"scale":1.0}],`+
-			`"screws":[{"x":21,"y":11,"cx":23.0,"cy":11.0,"score":1.0,"angle":0.0,"scale":1.0}]},"pass":false,"failed":["screws.count"]}`)
+			`"plate":[{"x":3,"y":4,"cx":7.0,"cy":7.0,"score":1.0,"angle":0.0,"scale":1.0,`+
+			`"visible":1.0,"contrast":1.0,"width":9.0,"height":7.0,"at_limit":false}],`+
+			`"screws":[{"x":21,"y":11,"cx":23.0,"cy":11.0,"score":1.0,"angle":0.0,"scale":1.0,`+
+			`"visible":1.0,"contrast":1.0,"width":5.0,"height":1.0,"at_limit":false}]},"pass":false,"failed":["screws.count"]}`)
 		s.contains(lines[0], `"time":0.0,`, `"pass":true,"failed":[]}`)
 		s.contains(lines[2], `"failed":["screws.y"]}`)
 		s.contains(s.run("run belt.tif --job line/job.yaml --json --frames :1").stdout, `"pass":true`)
@@ -56,13 +58,13 @@ func TestAJobsReports(t *testing.T) {
 	job := []string{"--step", `find pattern=p.tif name='the "part", left'`, "--check", `{value: 'the "part", left.count', min: 1}`}
 	name := `"the ""part"", left.`
 	s.equal(s.try("run a.tif --csv", job...).stdout, "frame,source,width,height,format,"+
-		name+strings.Join([]string{"x", "y", "cx", "cy", "score", "angle", "scale"}, `",`+name)+`",pass,failed
-0,a.tif,4,1,gray8,1,0,2.0,0.0,1.0,0.0,1.0,true,
-1,a.tif,4,1,gray8,,,,,,,,false,`+name+"count\"\n")
+		name+strings.Join([]string{"x", "y", "cx", "cy", "score", "angle", "scale", "visible", "contrast", "width", "height", "at_limit"}, `",`+name)+`",pass,failed
+0,a.tif,4,1,gray8,1,0,2.0,0.0,1.0,0.0,1.0,1.0,1.0,3.0,1.0,false,true,
+1,a.tif,4,1,gray8,,,,,,,,,,,,,false,`+name+"count\"\n")
 	s.equal(s.try("run a.tif", job...).stdout, `frame 0  a.tif  pass
   the "part", left: 1 row
-    x  y  cx  cy  score  angle  scale
-    1  0   2   0      1      0      1
+    x  y  cx  cy  score  angle  scale  visible  contrast  width  height  at_limit
+    1  0   2   0      1      0      1        1         1      3       1     false
 frame 1  a.tif  FAIL: the "part", left.count
   the "part", left: 0 rows
 `)

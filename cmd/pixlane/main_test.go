@@ -190,6 +190,21 @@ type match struct {
 	CX, CY, Score float64
 }
 
+// UnmarshalJSON passes over the fields that tests of their own look at, and refuses any other.
+func (m *match) UnmarshalJSON(text []byte) error {
+	type place match
+	var all struct {
+		place
+		Visible, Contrast, Width, Height float64
+		AtLimit                          bool `json:"at_limit"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&all)
+	*m = match(all.place)
+	return err
+}
+
 func (s *shell) results(line string) []result {
 	s.Helper()
 	return s.parse(s.run(line + " --json").stdout)

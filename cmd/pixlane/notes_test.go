@@ -54,7 +54,7 @@ func TestEmptyRows(t *testing.T) {
 	const line = "run belt.tif --pattern part.png --threshold 0.99 --csv"
 	rows := slices.Collect(strings.Lines(s.run(line).stdout))
 	s.equal(len(rows), 3)
-	s.equal(s.run(line+" --empty-rows").stdout, strings.Join(slices.Insert(rows, 2, "1,belt.tif,8,4,gray8,,,,,\n"), ""))
+	s.equal(s.run(line+" --empty-rows").stdout, strings.Join(slices.Insert(rows, 2, "1,belt.tif,8,4,gray8,,,,,,,,,,\n"), ""))
 	s.equal(s.run(line+" --stats --empty-rows").stdout, s.run(line+" --stats").stdout)
 	s.fails(statusUsage, "match belt.tif --pattern part.png --empty-rows", "without --csv")
 }

@@ -26,12 +26,12 @@ func TestAngleAndScale(t *testing.T) {
 	s.save("a.png", drawn(300, 280, 170.25, 140.5, 30, 1.2))
 	s.save("p.png", drawn(80, 60, 39.5, 29.5, 0, 1))
 	const search = "match a.png --pattern p.png --angle -180:180 --scale 0.9:1.4 --roi 60,40,220,200 "
-	var result struct{ Matches []map[string]float64 }
+	var result struct{ Matches []map[string]any }
 	if err := json.Unmarshal([]byte(s.run(search+"--json --overlay o.png").stdout), &result); err != nil || len(result.Matches) != 1 {
 		t.Fatalf("got %+v, %v", result, err)
 	}
 	for name, want := range map[string]float64{"x": 131, "y": 111, "cx": 170.25, "cy": 140.5, "angle": 30, "scale": 1.2, "score": 1} {
-		if got, ok := result.Matches[0][name]; !ok || math.Abs(got-want) > 0.02 {
+		if got, ok := result.Matches[0][name].(float64); !ok || math.Abs(got-want) > 0.02 {
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 	}
@@ -47,7 +47,7 @@ func TestAngleAndScale(t *testing.T) {
 	s.equal([]bool{marked(0, 0), marked(0, 32), marked(56, 0)}, []bool{false, false, false})
 
 	header, _, _ := strings.Cut(s.run(search+"--csv").stdout, "\n")
-	s.equal(header, "frame,source,width,height,format,x,y,cx,cy,score,angle,scale")
+	s.equal(header, "frame,source,width,height,format,x,y,cx,cy,score,angle,scale,visible,contrast,match_width,match_height,at_limit")
 	s.equal(strings.Fields(s.run("match p.png --pattern p.png --angle -5:5").stdout)[6:17],
 		strings.Fields("angle scale source 0 0 0 39.50 29.50 1.0000 0.00 1.0000"))
 	s.equal(strings.Contains(s.run("match p.png --pattern p.png --json").stdout, "angle"), false)

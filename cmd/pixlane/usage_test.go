@@ -73,7 +73,7 @@ func TestWrongUsage(t *testing.T) {
 
 		"match a.png":                              "needs --pattern",
 		match + "--pattern a.png":                  "only once",
-		match + "--method sad":                     "zncc, ncc or sqdiff",
+		match + "--method sad":                     "zncc, ncc, sqdiff or edges",
 		match + "--threshold 80":                   "-1 to 1",
 		match + "--max-overlap 2":                  "0 to 1",
 		match + "--max-matches 0":                  "1 or more",
@@ -152,7 +152,7 @@ func TestCompletion(t *testing.T) {
 	for typed, want := range map[string]string{
 		"ma":                   "match\t",
 		"match --over":         "--overlay\t",
-		"match --method=":      "zncc\nncc\nsqdiff\n:4",
+		"match --method=":      "zncc\nncc\nsqdiff\nedges\n:4",
 		"run --bayer=":         "GBRG",
 		"correct --combine=":   "median",
 		"stats --device=":      "cuda",

@@ -9,6 +9,7 @@
 package backend
 
 import (
+	"context"
 	"image"
 
 	"github.com/pixlane/pixlane/pixel"
@@ -44,8 +45,9 @@ type Info struct {
 type Device interface {
 	Memory
 	Info() Info
-	// Queue returns an empty queue, which its Wait gives back.
-	Queue() Queue
+	// Queue returns an empty queue, which its Wait gives back. Once ctx has ended, a long kernel stops part of the way
+	// through, and Run returns the cause.
+	Queue(ctx context.Context) Queue
 	NewCorrector(*Calibration) (Corrector, error)
 	NewMatcher(*Pattern) (Matcher, error)
 	NewLocator(*Shape) (Locator, error)

@@ -27,6 +27,14 @@ const (
 	Either
 )
 
+// Of returns what a normalised score counts as. No score becomes −0.
+func (p Polarity) Of(score float32) float32 {
+	if p == Reversed || p == Either && score < 0 {
+		return 0 - score
+	}
+	return score
+}
+
 // A Pattern is what a matcher looks for, made ready for frames of one sample type that are all grey or all colour.
 // It never changes once made.
 type Pattern struct {
@@ -41,6 +49,8 @@ type Pattern struct {
 	// For integer frames they are whole numbers, perhaps negative, whose squares sum to less than 2^67.
 	// For float frames under ZNCC, each plane's mean has been taken off.
 	Planes [][]float64
+	// Variance is that of the counted samples as the user gave them, added up over the channels.
+	Variance float64
 
 	// Sums holds the sum of each plane, for integer frames.
 	Sums [3]int64
@@ -58,9 +68,13 @@ type Matcher io.Closer
 // Score fills Scores, a gray32f surface, with the score of each position of the pattern in Frame, which has as many
 // colours as the pattern has planes, in any layout. Integer frames give the bits of Pattern.Score; float frames give
 // Pattern.FloatScore within 2e-5 (relative for SqDiff), with the same bits on every run.
+// The pattern's Polarity is then applied.
 type Score struct {
 	Scores, Frame Surface
 	With          Matcher
+	// Floor, if it is above 0, says that only the peaks that score so much are wanted. A position may then be given 0,
+	// unless a score within Reach of it is that high.
+	Floor float32
 }
 
 // Luma stores IntegerLuma or FloatLuma of a colour surface in a grey one of the same sample type.

@@ -2,6 +2,7 @@ package backend
 
 import (
 	"cmp"
+	"context"
 	"reflect"
 
 	"github.com/pixlane/pixlane/pixel"
@@ -23,7 +24,7 @@ type Queue interface {
 
 // Do carries out one kernel, and waits for it.
 func Do(d Device, k Kernel) error {
-	q := d.Queue()
+	q := d.Queue(context.Background())
 	return cmp.Or(q.Run(k), q.Wait())
 }
 

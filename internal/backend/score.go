@@ -29,6 +29,15 @@ func (p *Pattern) Score(w Window) float32 {
 	return p.Normalize(Shrink(cross.Float64()), Shrink(spread.Float64()))
 }
 
+// Variance returns that of the window's samples, added up over the channels.
+func (w Window) Variance(count int64) float64 {
+	spread := int128.Mul(count, w.Squares)
+	for _, sum := range w.Sums {
+		spread = spread.Sub(int128.Mul(sum, sum))
+	}
+	return spread.Float64() / float64(count*count)
+}
+
 // Shrink rounds a term of a normalised score to float32, scaled so that a product of two terms stays in range.
 func Shrink(term float64) float32 { return float32(term) * 0x1p-40 }
 

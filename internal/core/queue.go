@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -13,7 +14,8 @@ import (
 type Queue struct {
 	Device *Device
 
-	open    backend.Queue // nil while nothing is queued
+	ctx     context.Context // nil if the work cannot be cancelled
+	open    backend.Queue   // nil while nothing is queued
 	readers []func() error
 	held    []*Life
 	scratch []backend.Surface
@@ -35,7 +37,7 @@ func (q *Queue) Do(record func(*Queue) error) (err error) {
 			l.Leave()
 		}
 		clear(q.held)
-		q.scratch, q.held = q.scratch[:0], q.held[:0]
+		q.ctx, q.scratch, q.held = nil, q.scratch[:0], q.held[:0]
 	}()
 	if err := record(q); err != nil {
 		return err
@@ -43,15 +45,33 @@ func (q *Queue) Do(record func(*Queue) error) (err error) {
 	return q.Wait()
 }
 
+// EndWith makes the work of this Do stop within a moment of ctx, and fail with its cause. It comes before the first kernel.
+func (q *Queue) EndWith(ctx context.Context) { q.ctx = ctx }
+
+func (q *Queue) context() context.Context {
+	if q.ctx == nil {
+		return context.Background()
+	}
+	return q.ctx
+}
+
+// Cancelled returns the cause once the work is to stop, for the host's long loops to ask.
+func (q *Queue) Cancelled() error { return context.Cause(q.context()) }
+
 func (q *Queue) backend() backend.Queue {
 	if q.open == nil {
-		q.open = q.Device.Backend.Queue()
+		q.open = q.Device.Backend.Queue(q.context())
 	}
 	return q.open
 }
 
 // Run records a kernel.
-func (q *Queue) Run(k backend.Kernel) error { return q.backend().Run(k) }
+func (q *Queue) Run(k backend.Kernel) error {
+	if err := q.Cancelled(); err != nil {
+		return err
+	}
+	return q.backend().Run(k)
+}
 
 // Lend lets other code add to the queue.
 func (q *Queue) Lend(use func(context, stream uintptr) error) error { return q.backend().Lend(use) }

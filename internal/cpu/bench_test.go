@@ -135,7 +135,7 @@ func BenchmarkMatch(b *testing.B) {
 			b.Fatal(err)
 		}
 		scores := backend.Surface{Image: cputest.Blank(frame.Width-side+1, frame.Height-side+1, pixel.Gray32F)}
-		search := backend.Search{Last: backend.Rank(backend.Grade(0.8, false)) << 32, Peaks: make([]backend.Peak, 100)}
+		search := backend.Search{Last: backend.Rank(backend.Grade(0.8, false)) << 32, Peaks: make([]backend.Rank, 100)}
 		return func() error { return d.Score(m, scores, frame, &search) }
 	}
 	run := func(name string, width, height int, format pixel.Format, side int, mask cputest.Mask) {
@@ -170,7 +170,7 @@ func BenchmarkFindPeaks(b *testing.B) {
 	for _, threshold := range []float32{0.999, 0} {
 		bench(b, fmt.Sprint("above-", threshold), func(d calls) func() error {
 			scores := noise(1920, 1080, pixel.Gray32F)
-			search := backend.Search{Last: backend.Rank(backend.Grade(threshold, false)) << 32, Peaks: make([]backend.Peak, 1000)}
+			search := backend.Search{Last: backend.Rank(backend.Grade(threshold, false)) << 32, Peaks: make([]backend.Rank, 1000)}
 			return func() error { return d.FindPeaks(scores, &search) }
 		})
 	}

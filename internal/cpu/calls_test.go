@@ -48,5 +48,5 @@ func (d calls) Score(m backend.Matcher, scores, frame backend.Surface, search *b
 }
 
 func (d calls) FindPeaks(scores backend.Surface, search *backend.Search) error {
-	return backend.Do(d, &backend.FindPeaks{Scores: scores, Search: search})
+	return backend.Do(d, &backend.FindPeaks{Of: backend.Score{Scores: scores}, Search: search})
 }

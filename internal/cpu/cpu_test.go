@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"image"
 	"math"
@@ -252,7 +251,7 @@ func TestRepair(t *testing.T) {
 	}
 }
 
-func peaksByRank(scores backend.Surface, lowerIsBetter bool) (peaks []backend.Peak) {
+func peaksByRank(scores backend.Surface, lowerIsBetter bool) (peaks []backend.Rank) {
 	at := func(x, y int) float32 {
 		return float32(scores.At(max(0, min(x, scores.Width-1)), max(0, min(y, scores.Height-1)), 0))
 	}
@@ -263,16 +262,11 @@ func peaksByRank(scores backend.Surface, lowerIsBetter bool) (peaks []backend.Pe
 				return
 			}
 		}
-		peaks = append(peaks, backend.Peak{
-			Rank: backend.Rank(grade)<<32 | backend.Rank(y*scores.Width+x), Score: at(x, y),
-			Left: at(x-1, y), Right: at(x+1, y), Above: at(x, y-1), Below: at(x, y+1),
-		})
+		peaks = append(peaks, backend.Rank(grade)<<32|backend.Rank(y*scores.Width+x))
 	})
-	slices.SortFunc(peaks, byRank)
+	slices.Sort(peaks)
 	return peaks
 }
-
-func byRank(a, b backend.Peak) int { return cmp.Compare(a.Rank, b.Rank) }
 
 func TestFindPeaks(t *testing.T) {
 	eachDevice(t, func(t *testing.T, d calls) {
@@ -285,14 +279,14 @@ func TestFindPeaks(t *testing.T) {
 			for n := range 12 {
 				from := r.IntN(len(all))
 				want := all[from : from+1+r.IntN(len(all)-from)]
-				search := backend.Search{LowerIsBetter: i%2 == 0, First: want[0].Rank, Last: want[len(want)-1].Rank}
+				search := backend.Search{LowerIsBetter: i%2 == 0, First: want[0], Last: want[len(want)-1]}
 				if n < 4 {
 					want, search.Last = all[from:], math.MaxUint64
 				}
-				search.Peaks = make([]backend.Peak, []int{0, 1, 50, len(all)}[n%4])
+				search.Peaks = make([]backend.Rank, []int{0, 1, 50, len(all)}[n%4])
 				succeed(t, d.FindPeaks(scores, &search))
 				kept := min(len(want), len(search.Peaks))
-				slices.SortFunc(search.Peaks[:kept], byRank)
+				slices.Sort(search.Peaks[:kept])
 				if search.Found != len(want) || !slices.Equal(search.Peaks[:kept], want[:kept]) {
 					t.Fatalf("%v: found %d peaks of %d, or kept the wrong %d", scores, search.Found, len(want), kept)
 				}

@@ -12,7 +12,9 @@ func (d *device) NewMatcher(p *backend.Pattern) (backend.Matcher, error) {
 }
 
 func init() {
-	implement(func(_ *device, k *backend.Score) { k.With.(*matcher).scorer.Score(k.Scores.Image, k.Frame.Image) })
+	implement(func(d *device, k *backend.Score) {
+		k.With.(*matcher).scorer.On(d.crew).Score(k.Scores.Image, k.Frame.Image)
+	})
 	implement(func(d *device, k *backend.Luma) {
 		d.eachBand(k.Src.Image, func(_ int, b band) {
 			b.joined = packed(k.Dst.Image, k.Src.Image)

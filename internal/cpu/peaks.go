@@ -13,7 +13,27 @@ import (
 var columnsPool crew.Pool[int32]
 
 func init() {
-	implement(func(d *device, k *backend.FindPeaks) { d.findPeaks(k.Scores, k.Search) })
+	implement(func(d *device, k *backend.FindPeaks) { d.findPeaks(k.Of.Scores, k.Search) })
+	implement((*device).describe)
+}
+
+func (d *device) describe(k *backend.Describe) {
+	scores := k.Of.Scores
+	d.crew.Run(len(k.Peaks), func(_, i int) {
+		at, detail := k.Peaks[i].Position(scores.Width), &k.Details[i]
+		detail.Variance = k.Of.With.(*matcher).scorer.Variance(k.Of.Frame.Image, at)
+		for y := range detail.Near {
+			row := nearestRow(scores, at.Y+y-backend.Reach)
+			for x := range detail.Near[y] {
+				detail.Near[y][x] = row[max(0, min(at.X+x-backend.Reach, len(row)-1))]
+			}
+		}
+	})
+}
+
+// nearestRow lets the rows at the border stand in for those past it.
+func nearestRow(scores backend.Surface, y int) []float32 {
+	return pixel.Samples[float32](scores.Row(max(0, min(y, scores.Height-1))))
 }
 
 // findPeaks keeps the best peaks when they don't all fit.
@@ -26,11 +46,9 @@ func (d *device) findPeaks(scores backend.Surface, search *backend.Search) {
 	d.eachBand(scores.Image, func(_ int, b band) {
 		columns := columnsPool.Get(scores.Width)
 		defer columnsPool.Put(columns)
-		// At the border a row stands in for its missing neighbour.
-		rowAt := func(y int) []float32 { return pixel.Samples[float32](scores.Row(max(0, min(y, scores.Height-1)))) }
 		found, last := 0, best.count(0)
 		for y := b.top; y < b.bottom; y++ {
-			above, row, below := rowAt(y-1), rowAt(y), rowAt(y+1)
+			above, row, below := nearestRow(scores, y-1), nearestRow(scores, y), nearestRow(scores, y+1)
 			for _, column := range d.kernels.Peaks((*columns)[:0], above, row, below, sign, floor) {
 				x := int(column)
 				rank := backend.Rank(backend.Grade(row[x], search.LowerIsBetter))<<32 | backend.Rank(y*len(row)+x)
@@ -39,16 +57,13 @@ func (d *device) findPeaks(scores backend.Surface, search *backend.Search) {
 				}
 				found++
 				if rank <= last {
-					last = best.offer(backend.Peak{
-						Rank: rank, Score: row[x],
-						Left: row[max(x-1, 0)], Right: row[min(x+1, len(row)-1)], Above: above[x], Below: below[x],
-					})
+					last = best.offer(rank)
 				}
 			}
 		}
 		best.count(found)
 	})
-	search.Found = best.found
+	search.Found, search.Details = best.found, search.Details[:0]
 }
 
 // floorOf returns the lowest score whose grade is at most the given one, where higher is better.
@@ -79,7 +94,7 @@ func (p *podium) count(found int) backend.Rank {
 	return p.last
 }
 
-func (p *podium) offer(peak backend.Peak) backend.Rank {
+func (p *podium) offer(peak backend.Rank) backend.Rank {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
@@ -87,24 +102,24 @@ func (p *podium) offer(peak backend.Peak) backend.Rank {
 		p.peaks = append(p.peaks, peak)
 		if len(p.peaks) == cap(p.peaks) {
 			heap.Init(&p.peaks)
-			p.last = p.peaks[0].Rank
+			p.last = p.peaks[0]
 		}
 	case len(p.peaks) == 0:
 		p.last = 0
-	case peak.Rank < p.last:
+	case peak < p.last:
 		p.peaks[0] = peak
 		heap.Fix(&p.peaks, 0)
-		p.last = p.peaks[0].Rank
+		p.last = p.peaks[0]
 	}
 	return p.last
 }
 
-type worstFirst []backend.Peak
+type worstFirst []backend.Rank
 
 func (h worstFirst) Len() int           { return len(h) }
-func (h worstFirst) Less(i, j int) bool { return h[i].Rank > h[j].Rank }
+func (h worstFirst) Less(i, j int) bool { return h[i] > h[j] }
 func (h worstFirst) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *worstFirst) Push(peak any)     { *h = append(*h, peak.(backend.Peak)) }
+func (h *worstFirst) Push(peak any)     { *h = append(*h, peak.(backend.Rank)) }
 
 func (h *worstFirst) Pop() any {
 	last := (*h)[len(*h)-1]

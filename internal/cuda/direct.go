@@ -110,6 +110,7 @@ func (m *direct) queue(q *queue, scores, frame backend.Surface) {
 	for y := 0; y < scores.Height; y += piece.Y {
 		for x := 0; x < scores.Width; x += piece.X {
 			r := image.Rectangle{Max: piece}.Add(image.Pt(x, y)).Intersect(scores.Bounds())
+			q.pace(m.cost(r.Size()))
 			m.queuePiece(q, scores.Region(r), frame.Region(image.Rectangle{r.Min, r.Max.Add(margin)}))
 		}
 	}

@@ -6,13 +6,15 @@ import (
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cuda/kernels"
+	"github.com/pixlane/pixlane/pixel"
 )
 
 // A matcher has two ways to the same sums, and takes the cheaper for each frame.
 // Costs are estimates, in clock cycles of one multiprocessor.
 type matcher struct {
-	device  *device
+	store
 	pattern *backend.Pattern
+	mask    kernels.Surface
 	// direct is nil for a pattern that it cannot take.
 	direct  *direct
 	fourier *fourier
@@ -21,15 +23,20 @@ type matcher struct {
 	mu sync.Mutex
 }
 
-// launchCycles bounds a launch to a fraction of a second, since laptops and the Jetson Nano stop a longer kernel.
-const launchCycles = 2e8
-
 func scoringOf(p *backend.Pattern) kernels.Scoring {
-	return kernels.Scoring{Count: p.Count, Sums: p.Sums, Squares: p.Squares, Energy: p.Energy, Spread: p.Spread, Method: int32(p.Method)}
+	return kernels.Scoring{
+		Count: p.Count, Sums: p.Sums, Squares: p.Squares, Energy: p.Energy, Spread: p.Spread,
+		Method: int32(p.Method), Polarity: int32(p.Polarity),
+	}
 }
 
 func (d *device) NewMatcher(p *backend.Pattern) (backend.Matcher, error) {
-	return &matcher{device: d, pattern: p, direct: newDirect(d, p), fourier: newFourier(d, p)}, nil
+	m := &matcher{store: store{device: d}, pattern: p, direct: newDirect(d, p), fourier: newFourier(d, p)}
+	m.mask = kernels.Surface{
+		Data:   m.keep(pixel.Wrap(p.Mask, p.Width, p.Height, pixel.Gray), rowAlignment),
+		Stride: int64(roundUp(p.Width, rowAlignment)), Width: int32(p.Width), Height: int32(p.Height),
+	}
+	return m, m.finish()
 }
 
 func init() {
@@ -60,8 +67,9 @@ func (m *matcher) choose(scores backend.Surface) (scorer, error) {
 }
 
 func (m *matcher) Close() error {
-	if m.direct == nil {
-		return m.fourier.Close()
+	err := errors.Join(m.store.Close(), m.fourier.Close())
+	if m.direct != nil {
+		err = errors.Join(err, m.direct.Close())
 	}
-	return errors.Join(m.direct.Close(), m.fourier.Close())
+	return err
 }

@@ -1,33 +1,97 @@
 package cuda
 
 import (
-	"unsafe"
+	"bytes"
+	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
-// In host memory the count takes the place of the first peak.
-const peakSize = int(unsafe.Sizeof(backend.Peak{}))
+func init() {
+	implement((*queue).findPeaks)
+	implement((*queue).describe)
+}
 
-func init() { implement((*queue).findPeaks) }
-
+// findPeaks adds the details, where they take less time than the host would need to come back for them.
 func (q *queue) findPeaks(k *backend.FindPeaks) {
-	search := k.Search
-	result, resultAt := q.reserve((1 + len(search.Peaks)) * peakSize)
-	q.needCounters()
-	q.expect(result, 1)
+	const mostDetails, cycles = 1024, 2e5
+	search, room := k.Search, len(k.Search.Peaks)
+	r := q.newReport(k.Of, room, min(room, mostDetails, q.windowsWithin(k.Of, cycles)))
+	r.Peaks = q.carve(room * sizeOf[backend.Rank]())[0]
 	args := kernels.PeakArgs{
-		Scores: surfaceOf(k.Scores), First: uint64(search.First), Last: uint64(search.Last), Room: uint32(len(search.Peaks)), Sign: -1,
-		Peaks: resultAt + cudriver.Address(peakSize), Found: resultAt, Counters: q.counters,
+		Scores: r.Scores, First: uint64(search.First), Last: uint64(search.Last), Room: r.Room, Sign: -1, Peaks: r.Peaks, Found: q.counters + 4,
 	}
 	if search.LowerIsBetter {
 		args.Sign = 1
 	}
-	launch(q, kernel{source: "peaks", stem: "peaks"}, q.sharedGrid(k.Scores, 32, 4), args)
+	launch(q, kernel{source: "peaks", stem: "peaks"}, q.sharedGrid(k.Of.Scores, 32, 4), args)
+	if r.launch(q, k.Of); q.err != nil {
+		q.clearCounters()
+	}
 	q.then(func() {
-		search.Found = int(bytesAs[uint64](result, 1)[0])
-		copy(search.Peaks, bytesAs[backend.Peak](result, 1+min(search.Found, len(search.Peaks)))[1:])
+		search.Found, search.Details = int(r.words[0]), search.Details[:0]
+		copy(search.Peaks, r.words[1:][:min(search.Found, room)])
+		if search.Found <= len(r.details) {
+			search.Details = append(search.Details, r.details[:search.Found]...)
+		}
 	})
+}
+
+func (q *queue) describe(k *backend.Describe) {
+	rest := k.Details
+	for peaks := range slices.Chunk(k.Peaks, q.windowsWithin(k.Of, launchCycles)) {
+		q.pace(float64(len(peaks)) * windowCycles(k.Of))
+		r, details := q.newReport(k.Of, len(peaks), len(peaks)), rest
+		if q.err != nil {
+			return
+		}
+		copy(r.words[1:], peaks)
+		r.Peaks, r.Given, rest = r.Report+8, r.Room, rest[len(peaks):]
+		r.launch(q, k.Of)
+		q.then(func() { copy(details, r.details) })
+	}
+}
+
+// windowCycles returns what the detail of one peak costs.
+func windowCycles(of backend.Score) float64 {
+	const least, perByte = 2000, 0.1
+	return least + perByte*float64(len(of.With.(*matcher).pattern.Mask)*of.Frame.Format.Size())
+}
+
+// windowsWithin returns how many details the GPU makes in so many cycles, and at least one for each multiprocessor.
+func (q *queue) windowsWithin(of backend.Score, cycles float64) int {
+	return max(1, int(cycles/windowCycles(of))) * q.gpu.multiprocessors
+}
+
+// A report is the host memory that peaks are handed over in, and the arguments of the kernel that fills it.
+type report struct {
+	kernels.DescribeArgs
+	memory []byte
+	// words holds the number of peaks, and then their ranks.
+	words   []backend.Rank
+	details []backend.Detail
+}
+
+func (q *queue) newReport(of backend.Score, peaks, details int) *report {
+	m, wordBytes := of.With.(*matcher), (1+peaks)*sizeOf[backend.Rank]()
+	memory, at := q.reserve(wordBytes + details*sizeOf[backend.Detail]())
+	q.needCounters()
+	first := bytes.IndexByte(m.pattern.Mask, 1)
+	r := &report{memory: memory, DescribeArgs: kernels.DescribeArgs{
+		Scores: surfaceOf(of.Scores), Frame: surfaceOf(of.Frame), Mask: m.mask,
+		Count: m.pattern.Count, FirstX: int32(first % m.pattern.Width), FirstY: int32(first / m.pattern.Width),
+		Counters: q.counters, Report: at, Details: at + cudriver.Address(wordBytes), Room: uint32(peaks), Most: uint32(details),
+	}}
+	if q.err == nil {
+		r.words, r.details = bytesAs[backend.Rank](memory, 1+peaks), bytesAs[backend.Detail](memory[wordBytes:], details)
+	}
+	return r
+}
+
+func (r *report) launch(q *queue, of backend.Score) {
+	q.expect(r.memory, 1)
+	grid := cudriver.Grid{X: max(1, min(int(r.Room), 2*q.gpu.multiprocessors)), Y: 1, Z: 1, Threads: 512}
+	launch(q, kernel{source: "peaks", stem: "describe"}.of(of.Frame.Format), grid, r.DescribeArgs)
 }

@@ -24,6 +24,7 @@ type queue struct {
 	// counters is eight bytes, which are zero between launches.
 	counters cudriver.Address
 	results
+	pacer
 	// releases end the loans of tables to the queued work, whether it succeeds or not.
 	releases []func()
 
@@ -83,7 +84,7 @@ func (p *queues) take(d *device) (*queue, error) {
 }
 
 func (p *queues) put(q *queue) {
-	q.err = nil
+	q.err, q.pacer = nil, pacer{}
 	q.forget()
 	p.mu.Lock()
 	p.idle = append(p.idle, q)
@@ -128,6 +129,13 @@ func (q *queue) needCounters() {
 		return
 	}
 	q.counters = counters
+}
+
+// clearCounters is for a failure between a launch that counts and the one that would have left them zero.
+func (q *queue) clearCounters() {
+	if q.counters != 0 {
+		_ = q.stream.Clear(q.counters, 8) // the first error says more
+	}
 }
 
 // needHost makes host at least this large. What it held is lost if it has to grow.

@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"cmp"
+	stdcontext "context"
 
 	"github.com/pixlane/pixlane/internal/backend"
 )
@@ -14,10 +15,11 @@ func implement[K any](record func(*queue, *K)) { backend.Implement(implemented, 
 // A recording is a queue as the packages above use it. It borrows a real one for its first work.
 type recording struct {
 	device *device
+	ctx    stdcontext.Context
 	queue  *queue
 }
 
-func (d *device) Queue() backend.Queue { return &recording{device: d} }
+func (d *device) Queue(ctx stdcontext.Context) backend.Queue { return &recording{device: d, ctx: ctx} }
 
 func (r *recording) Run(k backend.Kernel) error {
 	return r.record(func(q *queue) { implemented.Run(q, k) })
@@ -37,7 +39,9 @@ func (r *recording) record(work func(*queue)) error {
 			if err != nil {
 				return err
 			}
-			r.queue = q
+			if r.queue = q; r.ctx.Done() != nil {
+				q.ctx = r.ctx
+			}
 		}
 		q := r.queue
 		work(q)

@@ -84,6 +84,7 @@ func (q *queue) await() {
 		read()
 	}
 	q.forget()
+	q.ahead = 0
 }
 
 // watch reports whether the awaited words show, within a moment, that all the work is done.

@@ -37,6 +37,7 @@ func (t tiling) queue(q *queue, scores, frame backend.Surface) {
 
 	for first := 0; first < t.grid.Pairs(); first += most {
 		b := batchOf(t.grid, first, min(most, t.grid.Pairs()-first))
+		q.pace(t.pairCycles * float64(b.Pairs))
 		if p.Frames == pixel.Float32 {
 			q.clear(loudness, most*loudnessBytes)
 		}
@@ -67,11 +68,12 @@ func (t tiling) queue(q *queue, scores, frame backend.Surface) {
 func (t tiling) rescore(q *queue, scores backend.Surface, frame kernels.Pixels) {
 	p, positions := t.pattern, scores.Width*scores.Height
 	cycles := float64(len(p.Mask)*len(p.Planes)) * (0.3 + float64(q.gpu.float64Penalty)/20)
-	most := max(1, int(2*launchCycles*float64(q.gpu.multiprocessors)/cycles))
+	most := max(1, int(launchCycles*float64(q.gpu.multiprocessors)/cycles))
 	const warps = 16 // that keep a multiprocessor busy
 	share := min(ceilDiv(most, warps*q.gpu.multiprocessors), 32)
 	for first := 0; first < positions; first += most {
 		count := min(most, positions-first)
+		q.pace(cycles * float64(count))
 		launch(q, kernel{source: "gather", stem: "rescore"}, runGrid(32*ceilDiv(count, share), 1, 1), kernels.RescoreArgs{
 			Scores: surfaceOf(scores), Frame: frame, Planes: t.planes, Scoring: scoringOf(p), Width: int32(p.Width),
 			Height: int32(p.Height), First: int32(first), Count: int32(count), Share: int32(share),

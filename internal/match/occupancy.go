@@ -5,50 +5,89 @@ import (
 	"sort"
 )
 
-// An occupancy holds the boxes of the matches taken so far. They are filed in cells as large as the distance at which
+// An occupancy holds the places of the matches taken so far. They are filed in cells as large as the distance at which
 // one box covers too much of another. So a cell holds only a few, whatever overlap is allowed, and a candidate is
 // compared only with those in the cells around it.
 type occupancy struct {
-	size       image.Point
+	size image.Point
+	// part is nil if matches overlap as their boxes do.
+	part       *silhouette
 	maxOverlap float64
 	cell       image.Point // the size of one
-	cells      map[image.Point][]image.Point
-	// blocker is the box that turned the last candidate down. On a plateau it turns the next one down too.
+	cells      map[uint64][]image.Point
+	// blocker is the place that turned the last candidate down. On a plateau it turns the next one down too.
 	blocker image.Point
 }
 
-// claim takes the box whose top-left pixel is at, unless it covers too much of one already taken.
+func newOccupancy(t *Template, maxOverlap float64) *occupancy {
+	o := &occupancy{size: image.Pt(t.Width, t.Height), maxOverlap: maxOverlap}
+	if t.Part != nil {
+		o.part = newSilhouette(t.Part, t.Width)
+	}
+	return o
+}
+
+// claim takes the place whose top-left pixel is at, if it is free.
 func (o *occupancy) claim(at image.Point) bool {
 	switch {
+	case !o.isFree(at):
+		return false
 	case o.maxOverlap >= 1:
 		return true
 	case o.cells == nil:
-		o.cell = image.Pt(o.clearance(image.Pt(1, 0), o.size.X), o.clearance(image.Pt(0, 1), o.size.Y))
-		o.cells, o.blocker = map[image.Point][]image.Point{}, at
-	case o.covers(at, o.blocker):
+		o.cell = image.Pt(o.clearance(right, o.size.X), o.clearance(down, o.size.Y))
+		o.cells, o.blocker = map[uint64][]image.Point{}, at
+	}
+	cell := o.cellOf(at)
+	o.cells[cell] = append(o.cells[cell], at)
+	return true
+}
+
+// cellRow is the difference between the keys of two cells, one above the other.
+const cellRow = 1 << 32
+
+func (o *occupancy) cellOf(at image.Point) uint64 {
+	return uint64(at.Y/o.cell.Y)*cellRow + uint64(at.X/o.cell.X)
+}
+
+// isFree reports whether a place covers no more than it may of any that is taken.
+func (o *occupancy) isFree(at image.Point) bool {
+	if o.cells == nil {
+		return true
+	}
+	if o.covers(at.Sub(o.blocker)) {
 		return false
 	}
-	cell := image.Pt(at.X/o.cell.X, at.Y/o.cell.Y)
-	for i := range 9 {
-		for _, other := range o.cells[cell.Add(image.Pt(i%3-1, i/3-1))] {
-			if o.covers(at, other) {
+	corner := o.cellOf(at) - cellRow - 1
+	for i := range uint64(9) {
+		for _, other := range o.cells[corner+i/3*cellRow+i%3] {
+			if o.covers(at.Sub(other)) {
 				o.blocker = other
 				return false
 			}
 		}
 	}
-	o.cells[cell] = append(o.cells[cell], at)
 	return true
 }
 
-// clearance returns the fewest steps, from 1 to most, that take a box clear enough of another.
+// clearance returns the fewest steps, from 1 to most, from which on a place is clear enough of another.
 func (o *occupancy) clearance(step image.Point, most int) int {
-	return sort.Search(most, func(n int) bool { return !o.covers(image.Point{}, step.Mul(n)) })
+	return sort.Search(most, func(n int) bool { return !o.tooMany(o.inBothBoxes(step.Mul(n))) })
 }
 
-func (o *occupancy) covers(a, b image.Point) bool {
-	box := image.Rectangle{Max: o.size}
-	common := box.Add(a).Intersect(box.Add(b)).Size()
+func (o *occupancy) covers(shift image.Point) bool {
+	return o.tooMany(o.inBothBoxes(shift)) && (o.part == nil || o.tooMany(o.part.common(shift)))
+}
+
+func (o *occupancy) inBothBoxes(shift image.Point) int {
+	return max(0, o.size.X-max(shift.X, -shift.X)) * max(0, o.size.Y-max(shift.Y, -shift.Y))
+}
+
+func (o *occupancy) tooMany(pixels int) bool {
+	area := o.size.X * o.size.Y
+	if o.part != nil {
+		area = o.part.area
+	}
 	// Dividing rounds as the user's decimal did, so 63 of 90 is no more than 0.7.
-	return float64(common.X*common.Y)/float64(o.size.X*o.size.Y) > o.maxOverlap
+	return float64(pixels)/float64(area) > o.maxOverlap
 }

@@ -57,3 +57,38 @@ func TestACellHoldsFewBoxes(t *testing.T) {
 		}
 	}
 }
+
+func TestPartsOverlapByTheirPixels(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 200 {
+		w, h, field, oneIn := 1+r.IntN(20), 1+r.IntN(20), 2+r.IntN(60), 1+r.IntN(6)
+		template := &Template{Width: w, Height: h, Part: make([]uint8, w*h)}
+		var pixels []image.Point
+		for i := range template.Part {
+			if i == 0 || r.IntN(oneIn) == 0 {
+				template.Part[i], pixels = 1, append(pixels, image.Pt(i%w, i/w))
+			}
+		}
+		limit := []float64{0, 0.1, 0.25, 0.7, 1}[r.IntN(5)]
+		o := newOccupancy(template, limit)
+		var taken []image.Point
+		for range 60 {
+			at := image.Pt(r.IntN(field), r.IntN(field))
+			want := !slices.ContainsFunc(taken, func(other image.Point) bool {
+				common := 0
+				for _, p := range pixels {
+					if p = p.Add(at).Sub(other); p.In(image.Rect(0, 0, w, h)) {
+						common += int(template.Part[p.Y*w+p.X])
+					}
+				}
+				return float64(common)/float64(len(pixels)) > limit
+			})
+			if o.claim(at) != want {
+				t.Fatalf("for the part %v and an overlap of %v, the claim of %v after %v is not %v", pixels, limit, at, taken, want)
+			}
+			if want {
+				taken = append(taken, at)
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -24,6 +25,7 @@ func (t *Template) For(frames pixel.Type, colors int) (*backend.Pattern, error) 
 			return nil, err
 		}
 	}
+	p.Variance = variance(p)
 	switch {
 	case frames == pixel.Float32:
 		center(p)
@@ -34,6 +36,22 @@ func (t *Template) For(frames pixel.Type, colors int) (*backend.Pattern, error) 
 	}
 	total(p)
 	return p, nil
+}
+
+// variance measures from the first sample that counts, so that an even pattern's is exactly 0.
+func variance(p *backend.Pattern) (total float64) {
+	first, n := bytes.IndexByte(p.Mask, 1), float64(p.Count)
+	for _, plane := range p.Planes {
+		var sum, squares float64
+		for i, counts := range p.Mask {
+			if counts != 0 {
+				v := plane[i] - plane[first]
+				sum, squares = sum+v, squares+float64(v*v)
+			}
+		}
+		total += (squares - sum*sum/n) / n
+	}
+	return total
 }
 
 // notSamples reports whether a plane holds something that no integer frame could.

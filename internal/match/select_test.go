@@ -16,23 +16,23 @@ import (
 func TestSelectWhicheverPeaksComeBack(t *testing.T) {
 	const width, height = 200, 100
 	r := rand.New(rand.NewPCG(1, 2))
-	var best []backend.Peak
+	var best []backend.Rank
 	var want []image.Point
 	for level := range 50 {
 		for i := level; i < width*height; i += 50 {
 			score := 0.9 - float32(level)/100
-			best = append(best, backend.Peak{Rank: backend.Rank(backend.Grade(score, false))<<32 | backend.Rank(i), Score: score})
+			best = append(best, backend.Rank(backend.Grade(score, false))<<32|backend.Rank(i))
 			want = append(want, image.Pt(i%width, i/width))
 		}
 	}
 	worst, shuffled := slices.Clone(best), slices.Clone(best)
 	slices.Reverse(worst)
 	r.Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
-	for name, peaks := range map[string][]backend.Peak{"best first": best, "worst first": worst, "shuffled": shuffled} {
+	for name, peaks := range map[string][]backend.Rank{"best first": best, "worst first": worst, "shuffled": shuffled} {
 		search := func(s *backend.Search) error {
 			s.Found = 0
 			for _, p := range peaks {
-				if p.Rank < s.First || p.Rank > s.Last {
+				if p < s.First || p > s.Last {
 					continue
 				}
 				if s.Found++; s.Found <= len(s.Peaks) {
@@ -57,10 +57,17 @@ func TestSelectWhicheverPeaksComeBack(t *testing.T) {
 	}
 }
 
-func selectWith(s Selection, first, again func(*backend.Search) error) ([]Match, bool, error) {
+func selectWith(s Selection, first, again finder) ([]Match, bool, error) {
 	search := s.First()
 	if err := first(search); err != nil {
 		return nil, false, err
 	}
 	return s.Select(search, again)
 }
+
+// A finder is a device whose peaks have no details to tell.
+type finder func(*backend.Search) error
+
+func (f finder) FindPeaks(s *backend.Search) error             { return f(s) }
+func (finder) Describe([]backend.Rank, []backend.Detail) error { return nil }
+func (finder) Cancelled() error                                { return nil }

@@ -19,6 +19,8 @@ const patience = 60 * time.Microsecond
 type Crew struct {
 	// seats has a place for each worker, which is nil unless a helper waits there.
 	seats []atomic.Pointer[job]
+	// stop is closed when the work is no longer wanted. It may be nil.
+	stop <-chan struct{}
 }
 
 // vacant marks the seat of a helper that is waiting for a job.
@@ -31,7 +33,40 @@ func New(size int) *Crew { return &Crew{seats: make([]atomic.Pointer[job], size)
 func (c *Crew) Size() int { return len(c.seats) }
 
 // AtMost returns the part of the crew that has no more than n threads, and at least one.
-func (c *Crew) AtMost(n int) *Crew { return &Crew{seats: c.seats[:max(1, min(n, c.Size()))]} }
+func (c *Crew) AtMost(n int) *Crew { return &Crew{c.seats[:max(1, min(n, c.Size()))], c.stop} }
+
+// Until returns the same threads, for work that is given up once stop is closed. That work must run in a [Try].
+func (c *Crew) Until(stop <-chan struct{}) *Crew { return &Crew{c.seats, stop} }
+
+// givenUp is the panic that leaves the work. So nothing goes on with the results of tasks that did not run, or keeps them.
+type givenUp struct{}
+
+// Try calls work, and reports whether it ran to its end.
+func Try(work func()) (finished bool) {
+	defer func() {
+		if cause := recover(); cause != nil && cause != (givenUp{}) {
+			panic(cause)
+		}
+	}()
+	work()
+	return true
+}
+
+// Check leaves the work if it is no longer wanted. Run does so before each task, so only long tasks need to.
+func (c *Crew) Check() {
+	if c.stopped() {
+		panic(givenUp{})
+	}
+}
+
+func (c *Crew) stopped() bool {
+	select {
+	case <-c.stop:
+		return true
+	default:
+		return false
+	}
+}
 
 // Run calls do for each task from 0 to tasks−1, and returns when all are done.
 // Calls that overlap in time have different workers, numbered below both Size and tasks.
@@ -39,11 +74,12 @@ func (c *Crew) Run(tasks int, do func(worker, task int)) {
 	workers := min(c.Size(), tasks)
 	if workers <= 1 {
 		for task := range tasks {
+			c.Check()
 			do(0, task)
 		}
 		return
 	}
-	j := &job{do: do, tasks: int64(tasks)}
+	j := &job{crew: c, do: do, tasks: int64(tasks)}
 	j.finished.Add(1)
 	for worker := 1; worker < workers; worker++ {
 		if seat := &c.seats[worker]; !seat.CompareAndSwap(vacant, j) {
@@ -54,6 +90,7 @@ func (c *Crew) Run(tasks int, do func(worker, task int)) {
 	spin(func() bool { return j.done.Load() == j.tasks })
 	j.finished.Wait()
 	j.failure.Resume()
+	c.Check()
 }
 
 // help works on j, and then on each job that is put on its seat in good time.
@@ -80,6 +117,7 @@ func spin(ready func() bool) {
 }
 
 type job struct {
+	crew        *Crew
 	do          func(worker, task int)
 	tasks       int64
 	taken, done atomic.Int64
@@ -90,7 +128,9 @@ type job struct {
 func (j *job) work(worker int) {
 	var did int64
 	for task := j.taken.Add(1) - 1; task < j.tasks; task = j.taken.Add(1) - 1 {
-		j.failure.Catch(func() { j.do(worker, int(task)) })
+		if !j.crew.stopped() {
+			j.failure.Catch(func() { j.do(worker, int(task)) })
+		}
 		did++
 	}
 	if did > 0 && j.done.Add(did) == j.tasks {

@@ -56,3 +56,29 @@ func TestPoolLendsAlignedMemory(t *testing.T) {
 		pool.Put(s)
 	}
 }
+
+func TestWorkThatIsGivenUpGoesNoFurther(t *testing.T) {
+	for _, size := range []int{1, 4} {
+		stop := make(chan struct{})
+		c := New(size).Until(stop)
+		var late atomic.Int64
+		finished := Try(func() {
+			c.Run(100, func(_, outer int) {
+				c.AtMost(1).Run(100, func(_, inner int) {
+					select {
+					case <-stop:
+						late.Add(1)
+					default:
+					}
+					if outer == 3 && inner == 5 {
+						close(stop)
+					}
+				})
+			})
+			t.Error("the work went on after its tasks were left out")
+		})
+		if finished || late.Load() >= int64(size) {
+			t.Errorf("with %d threads, %d tasks began after the stop, and Try gave %v", size, late.Load(), finished)
+		}
+	}
+}

@@ -152,6 +152,7 @@ func (w *pair) scoreDirectly(_, y int) {
 		row := pixel.Samples[float32](t.scores.Row(y))
 		for x, score := range row {
 			if isRefused(score) {
+				w.crew.Check()
 				row[x] = direct(w.pattern, t.frame, image.Pt(x, y))
 			}
 		}

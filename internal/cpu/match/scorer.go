@@ -25,7 +25,11 @@ type Scorer struct {
 	pattern *backend.Pattern
 	kernels kernel.Strips
 	crew    *crew.Crew
+	*kept
+}
 
+// kept is what a scorer holds on to between frames.
+type kept struct {
 	mu    sync.Mutex
 	plans []*plan // the most recently used last
 }
@@ -35,10 +39,16 @@ const keptPlans = 3
 
 // NewScorer returns a scorer that runs the kernels on the crew's threads.
 func NewScorer(p *backend.Pattern, kernels kernel.Strips, c *crew.Crew) *Scorer {
-	return &Scorer{pattern: p, kernels: kernels, crew: c}
+	return &Scorer{pattern: p, kernels: kernels, crew: c, kept: new(kept)}
 }
 
-// Score does what backend.Matcher's does, without the search.
+// On returns the same scorer with another crew.
+func (s Scorer) On(c *crew.Crew) *Scorer {
+	s.crew = c
+	return &s
+}
+
+// Score fills the whole map, as backend.Score says.
 func (s *Scorer) Score(scores, frame pixel.Image) {
 	whole := image.Pt(s.pattern.Width, s.pattern.Height)
 	if grid, block := cut(whole, scores.Bounds().Size(), maxPoints(s.pattern)); block == whole {
@@ -46,6 +56,20 @@ func (s *Scorer) Score(scores, frame pixel.Image) {
 	} else {
 		s.scoreBlocks(scores, frame, grid, block)
 	}
+	s.polarize(scores)
+}
+
+func (s *Scorer) polarize(scores pixel.Image) {
+	polarity := s.pattern.Polarity
+	if polarity == backend.Same {
+		return
+	}
+	s.crew.Run(scores.Height, func(_, y int) {
+		row := pixel.Samples[float32](scores.Row(y))
+		for x, score := range row {
+			row[x] = polarity.Of(score)
+		}
+	})
 }
 
 // Release drops the spectra and the scratch memory that the scorer keeps between frames.

@@ -43,9 +43,9 @@ type Outlet struct {
 }
 
 func _(v Outlet) {
-	var _ [104]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [112]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Scores)]byte{}), (*Surface)(&v.Scores)
 	_, _ = [24]byte([unsafe.Offsetof(v.Cross)]byte{}), (*Sums)(&v.Cross)
 	_, _ = [40]byte([unsafe.Offsetof(v.Scoring)]byte{}), (*Scoring)(&v.Scoring)
-	_, _ = [96]byte([unsafe.Offsetof(v.CrossPlanes)]byte{}), (*int32)(&v.CrossPlanes)
+	_, _ = [104]byte([unsafe.Offsetof(v.CrossPlanes)]byte{}), (*int32)(&v.CrossPlanes)
 }

@@ -1,20 +1,14 @@
-// Finds the positions of a score map that are no worse than their eight neighbours, and writes them to host memory.
+// Finds the positions of a score map that are no worse than their eight neighbours, and hands them to the host.
+#include "score.h"
 #include "surface.h"
 
-constexpr int peak_threads = 512;
-
-// The twin of backend.Peak.
-struct alignas(16) Peak {
-  u64 rank;
-  float score, left, right, above, below, unused;
-};
+constexpr int peak_threads = 512, describe_threads = 512;
 
 struct PeakArgs {
   Surface scores;
   u64 first, last;  // ranks
-  Peak* peaks;
-  u64* found;
-  u32* counters;  // of finished blocks and of peaks: zeros before and after
+  u64* peaks;
+  u32* found;  // zero before the launch
   u32 room;
   float sign;  // makes better scores lower
 };
@@ -25,21 +19,16 @@ DEVICE u32 grade(float cost) {
   return (int)v < 0 ? ~v : v | 1u << 31;
 }
 
+DEVICE float nearest_score(const Surface& s, int x, int y) { return s.row<float>(min(max(y, 0), s.height - 1))[min(max(x, 0), s.width - 1)]; }
+
 DEVICE void consider(const PeakArgs& args, int x, int y) {
-  const Surface& s = args.scores;
-  float near[3][3];
-  UNROLL for (int i = 0; i < 9; i++) {
-    near[i / 3][i % 3] = s.row<float>(min(max(y + i / 3 - 1, 0), s.height - 1))[min(max(x + i % 3 - 1, 0), s.width - 1)];
-  }
-  float cost = near[1][1] * args.sign;
-  u64 rank = (u64)grade(cost) << 32 | (u32)(y * s.width + x);
+  float costs[9];
+  UNROLL for (int i = 0; i < 9; i++) costs[i] = nearest_score(args.scores, x + i % 3 - 1, y + i / 3 - 1) * args.sign;
+  u64 rank = (u64)grade(costs[4]) << 32 | (u32)(y * args.scores.width + x);
   bool wanted = rank >= args.first && rank <= args.last;
-  UNROLL for (int i = 0; i < 9; i++) wanted &= cost <= near[i / 3][i % 3] * args.sign;
+  UNROLL for (int i = 0; i < 9; i++) wanted &= costs[4] <= costs[i];
   if (!wanted) return;
-  u32 slot = atomic_add(&args.counters[1], 1);
-  if (slot >= args.room) return;
-  args.peaks[slot] = {rank, near[1][1], near[1][0], near[1][2], near[0][1], near[2][1], 0};
-  fence_for_host();  // which reads the peaks as soon as it sees their number
+  if (u32 slot = atomic_add(args.found, 1); slot < args.room) args.peaks[slot] = rank;
 }
 
 KERNEL(peaks, PeakArgs, peak_threads) {
@@ -50,9 +39,109 @@ KERNEL(peaks, PeakArgs, peak_threads) {
     auto run = Run<float, n>::load(args.scores.row<float>(y) + x, count);
     u32 passing = 0;
     UNROLL for (int i = 0; i < n; i++) passing |= (i < count && grade(run[i] * args.sign) <= worst) << i;
-    NO_UNROLL for (; passing; passing >>= 1, x++) {
-      if (passing & 1) consider(args, x, y);
+    if (!passing) return;
+    // The neighbours that are at hand rule most out.
+    UNROLL for (int i = 1; i < n; i++) {
+      float before = run[i - 1] * args.sign, after = run[i] * args.sign;
+      if (i < count) passing &= ~((before < after) << i | (after < before) << (i - 1));
     }
+    NO_UNROLL for (; passing; passing &= passing - 1) consider(args, x + __builtin_ctz(passing), y);
   });
-  if (is_last_block(&args.counters[0]) && thread_index() == 0) *args.found = atomic_exchange(&args.counters[1], 0);
 }
+
+constexpr int reach = 2, near_side = 2 * reach + 1;
+
+// The twin of backend.Detail.
+struct Detail {
+  double variance;
+  float near[near_side][near_side], unused;
+};
+
+struct DescribeArgs {
+  Surface scores, frame;
+  Surface mask;  // its rows are padded with zeros to whole vectors
+  i64 count;     // of the pixels that count
+  int first_x, first_y;  // one of those
+  const u64* peaks;
+  u32* counters;  // of finished blocks, and of the peaks that were found; both are left zero
+  u64* report;    // in host memory: the number of peaks, which is written last, and then their ranks
+  Detail* details;
+  u32 given;  // the number of peaks, if they were not just found
+  u32 room;
+  u32 most;  // with more peaks than this there are no details
+};
+
+// variance is called by a whole block, and only its first thread gets the answer.
+template <class T, int S> DEVICE double variance(const DescribeArgs& args, int left, int top) {
+  constexpr int n = 16 / sizeof(T), colors = S == 1 ? 1 : 3, warps = describe_threads / 32;
+  using Sum = Either<is_float<T>, double, u64>;
+  using Term = Either<is_float<T>, double, Either<sizeof(T) == 1, u32, u64>>;
+  // Floats are measured from a sample of the window, so that a bright one with little contrast loses nothing.
+  Term origin[colors] = {};
+  if constexpr (is_float<T>) {
+    UNROLL for (int c = 0; c < colors; c++) origin[c] = args.frame.row<T>(top + args.first_y)[(left + args.first_x) * S + c];
+  }
+  Sum totals[colors + 1] = {};  // each colour's sum, and then the squares
+  u32 columns = (args.mask.width + n - 1) / n;
+  NO_UNROLL for (u32 i = thread_index(); i < columns * args.mask.height; i += describe_threads) {
+    int x = i % columns * n, y = i / columns;
+    auto counts = Run<u8, n>::load_aligned(args.mask.row<u8>(y) + x);
+    auto run = Run<T, n * S>::load(args.frame.row<T>(top + y) + (left + x) * S, (args.mask.width - x) * S);
+    Term terms[colors + 1] = {};
+    UNROLL for (int k = 0; k < n * colors; k++) {
+      Term v = counts[k / colors] ? run[k / colors * S + k % colors] - origin[k % colors] : 0;
+      terms[k % colors] += v, terms[colors] += v * v;
+    }
+    UNROLL for (int k = 0; k <= colors; k++) totals[k] += terms[k];
+  }
+
+  SHARED Sum by_warp[colors + 1][warps];
+  int lane = thread_index() % 32, warp = thread_index() / 32;
+  sync_block();
+  UNROLL for (int k = 0; k <= colors; k++) {
+    if (Sum total = warp_sum(totals[k]); lane == 0) by_warp[k][warp] = total;
+  }
+  sync_block();
+  if (warp != 0) return 0;
+  UNROLL for (int k = 0; k <= colors; k++) totals[k] = warp_sum(lane < warps ? by_warp[k][lane] : 0);
+  if constexpr (is_float<T>) {
+    double spread = totals[colors];
+    UNROLL for (int c = 0; c < colors; c++) spread -= totals[c] * totals[c] / args.count;
+    return spread > 0 && spread < infinity ? spread / args.count : 0;
+  } else {
+    i128 spread = (i128)args.count * totals[colors];
+    UNROLL for (int c = 0; c < colors; c++) spread -= (i128)totals[c] * totals[c];
+    return to_double(spread) / (double)(args.count * args.count);
+  }
+}
+
+// A block takes a peak at a time. Blocks that have none leave at once, and may come too late to see how many there were.
+template <class T, int S> DEVICE void describe(const DescribeArgs& args) {
+  SHARED u32 counted;
+  int thread = thread_index();
+  if (thread == 0) counted = args.counters[1];
+  sync_block();
+  u32 found = args.given + counted, kept = min(found, args.room), busy = min(max(kept, 1u), (u32)blocks_x());
+  if ((u32)block_x() >= busy) return;
+  NO_UNROLL for (u32 i = block_x() * describe_threads + thread; i < kept; i += busy * describe_threads) args.report[1 + i] = args.peaks[i];
+  NO_UNROLL for (u32 i = block_x(); i < found && found <= args.most; i += busy) {
+    u32 index = args.peaks[i], width = args.scores.width;
+    int x = index % width, y = index / width, row = thread / near_side, column = thread % near_side;
+    float near = row < near_side ? nearest_score(args.scores, x + column - reach, y + row - reach) : 0;
+    if (double v = variance<T, S>(args, x, y); thread == 0) args.details[i].variance = v;
+    if (row < near_side) args.details[i].near[row][column] = near;
+  }
+  sync_block();
+  if (thread != 0) return;
+  fence_for_host();  // which reads the rest as soon as it sees the number
+  if (busy > 1) {
+    if (atomic_add(&args.counters[0], 1) != busy - 1) return;
+    fence_for_host();
+  }
+  args.counters[0] = args.counters[1] = 0;
+  args.report[0] = found;
+}
+
+#define DESCRIBE(T, S) \
+  KERNEL(describe_##T##x##S, DescribeArgs, describe_threads, 2) { describe<T, S>(args); }
+EACH_FORMAT(DESCRIBE)

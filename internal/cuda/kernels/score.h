@@ -4,23 +4,33 @@
 #include "common.h"
 
 enum Method : int { zncc, ncc, sqdiff };
+enum Polarity : int { same_polarity, reversed_polarity, either_polarity };
 
 struct Scoring {
   i64 count, sums[3], squares;
   double energy;
   float spread;
   Method method;
+  Polarity polarity;
 };
+
+// The twin of backend.Polarity.Of.
+DEVICE float polarize(const Scoring& p, float score) {
+  return p.polarity == reversed_polarity || (p.polarity == either_polarity && score < 0) ? 0 - score : score;
+}
 
 // normalize takes the terms before backend.Shrink has scaled them.
 DEVICE float normalize(const Scoring& p, float cross, float spread) {
   float score = quotient(cross * 0x1p-40f, root(spread * 0x1p-40f * p.spread));
-  return spread == 0 ? 0.0f : __builtin_fmaxf(-1.0f, __builtin_fminf(score, 1.0f));
+  return spread == 0 ? 0.0f : polarize(p, __builtin_fmaxf(-1.0f, __builtin_fminf(score, 1.0f)));
 }
+
+// The twin of int128.Int.Float64.
+DEVICE double to_double(i128 v) { return (double)(i64)(v >> 48) * 0x1p48 + (double)((i64)v & ((1ll << 48) - 1)); }
 
 // round_term goes through float64, as the CPU does. Below 2^53 that changes nothing, and float32 can be had at once.
 DEVICE float round_term(i64 term) { return (double)term; }
-DEVICE float round_term(i128 term) { return (double)(i64)(term >> 48) * 0x1p48 + (double)((i64)term & ((1ll << 48) - 1)); }
+DEVICE float round_term(i128 term) { return to_double(term); }
 
 DEVICE float integer_score(const Scoring& p, i64 cross, i64 squares, const i64 (&sums)[3]) {
   if (p.method == sqdiff) return round_term(squares - 2 * cross + p.squares);
@@ -35,5 +45,5 @@ DEVICE float integer_score(const Scoring& p, i64 cross, i64 squares, const i64 (
 DEVICE float float_score(const Scoring& p, double cross, double squares) {
   if (p.method == sqdiff) return min(squares, (double)largest_float);
   if (squares == 0) return 0;
-  return max(-1.0, min(cross / __builtin_sqrt(squares * p.energy), 1.0));
+  return polarize(p, max(-1.0, min(cross / __builtin_sqrt(squares * p.energy), 1.0)));
 }

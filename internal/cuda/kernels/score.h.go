@@ -8,21 +8,24 @@ import (
 )
 
 type Scoring struct {
-	_       structs.HostLayout
-	Count   int64
-	Sums    [3]int64
-	Squares int64
-	Energy  float64
-	Spread  float32
-	Method  int32
+	_        structs.HostLayout
+	Count    int64
+	Sums     [3]int64
+	Squares  int64
+	Energy   float64
+	Spread   float32
+	Method   int32
+	Polarity int32
+	_        [4]byte
 }
 
 func _(v Scoring) {
-	var _ [56]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [64]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Count)]byte{}), (*int64)(&v.Count)
 	_, _ = [8]byte([unsafe.Offsetof(v.Sums)]byte{}), (*[3]int64)(&v.Sums)
 	_, _ = [32]byte([unsafe.Offsetof(v.Squares)]byte{}), (*int64)(&v.Squares)
 	_, _ = [40]byte([unsafe.Offsetof(v.Energy)]byte{}), (*float64)(&v.Energy)
 	_, _ = [48]byte([unsafe.Offsetof(v.Spread)]byte{}), (*float32)(&v.Spread)
 	_, _ = [52]byte([unsafe.Offsetof(v.Method)]byte{}), (*int32)(&v.Method)
+	_, _ = [56]byte([unsafe.Offsetof(v.Polarity)]byte{}), (*int32)(&v.Polarity)
 }

@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/pixlane/pixlane"
@@ -12,20 +13,27 @@ import (
 
 // matchTable has a row for each match, placed relative to origin, and a last row that tells whether there are more.
 func matchTable(matches []pixlane.Match, more bool, origin image.Point) table {
-	tb := table{row: "match", columns: []string{"x", "y", "cx", "cy", "score"}}
+	tb := table{row: "match", columns: matchColumns}
 	for _, m := range matches {
+		atLimit := map[bool]float64{true: 1}[m.AtLimit]
 		tb.values = append(tb.values,
-			float64(m.X-origin.X), float64(m.Y-origin.Y), m.CX-float64(origin.X), m.CY-float64(origin.Y), float64(m.Score))
+			float64(m.X-origin.X), float64(m.Y-origin.Y), m.CX-float64(origin.X), m.CY-float64(origin.Y), float64(m.Score),
+			float64(m.Visible), float64(m.Contrast), float64(m.Width), float64(m.Height), atLimit)
 	}
 	if more {
-		tb.values = append(tb.values, -1, -1, -1, -1, -1)
+		tb.values = append(tb.values, slices.Repeat([]float64{-1}, len(matchColumns))...)
 	}
 	return tb
 }
 
-var nearCenters = within(func(i int, _ float64) float64 {
-	if column := i % 5; column == 2 || column == 3 {
+var matchColumns = []string{"x", "y", "cx", "cy", "score", "visible", "contrast", "width", "height", "at_limit"}
+
+var nearCenters = within(func(i int, want float64) float64 {
+	switch matchColumns[i%len(matchColumns)] {
+	case "cx", "cy":
 		return 1e-6
+	case "contrast":
+		return 1e-6 * math.Abs(want)
 	}
 	return 0
 })
@@ -42,7 +50,7 @@ func (s scene) findTrial(r *rand.Rand, at placement, opts pixlane.FindOptions) t
 	}
 	tr.verify = func(t *testing.T, got outcome) {
 		verifyScores(t, got)
-		want, more := selectMatches(got.pixels, s.pattern.size, s.method, opts)
+		want, more := s.selectMatches(got.pixels, opts)
 		report(t, "matches (a row of -1 stands for more)", got.numbers.difference(matchTable(want, more, image.Point{}), nearCenters))
 	}
 	return tr
@@ -54,6 +62,9 @@ func (s *suite) addFind(name string, opts pixlane.FindOptions, draw func(r *rand
 	}
 	if opts.MaxOverlap != nil {
 		name += fmt.Sprintf(",overlap=%v", *opts.MaxOverlap)
+	}
+	if opts.MinContrast != 0 {
+		name += fmt.Sprintf(",contrast=%v", opts.MinContrast)
 	}
 	at := anySource(seeded(name))
 	s.add(fmt.Sprintf("%s,most=%d,%v", name, opts.MaxMatches, at), func(r *rand.Rand) trial {

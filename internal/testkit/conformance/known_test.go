@@ -33,7 +33,10 @@ func wantPerfect(t *testing.T, got []pixlane.Match, size image.Point, at ...imag
 	t.Helper()
 	var want []pixlane.Match
 	for _, p := range at {
-		want = append(want, pixlane.Match{X: p.X, Y: p.Y, CX: float64(p.X) + float64(size.X-1)/2, CY: float64(p.Y) + float64(size.Y-1)/2, Scale: 1, Score: 1})
+		want = append(want, pixlane.Match{
+			X: p.X, Y: p.Y, CX: float64(p.X) + float64(size.X-1)/2, CY: float64(p.Y) + float64(size.Y-1)/2, Scale: 1, Score: 1,
+			Visible: 1, Contrast: 1, Width: float32(size.X), Height: float32(size.Y),
+		})
 	}
 	report(t, "matches", matchTable(got, false, image.Point{}).difference(matchTable(want, false, image.Point{}), sameValue))
 }

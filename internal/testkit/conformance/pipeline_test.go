@@ -49,6 +49,7 @@ func feed(t *testing.T, d *pixlane.Device, pictures []picture) pixlane.Source {
 
 // An expected result is what the reference makes of one frame of a pipeline.
 type expected struct {
+	scene      scene
 	pixels     picture
 	gains      []float64
 	stats      table
@@ -78,7 +79,7 @@ func testEveryStage(t *testing.T, formats ...format) {
 		want.pixels, want.gains = corrected.balance("RGGB")
 		s.frame = want.pixels.cut(region.Min, region.Size())
 		want.stats, want.tolerances = s.frame.stats()
-		want.histogram, want.scores = s.frame.histogram(16, 0, 0), s.verifier(r)
+		want.histogram, want.scores, want.scene = s.frame.histogram(16, 0, 0), s.verifier(r), s
 		raws, wants = append(raws, raw), append(wants, want)
 	}
 	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
@@ -96,7 +97,7 @@ func testEveryStage(t *testing.T, formats ...format) {
 			report(t, name+"histogram", tableOfHistogram(got.Histogram).difference(want.histogram, sameValue))
 			scores := pictureOf(got.Scores)
 			want.scores(t, outcome{pixels: scores})
-			matches, more := selectMatches(scores, s.pattern.size, s.method, opts)
+			matches, more := want.scene.selectMatches(scores, opts)
 			report(t, name+"matches", matchTable(got.Matches, got.More, region.Min).difference(matchTable(matches, more, image.Point{}), nearCenters))
 			return nil
 		}))

@@ -76,7 +76,7 @@ func firstUsable(draw func() scene) scene {
 func (s scene) patternOn(t *testing.T, d *pixlane.Device) *pixlane.Pattern {
 	t.Helper()
 	img := storages[s.pattern.size.X%len(storages)].hold(s.pattern).Image
-	p, err := d.NewPattern(img, pixlane.PatternOptions{Mask: s.mask.image(), Method: s.method, Gray: s.gray})
+	p, err := d.NewPattern(img, pixlane.PatternOptions{Mask: s.mask.image(), Method: s.method, Gray: s.gray, Polarity: s.polarity})
 	must(t, err)
 	closeLater(t, p)
 	return p
