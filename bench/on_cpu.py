@@ -16,6 +16,7 @@ import numpy as np
 import tifffile
 
 import geometry
+import real
 import turned
 from filters import Blur
 from subject import BIN, Pixlane
@@ -103,6 +104,8 @@ class Comparison:
             f" float64 matrix product {self.flop_rate / 1e9:.0f} GFLOP/s.",
             f"Peers: NumPy {np.__version__}, OpenCV {cv2.__version__}, tifffile {tifffile.__version__}.",
         ]
+        peer = "OpenCV at one angle, no mask"
+        self.groups += real.Real(pixlane, self.notes, False, peer, lambda s: turned.unturned(s.frame, s.pattern)).groups
 
     def correct(self) -> Iterator[Row]:
         c = Correction.of(2048, 2048, "gray16")

@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 import geometry
+import real
 import torch_peer
 import turned
 from filters import Blur
@@ -86,6 +87,7 @@ class Comparison:
             f"8-bit matrix product {self.product_rate / 1e12:.0f} T multiply-adds/s.",
             f"Peers: CuPy {cupy.__version__}, PyTorch {torch.__version__}, and the NPP beside nvcc.",
         ]
+        self.groups += real.Real(pixlane, self.notes, True, "PyTorch FFT, one angle", torch_peer.match).groups
 
     def correct(self) -> Iterator[Row]:
         c = Correction.of(8192, 8192, "gray16")

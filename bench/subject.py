@@ -90,6 +90,14 @@ class Pixlane:
         s.check("pixlane", best["X"], best["Y"], best["Score"])
         return float(answer["seconds"])
 
+    def find(self, searches: list[Search], options: dict[str, object]) -> list[dict[str, Any]]:
+        """The matches and the time of each search. They have one mask, and those of one frame are together."""
+        frames = list({id(s.frame): s.frame for s in searches}.values())
+        places = {id(image): i for i, image in enumerate(frames)}
+        step = {"cuts": [{"frame": places[id(s.frame)], "x": s.x, "y": s.y} for s in searches], "look": options}
+        answer = self.ask("find", seconds=self.seconds / 50, step=step, frame=np.vstack(frames), mask=searches[0].mask)
+        return list(answer["result"])
+
     def stream(self, c: Correction, s: Search) -> tuple[float, dict[str, float]]:
         answer = self.ask("stream", seconds=1, frame=c.raw, flat=c.flat, dark=c.dark, pattern=s.pattern, mask=s.mask)
         check_stats(answer["result"]["stats"], s.frame)

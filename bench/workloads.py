@@ -62,6 +62,10 @@ class Search:
     @staticmethod
     def of(image: Array, side: int, shape: str = "disc") -> "Search":
         x, y = (image.shape[1] - side) * 2 // 3, (image.shape[0] - side) // 3
+        return Search.at(image, x, y, side, shape)
+
+    @staticmethod
+    def at(image: Array, x: int, y: int, side: int, shape: str = "disc") -> "Search":
         i, j = np.mgrid[:side, :side] - (side - 1) / 2
         masks = {"disc": i * i + j * j <= side * side / 4, "ragged": random.random(i.shape) < 0.5}
         masks["full"] = np.ones(i.shape, bool)

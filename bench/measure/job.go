@@ -21,6 +21,9 @@ type job struct {
 	// Op and Options are those of a step, for the work "apply".
 	Op      string
 	Options json.RawMessage
+	// Cuts and Look are the patterns and their options, for the work "find".
+	Cuts []cut
+	Look pixlane.PatternOptions
 	// Out receives a resulting image's samples, with no header.
 	Out string
 	// Skew leaves out this many columns on the left, which misaligns every row.
@@ -126,6 +129,8 @@ func (j *job) run() (a answer, err error) {
 			return matches, err
 		})
 		a.Extra = map[string]float64{"learning": learning}
+	case "find":
+		a = j.find(img)
 	case "stream":
 		a = j.stream(img)
 	default:

@@ -13,7 +13,11 @@ func (d *device) NewMatcher(p *backend.Pattern) (backend.Matcher, error) {
 
 func init() {
 	implement(func(d *device, k *backend.Score) {
-		k.With.(*matcher).scorer.On(d.crew).Score(k.Scores.Image, k.Frame.Image)
+		if scorer := k.With.(*matcher).scorer.On(d.crew); k.Floor > 0 {
+			scorer.Sift(k.Scores.Image, k.Frame.Image, k.Floor)
+		} else {
+			scorer.Score(k.Scores.Image, k.Frame.Image)
+		}
 	})
 	implement(func(d *device, k *backend.Luma) {
 		d.eachBand(k.Src.Image, func(_ int, b band) {

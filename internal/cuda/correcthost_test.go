@@ -12,7 +12,7 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-func openOrSkip(t *testing.T, variant string) *device {
+func openOrSkip(t testing.TB, variant string) *device {
 	t.Helper()
 	d, err := Open(0, variant, false)
 	if errors.Is(err, fault.ErrUnavailable) && os.Getenv("PIXLANE_REQUIRE_CUDA") != "1" {

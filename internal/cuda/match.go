@@ -9,7 +9,7 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// A matcher has two ways to the same sums, and takes the cheaper for each frame.
+// A matcher has two ways to the same whole map, and one to its peaks alone. It takes the cheapest for each frame.
 // Costs are estimates, in clock cycles of one multiprocessor.
 type matcher struct {
 	store
@@ -19,8 +19,10 @@ type matcher struct {
 	direct  *direct
 	fourier *fourier
 
-	// mu guards the tables that the two make when they are first needed.
+	// mu guards the tables that are made when they are first needed.
 	mu sync.Mutex
+	// sifter is nil until a map is asked for that has a floor.
+	sifter *sifter
 }
 
 func scoringOf(p *backend.Pattern) kernels.Scoring {
@@ -42,7 +44,7 @@ func (d *device) NewMatcher(p *backend.Pattern) (backend.Matcher, error) {
 func init() {
 	implement(func(q *queue, k *backend.Score) {
 		var score scorer
-		if score, q.err = k.With.(*matcher).choose(k.Scores); q.err == nil {
+		if score, q.err = k.With.(*matcher).choose(k); q.err == nil {
 			q.releases = append(q.releases, score.release)
 			score.queue(q, k.Scores, k.Frame)
 		}
@@ -56,11 +58,28 @@ type scorer interface {
 	release()
 }
 
-func (m *matcher) choose(scores backend.Surface) (scorer, error) {
+func (m *matcher) choose(k *backend.Score) (scorer, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	grid, cost := m.fourier.plan(scores.Bounds().Size())
-	if m.direct != nil && m.direct.cost(scores.Bounds().Size()) <= cost {
+	size := k.Scores.Bounds().Size()
+	grid, cost := m.fourier.plan(size)
+	directly := m.direct != nil && m.direct.cost(size) <= cost
+	if directly {
+		cost = m.direct.cost(size)
+	}
+	if k.Floor > 0 {
+		if m.sifter == nil {
+			made, err := newSifter(m)
+			if err != nil {
+				return nil, err
+			}
+			m.sifter = made
+		}
+		if sifted := m.sifter.choose(size, k.Floor, cost); sifted != nil {
+			return sifted, nil
+		}
+	}
+	if directly {
 		return m.direct, m.direct.load()
 	}
 	return m.fourier.load(grid)
@@ -70,6 +89,9 @@ func (m *matcher) Close() error {
 	err := errors.Join(m.store.Close(), m.fourier.Close())
 	if m.direct != nil {
 		err = errors.Join(err, m.direct.Close())
+	}
+	if m.sifter != nil {
+		err = errors.Join(err, m.sifter.Close())
 	}
 	return err
 }

@@ -125,7 +125,7 @@ func randomImage(random *rand.Rand, size image.Point, format pixel.Format, brigh
 	return img
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -17,6 +17,7 @@ import (
 	"github.com/pixlane/pixlane/internal/backend/fftplan"
 	"github.com/pixlane/pixlane/internal/cpu/crew"
 	"github.com/pixlane/pixlane/internal/cpu/kernel"
+	"github.com/pixlane/pixlane/internal/cpu/vec"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -30,6 +31,8 @@ type Scorer struct {
 
 // kept is what a scorer holds on to between frames.
 type kept struct {
+	sifter func() *sifter
+
 	mu    sync.Mutex
 	plans []*plan // the most recently used last
 }
@@ -38,8 +41,9 @@ type kept struct {
 const keptPlans = 3
 
 // NewScorer returns a scorer that runs the kernels on the crew's threads.
-func NewScorer(p *backend.Pattern, kernels kernel.Strips, c *crew.Crew) *Scorer {
-	return &Scorer{pattern: p, kernels: kernels, crew: c, kept: new(kept)}
+func NewScorer(p *backend.Pattern, kernels kernel.Set, c *crew.Crew) *Scorer {
+	sifter := sync.OnceValue(func() *sifter { return newSifter(p, vec.Named(kernels.Name())) })
+	return &Scorer{pattern: p, kernels: kernels, crew: c, kept: &kept{sifter: sifter}}
 }
 
 // On returns the same scorer with another crew.

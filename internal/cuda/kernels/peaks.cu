@@ -49,7 +49,7 @@ KERNEL(peaks, PeakArgs, peak_threads) {
   });
 }
 
-constexpr int reach = 2, near_side = 2 * reach + 1;
+constexpr int near_side = 2 * reach + 1;
 
 // The twin of backend.Detail.
 struct Detail {

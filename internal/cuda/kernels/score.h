@@ -6,6 +6,8 @@
 enum Method : int { zncc, ncc, sqdiff };
 enum Polarity : int { same_polarity, reversed_polarity, either_polarity };
 
+constexpr int reach = 2;  // backend.Reach
+
 struct Scoring {
   i64 count, sums[3], squares;
   double energy;

@@ -211,3 +211,23 @@ func TestFindEndsWithItsContext(t *testing.T) {
 		}
 	})
 }
+
+// These frames are large and smooth enough for most of their maps to be ruled out.
+func TestMatchesAreThoseOfTheWholeMap(t *testing.T) {
+	var s suite
+	r := seeded(t.Name())
+	for i := range scaled(40, 2) {
+		size, f := image.Pt(24+r.IntN(scaled(110, 30)), 24+r.IntN(scaled(110, 30))), pick(r, gray8, gray8, gray16)
+		opts := pixlane.FindOptions{Threshold: new(between(r, 0.7, 0.98)), MaxOverlap: new(pick(r, overlaps...))}
+		s.addFind(fmt.Sprintf("%d,%v,%s", i, f, sizeName(size)), opts, func(r *rand.Rand) scene {
+			hills := waves(r, 8, float64(size.X)/2, 200)
+			frame := painted(frameSize(size, scaled(image.Pt(1100, 500), image.Pt(200, 100))), f, func(x, y, _ int) float64 {
+				return math.Round(f.max() * max(0, min(hills(float64(x), float64(y))+r.Float64()/50, 1)))
+			})
+			sc := cutFrom(r, frame, size, pick(r, "full", "disc", "ring", "wedge"), pixlane.ZNCC)
+			sc.copies, sc.polarity = nil, pick(r, pixlane.SamePolarity, pixlane.ReversedPolarity, pixlane.AnyPolarity)
+			return sc
+		})
+	}
+	s.run(t)
+}

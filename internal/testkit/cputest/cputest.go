@@ -68,6 +68,11 @@ func Disc(x, y, width, height int) bool {
 	return math.Hypot(float64(2*x+1-width)/float64(width), float64(2*y+1-height)/float64(height)) <= 1
 }
 
+// Ring is a Disc with a hole.
+func Ring(x, y, width, height int) bool {
+	return Disc(x, y, width, height) && !Disc(x-width/3, y-height/3, width/3, height/3)
+}
+
 // Ragged leaves out a third of the pixels, all over.
 func Ragged(x, y, _, _ int) bool { return (x*x+7*y+x*y/3)%3 != 1 }
 

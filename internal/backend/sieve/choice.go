@@ -1,0 +1,66 @@
+package sieve
+
+import (
+	"image"
+	"math"
+	"sync"
+
+	"github.com/pixlane/pixlane/internal/backend"
+)
+
+// A Choice picks one of a pattern's sieves for each frame, by what they let through when they were last used.
+// That moves only the time, since the peaks are the same with any sieve and with none. It is safe for concurrent use.
+type Choice struct {
+	Sieves []*Sieve // finest first
+	tile   image.Point
+
+	mu sync.Mutex
+	// passing holds the share of the tiles that each sieve is expected to let through at this floor.
+	passing []float64
+	floor   float32
+	age     int // in frames
+}
+
+// NewChoice is for a back end that scores tiles of some size. Only ZNCC of whole numbers in one plane has any sieves.
+func NewChoice(p *backend.Pattern, tile image.Point) *Choice {
+	sieves := all(p)
+	return &Choice{Sieves: sieves, tile: tile, passing: make([]float64, len(sieves))}
+}
+
+// Best returns the index of the cheapest sieve, or −1 if none is clearly cheaper than the whole map.
+func (c *Choice) Best(floor float32, whole float64, cost func(s *Sieve, passing float64) float64) int {
+	// Pictures change, so a sieve that did badly gets another try now and then.
+	const memory, margin = 128, 0.9
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.age++; floor != c.floor || c.age > memory {
+		c.floor, c.age = floor, 0
+		for i, s := range c.Sieves {
+			c.passing[i] = c.estimate(s)
+		}
+	}
+	best, least := -1, margin*whole
+	for i, s := range c.Sieves {
+		if own := cost(s, c.passing[i]); own < least {
+			best, least = i, own
+		}
+	}
+	return best
+}
+
+// estimate is a rule of thumb, from patterns cut around the corners in real pictures.
+func (c *Choice) estimate(s *Sieve) float64 {
+	const tenfold = 0.21 // how much more the blocks must correlate, for a tenth as much to pass
+	correlation := math.Sqrt(max(0, 1-float64(s.Bound(c.floor).Miss)/s.shown))
+	return min(1, 2*math.Sqrt(float64(c.tile.X*c.tile.Y))*math.Pow(10, -correlation/tenfold))
+}
+
+// Learn notes what share of the tiles a sieve let through. Coarser ones would have done no better.
+func (c *Choice) Learn(index int, passing float64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.passing[index] = passing
+	for i := index; i < len(c.passing); i++ {
+		c.passing[i] = max(c.passing[i], passing)
+	}
+}
