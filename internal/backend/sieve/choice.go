@@ -1,7 +1,6 @@
 package sieve
 
 import (
-	"image"
 	"math"
 	"sync"
 
@@ -12,7 +11,6 @@ import (
 // That moves only the time, since the peaks are the same with any sieve and with none. It is safe for concurrent use.
 type Choice struct {
 	Sieves []*Sieve // finest first
-	tile   image.Point
 
 	mu sync.Mutex
 	// passing holds the share of the tiles that each sieve is expected to let through at this floor.
@@ -21,10 +19,10 @@ type Choice struct {
 	age     int // in frames
 }
 
-// NewChoice is for a back end that scores tiles of some size. Only ZNCC of whole numbers in one plane has any sieves.
-func NewChoice(p *backend.Pattern, tile image.Point) *Choice {
+// NewChoice makes the sieves. Only ZNCC of whole numbers in one plane has any.
+func NewChoice(p *backend.Pattern) *Choice {
 	sieves := all(p)
-	return &Choice{Sieves: sieves, tile: tile, passing: make([]float64, len(sieves))}
+	return &Choice{Sieves: sieves, passing: make([]float64, len(sieves))}
 }
 
 // Best returns the index of the cheapest sieve, or −1 if none is clearly cheaper than the whole map.
@@ -50,9 +48,10 @@ func (c *Choice) Best(floor float32, whole float64, cost func(s *Sieve, passing 
 
 // estimate is a rule of thumb, from patterns cut around the corners in real pictures.
 func (c *Choice) estimate(s *Sieve) float64 {
-	const tenfold = 0.21 // how much more the blocks must correlate, for a tenth as much to pass
+	// All passes until the blocks must correlate so well, and a tenth as much for each step more.
+	const from, step = 0.35, 0.21
 	correlation := math.Sqrt(max(0, 1-float64(s.Bound(c.floor).Miss)/s.shown))
-	return min(1, 2*math.Sqrt(float64(c.tile.X*c.tile.Y))*math.Pow(10, -correlation/tenfold))
+	return min(1, math.Pow(10, (from-correlation)/step))
 }
 
 // Learn notes what share of the tiles a sieve let through. Coarser ones would have done no better.

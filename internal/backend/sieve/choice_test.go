@@ -1,7 +1,6 @@
 package sieve_test
 
 import (
-	"image"
 	"math/rand/v2"
 	"testing"
 
@@ -32,7 +31,7 @@ func choiceFor(t *testing.T, img pixel.Image) *sieve.Choice {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sieve.NewChoice(p, image.Pt(16, 16))
+	return sieve.NewChoice(p)
 }
 
 func TestASieveThatLetsAllThroughIsRested(t *testing.T) {

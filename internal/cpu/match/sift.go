@@ -28,7 +28,7 @@ func newSifter(p *backend.Pattern, isa vec.ISA) *sifter {
 	if v == nil {
 		return nil
 	}
-	return &sifter{v, sieve.NewChoice(p, v.patch)}
+	return &sifter{v, sieve.NewChoice(p)}
 }
 
 // Sift is Score for a map that has a floor above 0, as backend.Score says.
@@ -49,10 +49,10 @@ func (s *Scorer) Sift(scores, frame pixel.Image, floor float32) {
 }
 
 // passCycles is what a unit of a grid's cost takes. The transforms have no kernels for NEON.
-var passCycles = [...]float64{vec.AVX2: 3, vec.AVX512: 1.7, vec.NEON: 12}
+var passCycles = [...]float64{vec.AVX2: 2.6, vec.AVX512: 1.5, vec.NEON: 10}
 
 func (f *sifter) siftCost(v *sieve.Sieve, size image.Point) float64 {
-	const perPosition, perBlock = 3, 3.2
+	const perPosition, perBlock = 2, 3.4
 	cells := v.Cells(size)
 	return perPosition*float64(size.X*size.Y) + perBlock*float64(cells.X*cells.Y*len(v.Blocks))/float64(f.isa.Width()/4)
 }
@@ -69,11 +69,12 @@ func (f *sifter) verifyCost(size image.Point) float64 {
 // A sifting is one frame on its way through a sieve.
 type sifting struct {
 	*sifter
-	sieve *sieve.Sieve
-	bound sieve.Bound
-	size  image.Point // of the map
-	cells []float32
-	pitch int
+	sieve  *sieve.Sieve
+	bound  sieve.Bound
+	size   image.Point // of the map
+	cells  []float32
+	pitch  int
+	blocks []int32 // as offsets among the cells
 	// marks says for each patch whether it is to be scored.
 	marks []atomic.Bool
 }
@@ -85,6 +86,9 @@ var (
 	marksPool   crew.Pool[atomic.Bool]
 )
 
+// spareCells is the most that the kernel takes at once, and so how far it may run past a row.
+const spareCells = vec.MaxWidth / 2
+
 // rowsInATask is also how many rows of cells there are for each that is tested first, as a sample.
 const rowsInATask = 8
 
@@ -92,7 +96,11 @@ const rowsInATask = 8
 func (f *sifter) sift(c *crew.Crew, scores, frame pixel.Image, index int, floor float32, limit float64) bool {
 	v, size := f.Sieves[index], scores.Bounds().Size()
 	starts, patches, rows := v.Cells(size), f.patches(size), frame.Height/v.Cell
-	s := &sifting{sifter: f, sieve: v, bound: v.Bound(floor), size: size, pitch: frame.Width/v.Cell + vec.MaxWidth/2}
+	s := &sifting{sifter: f, sieve: v, bound: v.Bound(floor), size: size, pitch: frame.Width/v.Cell + spareCells}
+	s.blocks = make([]int32, len(v.Blocks))
+	for i, block := range v.Blocks {
+		s.blocks[i] = int32(block.Y*s.pitch + block.X)
+	}
 	cells, marks := cellsPool.Get(s.pitch*rows), marksPool.Get(patches.X*patches.Y)
 	defer cellsPool.Put(cells)
 	defer marksPool.Put(marks)
@@ -151,11 +159,11 @@ func (s *sifting) addUp(frame pixel.Image, y int) {
 // test marks the patches within reach of what passes in a row of cells, and returns in how many columns they lie.
 func (s *sifting) test(y int) (columns int) {
 	v, count := s.sieve, s.sieve.Cells(s.size).X
-	passed := passedPool.Get(count + vec.MaxWidth/2)
+	passed := passedPool.Get(count + spareCells)
 	defer passedPool.Put(passed)
 	vec.SieveSift.Run(s.isa, &vec.SiftArgs{
-		Passed: &(*passed)[0], Cells: &s.cells[y*s.pitch], Count: count, Pitch: s.pitch,
-		Blocks: &v.Blocks[0].X, Weights: &v.Weights[0][0], Phases: unsafe.Pointer(&v.Phases[0]), BlockCount: len(v.Blocks), Cell: v.Cell,
+		Passed: &(*passed)[0], Cells: &s.cells[y*s.pitch], Count: count,
+		Blocks: &s.blocks[0], Weights: &v.Weights[0][0], Phases: unsafe.Pointer(&v.Phases[0]), BlockCount: len(v.Blocks), Cell: v.Cell,
 		Miss: s.bound.Miss, Doubt: s.bound.Doubt, Mirror: s.bound.Mirror,
 	})
 	across, next := s.patches(s.size).X, 0

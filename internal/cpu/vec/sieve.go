@@ -24,8 +24,7 @@ type SiftArgs struct {
 	Passed     *uint32
 	Cells      *float32
 	Count      int
-	Pitch      int
-	Blocks     *int
+	Blocks     *int32
 	Weights    *float32
 	Phases     unsafe.Pointer
 	BlockCount int

@@ -221,8 +221,8 @@ template <int bytes> DEVICE Masked share_of_window(const VerifyArgs& args, const
   u32 sums[bytes] = {}, products[2 * bytes - 1] = {}, columns = (args.mask.width + 15) / 16;
   NO_UNROLL for (u32 i = thread_index(); i < columns * args.mask.height; i += verify_threads) {
     u32 x = i % columns * 16, y = i / columns;
-    Words4 counts = *(const Words4*)(args.mask.row<u8>(y) + x) * 255, v[bytes];
-    UNROLL for (int b = 0; b < bytes; b++) v[b] = counts & *(const Words4*)(corner + b * args.strips.plane_bytes + y * args.strips.pitch + x);
+    Words4 counts = read((const Words4*)(args.mask.row<u8>(y) + x)) * 255, v[bytes];
+    UNROLL for (int b = 0; b < bytes; b++) v[b] = counts & read((const Words4*)(corner + b * args.strips.plane_bytes + y * args.strips.pitch + x));
     UNROLL for (int w = 0; w < 4; w++) {
       UNROLL for (int b = 0; b < bytes; b++) sums[b] = dot4(v[b][w], 0x01010101, sums[b]);
       UNROLL for (int k = 0; k < 2 * bytes - 1; k++) products[k] = dot4(v[k / 2][w], v[(k + 1) / 2][w], products[k]);

@@ -24,14 +24,14 @@ KERNEL(sieve_cells, CellArgs) {
 	for (long i = 0, n = b.width / b.cell; i < n; i++) b.cells[i] = b.columns[i * b.cell];
 }
 
-enum { TERMS = 4, PAIR = 2, PATCH_ROWS = 4 };
+enum { TERMS = 4, SUM = TERMS, SQUARES, SUMS, PAIR = 2, PATCH_ROWS = 4 };
 
 struct SiftArgs {
 	// passed receives a bit for each row of a cell's phases that has one that passes.
 	u32 *passed;
 	const f32 *cells;
-	long count, pitch;   // of the cells; both rows go on to a whole pair of vectors
-	const long *blocks;  // x and y
+	long count;         // of the cells; both rows go on to a whole pair of vectors
+	const i32 *blocks;  // how far each lies from the cell
 	const f32 *weights;
 	const void *phases;
 	long block_count, cell;
@@ -43,7 +43,8 @@ struct Phase {
 	f32 mix[TERMS], rest, shown, unused[2];
 };
 
-INLINE u32v passing_rows(const struct SiftArgs *a, const f32v weighted[TERMS], f32v sum, f32v squares) {
+INLINE u32v passing_rows(const struct SiftArgs *a, const f32v sums[SUMS]) {
+	const f32v *weighted = sums, sum = sums[SUM], squares = sums[SQUARES];
 	f32v spread = squares - sum * sum / (f32)a->block_count, error = a->doubt * squares, rest = spread + error;
 	UNROLL for (int t = 0; t < TERMS; t++) rest -= weighted[t] * weighted[t];
 	rest = __builtin_elementwise_sqrt(max(rest, (f32v)0));
@@ -68,21 +69,22 @@ INLINE u32v passing_rows(const struct SiftArgs *a, const f32v weighted[TERMS], f
 KERNEL(sieve_sift, SiftArgs) {
 	const struct SiftArgs b = *a;
 	for (long x = 0; x < b.count; x += PAIR * LANES(f32)) {
-		const f32 *corner = b.cells + x, *first = corner + b.blocks[1] * b.pitch + b.blocks[0];
-		f32v weighted[PAIR][TERMS] = {}, sum[PAIR] = {}, squares[PAIR] = {}, origin[PAIR];
-		UNROLL for (int v = 0; v < PAIR; v++) origin[v] = load(f32v, first + v * LANES(f32));
+		const f32 *corner = b.cells + x, *first = corner + b.blocks[0];
+		f32v sums[PAIR][SUMS] = {};
 		_Pragma("nounroll") for (long i = 1; i < b.block_count; i++) {
-			const f32 *block = corner + b.blocks[2 * i + 1] * b.pitch + b.blocks[2 * i];
 			f32v d[PAIR];
 			UNROLL for (int v = 0; v < PAIR; v++) {
-				d[v] = load(f32v, block + v * LANES(f32)) - origin[v];
-				sum[v] += d[v], squares[v] = fma(d[v], d[v], squares[v]);
+				d[v] = load(f32v, corner + b.blocks[i] + v * LANES(f32)) - load(f32v, first + v * LANES(f32));
+				sums[v][SUM] += d[v], sums[v][SQUARES] = fma(d[v], d[v], sums[v][SQUARES]);
 			}
 			UNROLL for (int k = 0; k < TERMS * PAIR; k++) {
-				weighted[k % PAIR][k / PAIR] = fma((f32v)b.weights[TERMS * i + k / PAIR], d[k % PAIR], weighted[k % PAIR][k / PAIR]);
+				sums[k % PAIR][k / PAIR] = fma((f32v)b.weights[TERMS * i + k / PAIR], d[k % PAIR], sums[k % PAIR][k / PAIR]);
 			}
 		}
-		UNROLL for (int v = 0; v < PAIR; v++) store(b.passed + x + v * LANES(f32), passing_rows(&b, weighted[v], sum[v], squares[v]));
+		// From here the sums go through memory, which leaves the loop above all of AVX2's registers.
+		f32v kept[PAIR][SUMS];
+		UNROLL for (int k = 0; k < PAIR * SUMS; k++) kept[k / SUMS][k % SUMS] = sums[k / SUMS][k % SUMS];
+		_Pragma("nounroll") for (int v = 0; v < PAIR; v++) store(b.passed + x + v * LANES(f32), passing_rows(a, kept[v]));
 	}
 }
 
