@@ -207,7 +207,14 @@ func (p *Pattern) scoring(q *core.Queue, dst, src *Frame, frame backend.Surface)
 	if err != nil {
 		return nil, err
 	}
-	matcher, err := p.matcher(matcherKind{frame.Format.Type(), frame.Format.Layout().Colors()})
+	kind := matcherKind{frame.Format.Type(), frame.Format.Layout().Colors()}
+	if p.template.Width*p.template.Height > backend.SlowPattern {
+		// It is kept, and a failure comes again below.
+		if err := q.Aside(p.life, func() { _, _ = p.matcher(kind) }); err != nil {
+			return nil, err
+		}
+	}
+	matcher, err := p.matcher(kind)
 	if err != nil {
 		return nil, err
 	}

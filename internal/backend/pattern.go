@@ -62,6 +62,9 @@ type Pattern struct {
 	Energy float64
 }
 
+// SlowPattern is the area past which making a pattern ready takes too long for a cancelled search to wait for.
+const SlowPattern = 1 << 20
+
 // A Matcher is a pattern kept on a device.
 type Matcher io.Closer
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
+	"github.com/pixlane/pixlane/internal/relay"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -57,6 +58,18 @@ func (q *Queue) context() context.Context {
 
 // Cancelled returns the cause once the work is to stop, for the host's long loops to ask.
 func (q *Queue) Cancelled() error { return context.Cause(q.context()) }
+
+// Aside calls work that the host cannot cut short. If the queue is cancelled, that goes on alone, and keeps l alive.
+func (q *Queue) Aside(l *Life, work func()) error {
+	if err := l.Enter(); err != nil {
+		return err
+	}
+	relay.Await(q.context().Done(), func() {
+		defer l.Leave()
+		work()
+	})
+	return q.Cancelled()
+}
 
 func (q *Queue) backend() backend.Queue {
 	if q.open == nil {

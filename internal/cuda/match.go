@@ -1,11 +1,13 @@
 package cuda
 
 import (
+	stdcontext "context"
 	"errors"
 	"sync"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cuda/kernels"
+	"github.com/pixlane/pixlane/internal/relay"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -22,7 +24,8 @@ type matcher struct {
 	// mu guards the tables that are made when they are first needed.
 	mu sync.Mutex
 	// sifter is nil until a map is asked for that has a floor.
-	sifter *sifter
+	sifter    *sifter
+	preparing sync.WaitGroup
 }
 
 func scoringOf(p *backend.Pattern) kernels.Scoring {
@@ -43,8 +46,13 @@ func (d *device) NewMatcher(p *backend.Pattern) (backend.Matcher, error) {
 
 func init() {
 	implement(func(q *queue, k *backend.Score) {
+		m := k.With.(*matcher)
+		if q.ctx != nil && len(m.pattern.Mask) > backend.SlowPattern && !m.prepare(*k, q.ctx.Done()) {
+			q.err = stdcontext.Cause(q.ctx)
+			return
+		}
 		var score scorer
-		if score, q.err = k.With.(*matcher).choose(k); q.err == nil {
+		if score, q.err = m.choose(k); q.err == nil {
 			q.releases = append(q.releases, score.release)
 			score.queue(q, k.Scores, k.Frame)
 		}
@@ -56,6 +64,17 @@ type scorer interface {
 	queue(q *queue, scores, frame backend.Surface)
 	// release is called when those have run, and their tables may go.
 	release()
+}
+
+// prepare makes the tables that choose needs, unless stop is closed first. A failure comes again there.
+func (m *matcher) prepare(k backend.Score, stop <-chan struct{}) bool {
+	m.preparing.Add(1)
+	return relay.Await(stop, func() {
+		defer m.preparing.Done()
+		if score, err := m.choose(&k); err == nil {
+			score.release()
+		}
+	})
 }
 
 func (m *matcher) choose(k *backend.Score) (scorer, error) {
@@ -86,6 +105,7 @@ func (m *matcher) choose(k *backend.Score) (scorer, error) {
 }
 
 func (m *matcher) Close() error {
+	m.preparing.Wait()
 	err := errors.Join(m.store.Close(), m.fourier.Close())
 	if m.direct != nil {
 		err = errors.Join(err, m.direct.Close())

@@ -26,3 +26,24 @@ func (p *Panic) Resume() {
 		panic(*cause)
 	}
 }
+
+// Await calls work that cannot be cut short, and reports whether it ended before stop was closed. If not, it goes on alone.
+func Await(stop <-chan struct{}, work func()) (finished bool) {
+	if stop == nil {
+		work()
+		return true
+	}
+	var failure Panic
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		failure.Catch(work)
+	}()
+	select {
+	case <-done:
+		failure.Resume()
+		return true
+	case <-stop:
+		return false
+	}
+}

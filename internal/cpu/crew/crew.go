@@ -59,6 +59,13 @@ func (c *Crew) Check() {
 	}
 }
 
+// Aside is for long work that is no task, such as allocating gigabytes. That may outlive the caller, so it must change nothing shared.
+func (c *Crew) Aside(work func()) {
+	if !relay.Await(c.stop, work) {
+		panic(givenUp{})
+	}
+}
+
 func (c *Crew) stopped() bool {
 	select {
 	case <-c.stop:

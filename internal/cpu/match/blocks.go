@@ -88,7 +88,7 @@ func (s *Scorer) scoreBlocks(scores, frame pixel.Image, grid fftplan.Grid, block
 		tiles := tilesOf(scores, frame, grid, i)
 		var totals [2][]backend.Window
 		for part, t := range tiles {
-			totals[part] = make([]backend.Window, t.scores.Width*t.scores.Height)
+			s.crew.Aside(func() { totals[part] = make([]backend.Window, t.scores.Width*t.scores.Height) })
 		}
 		for y := 0; y < whole.Dy(); y += block.Y {
 			for x := 0; x < whole.Dx(); x += block.X {

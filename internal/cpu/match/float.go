@@ -93,7 +93,7 @@ func (w *pair) survey() {
 		return
 	}
 	if w.holes.cells == nil {
-		w.holes = w.newPlanes(1)[0]
+		w.crew.Aside(func() { w.holes = w.newPlanes(1)[0] })
 	}
 	w.crew.Run(len(w.energies), w.loadHoles)
 }

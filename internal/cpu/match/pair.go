@@ -60,7 +60,7 @@ func (p *plan) takePair(c *crew.Crew) *pair {
 	}
 	p.mu.Unlock()
 	if w == nil {
-		w = p.newPair()
+		c.Aside(func() { w = p.newPair() })
 	}
 	w.crew = c
 	for len(w.desks) < c.Size() {

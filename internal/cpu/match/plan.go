@@ -39,9 +39,12 @@ type plan struct {
 // newPlan uses the outline if there is one, and the pattern needs no more than one limb.
 func newPlan(pattern *backend.Pattern, t fftplan.Tile, o *outline, kernels kernel.Strips, c *crew.Crew) *plan {
 	p := &plan{Tile: t, pattern: pattern, kernels: kernels, colors: len(pattern.Planes), spans: spansOf(pattern)}
-	p.lowered, p.patternLevels = lower(pattern)
-	limbs := fftplan.Split(p.lowered, t)
-	scratch := plane{t, crew.Aligned[kernel.Cell](planeCells(t))}
+	var limbs fftplan.Limbs
+	var scratch plane
+	c.Aside(func() {
+		p.lowered, p.patternLevels = lower(pattern)
+		limbs, scratch = fftplan.Split(p.lowered, t), p.newPlanes(1)[0]
+	})
 	for i, planes := range limbs.Pattern {
 		unit := math.Ldexp(1, i*limbs.PatternBits)
 		spectra := make([]spectrum, p.colors)
@@ -79,7 +82,8 @@ func transform[T uint8 | float64](p *plan, c *crew.Crew, scratch plane, samples 
 		}
 		forward(p.kernels, strip)
 	})
-	s := crew.Aligned[kernel.Cell](p.Height / lanes * p.Width)
+	var s spectrum
+	c.Aside(func() { s = crew.Aligned[kernel.Cell](p.Height / lanes * p.Width) })
 	c.Run(p.Height/lanes, func(_, i int) {
 		scratch.readRows(p.kernels, p.rows(s, i), i)
 		forward(p.kernels, p.rows(s, i))

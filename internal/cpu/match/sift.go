@@ -49,7 +49,7 @@ func (s *Scorer) Sift(scores, frame pixel.Image, floor float32) {
 }
 
 // passCycles is what a unit of a grid's cost takes. The transforms have no kernels for NEON.
-var passCycles = [...]float64{vec.AVX2: 2.6, vec.AVX512: 1.5, vec.NEON: 10}
+var passCycles = [...]float64{vec.AVX2: 2.4, vec.AVX512: 1.4, vec.NEON: 10}
 
 func (f *sifter) siftCost(v *sieve.Sieve, size image.Point) float64 {
 	const perPosition, perBlock = 2, 3.4

@@ -231,3 +231,27 @@ func TestMatchesAreThoseOfTheWholeMap(t *testing.T) {
 	}
 	s.run(t)
 }
+
+// The search is cancelled while the pattern is made ready, or soon after. Either way the next one must find all in order.
+func TestALargePatternOutlivesACancelledSearch(t *testing.T) {
+	skipIfShort(t)
+	r := seeded(t.Name())
+	s := cutFrom(r, noise(r, image.Pt(1200, 1100), gray8), image.Pt(1100, 1000), "full", pixlane.ZNCC)
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		p, frame := s.patternOn(t, d), placement{}.place(t, d, s.frame).Frame
+		for asked := range int64(3) {
+			inner, cancel := context.WithCancel(t.Context())
+			ctx := &countdown{Context: inner, end: cancel}
+			ctx.left.Store(asked)
+			if asked == 0 {
+				cancel()
+			}
+			if _, _, err := p.FindContext(ctx, frame, pixlane.FindOptions{}); !errors.Is(err, context.Canceled) {
+				t.Errorf("ended when it was asked %d times: got %v", asked, err)
+			}
+		}
+		got, _, err := p.FindContext(t.Context(), frame, pixlane.FindOptions{})
+		must(t, err)
+		wantPerfect(t, got, s.pattern.size, s.copies...)
+	})
+}
