@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -164,4 +166,37 @@ func TestPicturesOfSeveralFrames(t *testing.T) {
 		white := func(r, g, b float64) bool { return min(r, g, b) > 250 }
 		s.equal([]int{countPixels(heat, white), countPixels(heat.Region(image.Rect(15, 7, 16, 8)), white)}, []int{1, 1})
 	}
+}
+
+func TestPolarityContrastAndLimits(t *testing.T) {
+	s := newShell(t)
+	bumps := func(width int, heights map[float64]float64) pixel.Image {
+		samples := make([]uint8, width)
+		for x := range samples {
+			v := 128.0
+			for at, height := range heights {
+				v += height * math.Exp(-math.Pow(float64(x)-at, 2)/12)
+			}
+			samples[x] = uint8(math.Round(v))
+		}
+		return row(samples...)
+	}
+	s.save("p.png", bumps(21, map[float64]float64{10: 100}))
+	s.save("a.png", bumps(130, map[float64]float64{9: 100, 40: 10, 70: -50, 100: 100}))
+	columns := func(options string) (got []string) {
+		var result struct {
+			Matches []struct {
+				CX, Contrast float64
+				AtLimit      bool `json:"at_limit"`
+			}
+		}
+		s.must(json.Unmarshal([]byte(s.run("match a.png --pattern p.png --json "+options).stdout), &result))
+		for _, m := range result.Matches {
+			got = append(got, fmt.Sprintf("%.0f %.1f %v", m.CX, m.Contrast, m.AtLimit))
+		}
+		return got
+	}
+	s.equal(columns(""), []string{"100 1.0 false", "40 0.1 false", "10 1.0 true"})
+	s.equal(columns("--polarity reversed"), []string{"70 0.5 false"})
+	s.equal(columns("--polarity any --min-contrast 0.2"), []string{"100 1.0 false", "70 0.5 false", "10 1.0 true"})
 }
