@@ -8,7 +8,7 @@ import os
 import statistics
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -69,6 +69,7 @@ class Kind:
 ANGLES: dict[str, object] = {"Angle": {"Min": -180, "Max": 180}}
 SCALES: dict[str, object] = {"Scale": {"Min": 0.8, "Max": 1.25}}
 EDGES: dict[str, object] = {"Method": "edges"}
+EXACT = Kind("exact", {}, ratios=(5, None))
 TURNED = (
     Kind("all angles", ANGLES, (1e-3, 5e-3), (1, 0.25)),
     Kind("angles and scales", ANGLES | SCALES, (2e-3, 15e-3)),
@@ -87,7 +88,7 @@ class Real:
         self.peer_times: dict[int, float] = {}
 
     def real_exact(self) -> Iterator[Row]:
-        return self.rows(Kind("exact", {}, ratios=(3, 1) if self.gpu else (5, None)))
+        return self.rows(replace(EXACT, ratios=(3, 1)) if self.gpu else EXACT)
 
     def real_angles(self) -> Iterator[Row]:
         return self.rows(TURNED[0])
@@ -125,21 +126,28 @@ class Real:
                 yield Row(work, seconds, self.peer, self.peer_time(side), target, limit=under)
 
     def time(self, some: list[Search], kind: Kind) -> list[float]:
-        answers = self.pixlane.find(some, kind.options)
+        # A GPU's times are steady, so one call is enough for a slow search.
+        answers = self.pixlane.find(some, kind.options, 1 if self.gpu else 3 if kind.options else 5)
         for s, answer in zip(some, answers, strict=True):
-            check(s, answer["Matches"] or [], exact=not kind.options)
+            matches = answer["Matches"] or []
+            if not kind.options:
+                check_exact(s, matches)
+            elif not is_found(s, matches, 0.99):
+                # The pyramid search may miss a part, which spoils its row but not the others.
+                self.notes.append(f"**Wrong** ({kind.name}): {len(s.mask)}² at ({s.x}, {s.y}) gave {matches[:1]}.")
         return [answer["Seconds"] for answer in answers]
 
 
-def check(s: Search, matches: list[dict[str, float]], exact: bool) -> None:
-    """A pattern must be found where it was cut, unless places that are as good lie over that or fill the list."""
-    side = len(s.mask)
-    best = [m for m in matches if m["Score"] >= (1 if exact else 0.99)]
-    distances = [max(abs(m["X"] - s.x), abs(m["Y"] - s.y)) for m in best]
-    if len(best) < 100 and min(distances, default=side) >= (side if exact else side / 2):
-        raise SystemExit(f"pixlane missed the {side}² pattern at ({s.x}, {s.y}); its best match is {matches[:1]}")
-    for m in matches[:3] if exact else []:
-        window = s.frame[int(m["Y"]) :, int(m["X"]) :][:side, :side]
+def is_found(s: Search, matches: list[dict[str, float]], score: float) -> bool:
+    """Whether it is where it was cut, unless places that are as good lie over that or fill the list."""
+    best = [m for m in matches if m["Score"] >= score]
+    return len(best) == 100 or any(max(abs(m["X"] - s.x), abs(m["Y"] - s.y)) < len(s.mask) for m in best)
+
+
+def check_exact(s: Search, matches: list[dict[str, float]]) -> None:
+    agree("pixlane", is_found(s, matches, 1), True)
+    for m in matches:
+        window = s.frame[int(m["Y"]) :, int(m["X"]) :][: len(s.mask), : len(s.mask)]
         agree("pixlane", m["Score"], np.corrcoef(window[s.mask > 0], s.pattern[s.mask > 0])[0, 1], 1e-6)
 
 

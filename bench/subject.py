@@ -90,11 +90,12 @@ class Pixlane:
         s.check("pixlane", best["X"], best["Y"], best["Score"])
         return float(answer["seconds"])
 
-    def find(self, searches: list[Search], options: dict[str, object]) -> list[dict[str, Any]]:
+    def find(self, searches: list[Search], options: dict[str, object], calls: int) -> list[dict[str, Any]]:
         """The matches and the time of each search. They have one mask, and those of one frame are together."""
         frames = list({id(s.frame): s.frame for s in searches}.values())
         places = {id(image): i for i, image in enumerate(frames)}
-        step = {"cuts": [{"frame": places[id(s.frame)], "x": s.x, "y": s.y} for s in searches], "look": options}
+        cuts = [{"frame": places[id(s.frame)], "x": s.x, "y": s.y} for s in searches]
+        step = {"cuts": cuts, "look": options, "calls": calls}
         answer = self.ask("find", seconds=self.seconds / 50, step=step, frame=np.vstack(frames), mask=searches[0].mask)
         return list(answer["result"])
 

@@ -27,8 +27,10 @@ type job struct {
 	// Out receives a resulting image's samples, with no header.
 	Out string
 	// Skew leaves out this many columns on the left, which misaligns every row.
-	Skew    int
+	Skew int
+	// A call is timed for so many Seconds, and at least so many Calls.
 	Seconds float64
+	Calls   int
 
 	device  *pixlane.Device
 	closers []io.Closer
@@ -81,7 +83,7 @@ func (j *job) pattern(angles pixlane.Range) *pixlane.Pattern {
 // time measures call, unless something has failed already.
 func (j *job) time(call func() error) (seconds float64) {
 	if j.err == nil {
-		seconds, j.err = median(j.Seconds, call)
+		seconds, j.err = median(j.Seconds, j.Calls, call)
 	}
 	return seconds
 }

@@ -37,7 +37,7 @@ func serve() error {
 	defer device.Close()
 	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	for {
-		j := job{device: device}
+		j := job{device: device, Calls: 3}
 		if err := in.Decode(&j); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -54,13 +54,13 @@ func serve() error {
 	}
 }
 
-// median times call as timing.py times the peers: it warms up, then repeats for the time allowed, at least three times.
-func median(allowed float64, call func() error) (float64, error) {
+// median times call as timing.py times the peers: it warms up, then repeats for the time allowed, at least so many times.
+func median(allowed float64, calls int, call func() error) (float64, error) {
 	var times []float64
 	for _, phase := range []struct {
 		seconds float64
 		calls   int
-	}{{allowed / 4, 1}, {allowed, 3}} {
+	}{{allowed / 4, 1}, {allowed, calls}} {
 		times = times[:0]
 		for start := time.Now(); len(times) < phase.calls || time.Since(start).Seconds() < phase.seconds; {
 			before := time.Now()
