@@ -90,7 +90,7 @@ func (p *Pattern) Operation(opts FindOptions) (Operation, error) {
 // find leaves the score map in dst, if there is one.
 func (p *Pattern) find(ctx context.Context, q *core.Queue, dst, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) error {
 	if p.poses != nil {
-		return p.locate(ctx, q, src, frame, selection, deliver)
+		return p.locate(q, src, frame, selection, deliver)
 	}
 	m, err := p.scoring(q, dst, src, frame)
 	if err != nil {

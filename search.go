@@ -1,7 +1,6 @@
 package pixlane
 
 import (
-	"context"
 	"image"
 	"math"
 
@@ -19,7 +18,7 @@ type Search string
 const (
 	// Exact scores every position of the pattern as it is. Integer frames give the same bits on every device.
 	Exact Search = "exact"
-	// Pyramid goes from coarse to fine, and can turn and scale the pattern. It scores by ZNCC and makes no score map.
+	// Pyramid goes from coarse to fine, and can turn and scale the pattern. It scores by ZNCC or Edges, and makes no score map.
 	// Devices agree on its matches to within its accuracy.
 	Pyramid Search = "pyramid"
 )
@@ -39,7 +38,7 @@ func (p *Pattern) locator(colors int) (locator, error) {
 		if err != nil {
 			return l, err
 		}
-		if l.model, err = pose.Learn(prepared, p.poses.Angles, p.poses.Scales); err != nil {
+		if l.model, err = pose.Learn(prepared, p.template.Part, p.poses.Angles, p.poses.Scales); err != nil {
 			return l, err
 		}
 		err = p.device.WithRoom(func() (err error) {
@@ -51,7 +50,8 @@ func (p *Pattern) locator(colors int) (locator, error) {
 }
 
 // locate is find for the pyramid search. The host steers that from level to level, so it is a barrier.
-func (p *Pattern) locate(ctx context.Context, q *core.Queue, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) (err error) {
+func (p *Pattern) locate(q *core.Queue, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) (err error) {
+	gain := p.template.Gain(frame.WhiteLevel())
 	if frame, err = p.see(q, src, frame); err != nil {
 		return err
 	}
@@ -62,14 +62,14 @@ func (p *Pattern) locate(ctx context.Context, q *core.Queue, src *Frame, frame b
 	if !l.model.Fits(frame.Bounds().Size()) {
 		return p.tooLarge(src)
 	}
-	if err := q.Wait(); err != nil {
-		return err
+	search := pose.Search{
+		Model: l.model, Locator: l.Locator, Gain: gain, Threshold: selection.Threshold, MinVisible: selection.MinVisible,
+		MinContrast: selection.MinContrast, MaxOverlap: selection.MaxOverlap, MaxMatches: selection.MaxMatches,
 	}
-	search := pose.Search{Model: l.model, Locator: l.Locator, Threshold: selection.Threshold, MaxOverlap: selection.MaxOverlap, MaxMatches: selection.MaxMatches}
-	var found []backend.Pose
+	var found []pose.Match
 	var more bool
 	if err := p.device.WithRoom(func() (err error) {
-		found, more, err = search.Run(p.device, frame)
+		found, more, err = search.Run(q, frame)
 		return err
 	}); err != nil {
 		return err
@@ -77,7 +77,10 @@ func (p *Pattern) locate(ctx context.Context, q *core.Queue, src *Frame, frame b
 	var matches []Match
 	for _, f := range found {
 		origin, size := src.Bounds().Min, p.Size().Sub(image.Pt(1, 1))
-		m := Match{CX: f.X + float64(origin.X), CY: f.Y + float64(origin.Y), Angle: f.Angle, Scale: f.Scale, Score: f.Score}
+		m := Match{
+			CX: f.X + float64(origin.X), CY: f.Y + float64(origin.Y), Angle: f.Angle, Scale: f.Scale, Score: f.Score, Visible: f.Visible,
+			Contrast: f.Contrast, Width: f.Scale * float32(p.template.Width), Height: f.Scale * float32(p.template.Height), AtLimit: f.AtLimit,
+		}
 		m.X, m.Y = int(math.Round(m.CX-float64(size.X)/2)), int(math.Round(m.CY-float64(size.Y)/2))
 		matches = append(matches, m)
 	}

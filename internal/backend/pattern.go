@@ -35,6 +35,11 @@ func (p Polarity) Of(score float32) float32 {
 	return score
 }
 
+// Signs returns two factors. A score counts as the larger of its products with them.
+func (p Polarity) Signs() (first, second float32) {
+	return [...]float32{Same: 1, Reversed: -1, Either: 1}[p], [...]float32{Same: 1, Reversed: -1, Either: -1}[p]
+}
+
 // A Pattern is what a matcher looks for, made ready for frames of one sample type that are all grey or all colour.
 // It never changes once made.
 type Pattern struct {

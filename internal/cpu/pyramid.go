@@ -11,48 +11,87 @@ import (
 
 var floatsPool crew.Pool[float32]
 
-func init() { implement((*device).reduce) }
-
-func (d *device) reduce(k *backend.Reduce) {
-	for _, r := range k.Reductions {
-		d.eachBand(r.Dst.Image, func(_ int, b band) {
-			blended := floatsPool.Get(r.Src.Width * r.Src.Format.Layout().Samples())
-			defer floatsPool.Put(blended)
-			for y := b.top; y < b.bottom; y++ {
-				d.reduceRow(&r, y, *blended)
-			}
-		})
-	}
+func init() {
+	implement((*device).halve)
+	implement((*device).prime)
 }
 
-func (d *device) reduceRow(r *backend.Reduction, y int, blended []float32) {
-	src, halve := &r.Src, r.Dst.Halvings > r.Src.Halvings
-	sample, samples := src.Format.Type(), src.Format.Layout().Samples()
-	for c := range src.Colors {
-		// The colours of a frame share its rows, and those of a copy have a plane each.
-		plane, lane := src.Image, src.Offsets[c]/sample.Size()
-		if samples == 1 {
-			plane.Pix, lane = plane.Pix[src.Offsets[c]:], 0
-		}
-		rows := [4][]byte{plane.Row(y), plane.Row(y), plane.Row(y), plane.Row(y)}
-		for i := 0; i < len(rows) && halve; i++ {
-			rows[i] = plane.Row(max(0, min(2*y-1+i, src.Height-1)))
-		}
-		if c == 0 || samples == 1 {
-			d.kernels.Blend(blended, rows, sample)
-		}
-		out := pixel.Samples[float32](r.Dst.Pix[r.Dst.Offsets[c]+y*r.Dst.Stride:])[:r.Dst.Width]
-		if !halve {
-			for x := range out {
-				out[x] = blended[x*samples+lane]
+func (d *device) halve(k *backend.Halve) {
+	src := &k.Src
+	samples := src.Format.Layout().Samples()
+	d.eachBand(k.Dst.Image, func(_ int, b band) {
+		blended := floatsPool.Get(src.Width * samples)
+		defer floatsPool.Put(blended)
+		for y := b.top; y < b.bottom; y++ {
+			for c := range src.Colors {
+				rows, lane := rowsOfLevel(src, c, [4]int{2*y - 1, 2 * y, 2*y + 1, 2*y + 2})
+				if c == 0 || samples == 1 {
+					d.kernels.Blend(*blended, rows, src.Format.Type())
+				}
+				out := rowOfCopy(&k.Dst, c, y)
+				if halveRow(out, (*blended)[lane:], samples, src.Width); src.Format.Type() == pixel.Float32 {
+					mend(out, rows, lane, samples)
+				}
 			}
-			continue
 		}
-		halveRow(out, blended[lane:], samples, src.Width)
-		if sample == pixel.Float32 {
-			mend(out, rows, lane, samples)
-		}
+	})
+}
+
+// rowsOfLevel returns the rows nearest to four, and which of a pixel's samples a colour is in them.
+// The colours of a frame share its rows, and those of a copy have a plane each.
+func rowsOfLevel(l *backend.Level, color int, ys [4]int) (rows [4][]byte, lane int) {
+	plane := l.Image
+	if lane = l.Offsets[color] / l.Format.Type().Size(); l.Format.Layout().Samples() == 1 {
+		plane.Pix, lane = plane.Pix[l.Offsets[color]:], 0
 	}
+	for i, y := range ys {
+		rows[i] = plane.Row(max(0, min(y, l.Height-1)))
+	}
+	return rows, lane
+}
+
+func rowOfCopy(l *backend.Level, color, y int) []float32 {
+	return pixel.Samples[float32](l.Pix[l.Offsets[color]+y*l.Stride:])[:l.Width]
+}
+
+func (d *device) prime(k *backend.Prime) {
+	src, margin := &k.Src, k.Margin()
+	samples := src.Format.Layout().Samples()
+	d.eachBand(k.Dst.Image, func(_ int, b band) {
+		floats := floatsPool.Get(src.Width*samples + 3*(src.Width+2))
+		defer floatsPool.Put(floats)
+		// fetch fills a row, and a margin on each side of it.
+		fetch := func(out []float32, color, y int) []float32 {
+			rows, lane := rowsOfLevel(src, color, [4]int{y, y, y, y})
+			d.kernels.Blend((*floats)[:src.Width*samples], rows, src.Format.Type())
+			for x, margin := 0, (len(out)-src.Width)/2; x < len(out); x++ {
+				out[x] = (*floats)[max(0, min(x-margin, src.Width-1))*samples+lane]
+			}
+			return out
+		}
+		near := func(y int) []float32 { return (*floats)[src.Width*samples+(y+3)%3*(src.Width+2):][:src.Width+2] }
+		for y, fetched := b.top-margin, max(b.top-margin, 0)-1; y < b.bottom-margin; y++ {
+			if k.Faint == 0 {
+				for c := range src.Colors {
+					fetch(rowOfCopy(&k.Dst, c, y+margin), c, y)
+				}
+				continue
+			}
+			across, down := rowOfCopy(&k.Dst, 0, y+margin), rowOfCopy(&k.Dst, 1, y+margin)
+			clear(across)
+			if clear(down); y < 0 || y >= src.Height {
+				continue
+			}
+			for ; fetched <= y+1; fetched++ {
+				fetch(near(fetched), 0, fetched)
+			}
+			above, middle, below := near(y-1), near(y), near(y+1)
+			for x := range src.Width {
+				dx, dy := backend.Slopes([3]float32(above[x:]), [3]float32(middle[x:]), [3]float32(below[x:]))
+				across[margin+x], down[margin+x] = backend.Direction(dx, dy, k.Faint)
+			}
+		}
+	})
 }
 
 // halveRow takes a row of width samples that lie step apart.

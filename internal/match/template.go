@@ -56,7 +56,21 @@ func NewTemplate(img pixel.Image, o Options) (*Template, error) {
 	if err := t.readPlanes(img); err != nil {
 		return nil, err
 	}
-	if o.Gray {
+	switch {
+	case o.AutoMask && o.Mask.Pix != nil:
+		return nil, fault.Invalid("there is a mask, and one is asked to be made too; leave one of them out")
+	case o.AutoMask:
+		if t.Part = t.separate(); t.Part == nil {
+			return nil, fault.Invalid("no mask can be made, since the pattern does not show a part on a plain background; " +
+				"cut it with some background on every side, or paint a mask")
+		}
+		t.narrow(t.surround(t.Part))
+	case o.Method == backend.Edges:
+		if t.Part = t.separate(); t.Part == nil && int(t.count) < len(t.mask) {
+			t.Part = t.mask
+		}
+	}
+	if o.Gray || o.Method == backend.Edges {
 		t.planes = t.luma()
 	}
 	return t, t.checkDenominator(t.planes, "")
@@ -170,9 +184,8 @@ func (t *Template) checkDenominator(planes [][]float64, when string) error {
 			}
 		}
 	}
-	flaw := "one even colour%s, which zncc"
-	if t.Method == backend.NCC {
-		flaw = "all black%s, which ncc"
-	}
+	flaw := map[backend.Method]string{
+		backend.ZNCC: "one even colour%s, which zncc", backend.NCC: "all black%s, which ncc", backend.Edges: "one even colour%s, which edges",
+	}[t.Method]
 	return fmt.Errorf("%w: the pattern is "+flaw+" cannot score; use the method sqdiff", pixel.ErrInvalid, when)
 }

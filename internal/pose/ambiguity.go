@@ -20,7 +20,7 @@ func Ambiguity(p *backend.Pattern, angles, scales Range) string {
 	if level := g.moments(cells); len(cells) < minCells || !(level.energy() > 0) {
 		return ""
 	}
-	m := mirror{grid: g, cells: newProber(g, cells, 0).chosen}
+	m := mirror{grid: g, cells: g.lottery(cells, 256)}
 	m.radius, _ = g.radii(cells)
 	// An edge is soft in some pictures, so the distance at which the score should have fallen grows with the pattern.
 	m.far = max(4*g.spacing, m.radius/5)
@@ -90,11 +90,11 @@ func (m mirror) repeats() string {
 			p := backend.Pose{X: float64(x) * m.spacing, Y: float64(y) * m.spacing, Scale: 1}
 			// A few cells rule out nearly every shift.
 			d, few := math.Hypot(p.X, p.Y), m.cells[:24]
-			if d < 2*m.spacing || d >= distance || m.score(few, p) < 0.8 {
+			if d < 2*m.spacing || d >= distance || y == 0 && x < 0 || m.score(few, p) < 0.8 {
 				continue
 			}
 			half := backend.Pose{X: p.X / 2, Y: p.Y / 2, Scale: 1}
-			if p.Score = float32(m.score(m.cells, p)); p.Score >= 0.9 && m.score(m.cells, half) < float64(p.Score)-0.05 {
+			if p.Score = float32(m.score(m.cells, p)); p.Score >= 0.9 && m.score(m.cells, half) < float64(p.Score)-0.05 && m.isPeak(p) {
 				nearest, distance = p, d
 			}
 		}
@@ -104,6 +104,15 @@ func (m mirror) repeats() string {
 	}
 	return fmt.Sprintf("the pattern is ambiguous: it repeats, and scores %.2f when moved by (%.0f, %.0f) pixels; take in something that does not repeat",
 		nearest.Score, nearest.X, nearest.Y)
+}
+
+func (m mirror) isPeak(p backend.Pose) bool {
+	for _, step := range [...]point{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
+		if float32(m.score(m.cells, backend.Pose{X: p.X + step.x*m.spacing, Y: p.Y + step.y*m.spacing, Scale: 1})) > p.Score {
+			return false
+		}
+	}
+	return true
 }
 
 func (m mirror) turns(angles Range) string {

@@ -8,110 +8,136 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 )
 
-// narrowly is the most by which a part's score at its true pose is expected to fall short of its best nearby.
-// Noise is smoothed between pixels, and a tight mask lets in less of the background when it is a little too small.
-const narrowly = 0.1
-
-// rescore gives poses their scores in the frame.
-func (s *Search) rescore(poses []backend.Pose) error {
-	if len(poses) == 0 {
-		return nil
+// finish takes poses from the last rung of a route to their end, and chooses the matches anew.
+func (s *Search) finish(poses []backend.Pose, from rung) error {
+	if poses = s.weed(poses); len(poses) == 0 {
+		return s.queue.Cancelled()
 	}
-	return s.Locator.Climb(poses, backend.Leg{Level: s.pyramid.frame, Readings: 1})
+	if from.stage != 0 {
+		if err := s.climb(poses, s.leg(rung{outlook: s.Model.finalOutlook()})); err != nil {
+			return err
+		}
+		poses = slices.DeleteFunc(poses, func(p backend.Pose) bool { return p.Promise < s.bar })
+	}
+	if err := cmp.Or(s.refit(poses), s.snap(poses)); err != nil {
+		return err
+	}
+	s.choose(append(s.found, poses...))
+	return s.queue.Cancelled()
+}
+
+// freely returns a climb on the whole pattern that drops no pose, and leaves its promise alone.
+func (s *Search) freely(halvings int, readings int32) backend.Leg {
+	leg := s.leg(rung{halvings: halvings, outlook: backend.Outlook{Seen: 1e-9}})
+	leg.Rules.Bar, leg.Rules.Readings, leg.Rules.Slack = 0, readings, 0.1
+	return leg
 }
 
 // refit fits the parts that are much larger than the pattern on their lossless level. In the frame the pattern's points
 // lie pixels apart, and a sharp edge can move between two of them unseen.
-func (s *Search) refit(found []backend.Pose) error {
-	slices.SortFunc(found, func(a, b backend.Pose) int { return cmp.Compare(a.Scale, b.Scale) })
-	for len(found) > 0 {
-		halvings, n := lossless(float64(found[0].Scale)), 1
-		for n < len(found) && lossless(float64(found[n].Scale)) == halvings {
+func (s *Search) refit(poses []backend.Pose) error {
+	if lossless(float64(s.Model.limits.MaxScale)) == 0 {
+		return nil
+	}
+	slices.SortFunc(poses, func(a, b backend.Pose) int { return cmp.Compare(a.Scale, b.Scale) })
+	for len(poses) > 0 {
+		halvings, n := lossless(float64(poses[0].Scale)), 1
+		for n < len(poses) && lossless(float64(poses[n].Scale)) == halvings {
 			n++
 		}
 		if halvings > 0 {
-			leg := backend.Leg{Level: s.pyramid.level(halvings), Readings: 6, Slack: narrowly}
-			if err := cmp.Or(s.Locator.Climb(found[:n], leg), s.rescore(found[:n])); err != nil {
+			if err := s.climb(poses[:n], s.freely(halvings, 6), s.freely(0, 1)); err != nil {
 				return err
 			}
 		}
-		found = found[n:]
+		poses = poses[n:]
 	}
 	return nil
 }
 
 // snap gives an exact copy of the pattern its exact pose and a score of 1, which a climb only comes near.
-func (s *Search) snap(found []backend.Pose) error {
-	limits := s.Model.Shape.Limits
+func (s *Search) snap(poses []backend.Pose) error {
+	limits := s.Model.limits
 	var snapped []backend.Pose
 	var owners []int
-	for i, p := range found {
-		whole := backend.Pose{Angle: 90*float32(math.Round(float64(p.Angle)/90)) + 0, Scale: 1}
+	for i, p := range poses {
+		if p.Score <= 0.99 || s.Model.Shape.Method != backend.ZNCC {
+			continue
+		}
+		whole := p
+		whole.X, whole.Y, whole.Angle, whole.Scale = 0, 0, 90*float32(math.Round(float64(p.Angle)/90))+0, 1
 		pixel := layer(whole)(s.Model.outline.hull[0])
 		whole.X, whole.Y = math.Round(p.X+pixel.x)-pixel.x, math.Round(p.Y+pixel.y)-pixel.y
 		allowed := limits.MinAngle <= whole.Angle && whole.Angle <= limits.MaxAngle && limits.MinScale <= 1 && 1 <= limits.MaxScale
-		if allowed && p.Score > 0.99 && apart(whole, p, &s.Model.Shape.Stages[0]) < 0.1 {
+		if allowed && s.Model.apart(&whole, &p) < 0.1 {
 			snapped, owners = append(snapped, whole), append(owners, i)
 		}
 	}
-	err := s.rescore(snapped)
+	err := s.climb(snapped, s.freely(0, 1))
 	for i, p := range snapped {
 		if p.Score >= 1-5e-6 {
-			p.Score = 1
-			found[owners[i]] = p
+			if p.Score = 1; math.Abs(float64(p.Contrast)-1) < 5e-6 {
+				p.Contrast = 1
+			}
+			poses[owners[i]] = p
 		}
 	}
 	return err
 }
 
-// takeNearMisses nudges the poses that just miss the threshold towards a better score, and takes those that then pass,
-// as they would if every pose were tried.
-func (s *Search) takeNearMisses(found []backend.Pose) error {
-	const shortest, longest, rounds = 0.2, 0.8, 8
-	poses := s.weed(slices.DeleteFunc(found, func(p backend.Pose) bool { return p.Score >= s.Threshold || s.covered(p, 0) }), backend.Leg{})
-	steps := slices.Repeat([]float32{shortest}, len(poses))
-	var passed []backend.Pose
-	for round := 0; round < rounds && len(poses) > 0; round++ {
-		var tries []backend.Pose
+// judge returns the matches of some poses. Each climbs once more from its smallest level, but past the limits of the
+// search, to see whether the best fit lies there.
+func (s *Search) judge(poses []backend.Pose) ([]Match, error) {
+	m, matches := s.Model, make([]Match, len(poses))
+	wide := m.limits
+	if wide.MinAngle < wide.MaxAngle {
+		wide.MinAngle, wide.MaxAngle = float32(math.Inf(-1)), float32(math.Inf(1))
+	}
+	if wide.MinScale < wide.MaxScale {
+		wide.MinScale, wide.MaxScale = wide.MinScale/1.5, wide.MaxScale*1.5
+	}
+	for r := 0; r < len(m.routes) && wide != m.limits; r++ {
+		var free []backend.Pose
+		var owners []int
 		for i, p := range poses {
-			tries = s.Model.appendNudges(tries, p, steps[i])
-		}
-		if err := s.rescore(tries); err != nil {
-			return err
-		}
-		each, going := len(tries)/len(poses), 0
-		for i, p := range poses {
-			switch best := slices.MinFunc(tries[i*each:][:each], bestFirst); {
-			case best.Score >= s.Threshold:
-				passed = append(passed, best)
-			// The slope lessens towards the top, which is within a couple of pixels.
-			case best.Score+(best.Score-p.Score)*2/steps[i] >= s.Threshold:
-				poses[going], steps[going], going = best, min(2*steps[i], longest), going+1
-			case steps[i] > shortest:
-				poses[going], steps[going], going = p, shortest, going+1
+			if p.Score < 1 && (r == 0 || float64(p.Scale) > m.routes[r].scales.Min) && (r == len(m.routes)-1 || float64(p.Scale) <= m.routes[r].scales.Max) {
+				free, owners = append(free, p), append(owners, i)
 			}
 		}
-		poses = poses[:going]
+		legs := s.legs(m.routes[r].rungs)
+		for i := range legs {
+			legs[i].Rules.Limits, legs[i].Rules.Bar = wide, -1
+		}
+		if err := s.climb(free, legs...); err != nil {
+			return nil, err
+		}
+		for i, p := range free {
+			matches[owners[i]].AtLimit = m.liesBeyond(p, poses[owners[i]])
+		}
 	}
-	s.take(passed, s.Threshold)
-	return nil
+	for i, p := range poses {
+		center := layer(p)(m.outline.center)
+		if p.X, p.Y = center.x, center.y; m.turnsRound() {
+			p.Angle -= float32(360 * math.Floor((float64(p.Angle)-m.angles.Min)/360))
+		}
+		matches[i].Pose = p
+	}
+	return matches, nil
 }
 
-// appendNudges appends the poses that lie so many pixels from p, each way that it is free to move.
-func (m *Model) appendNudges(poses []backend.Pose, p backend.Pose, pixels float32) []backend.Pose {
-	limits := m.Shape.Limits
-	for _, step := range [...]float32{-pixels, pixels} {
-		across, down, turned, sized, share := p, p, p, p, step/(m.Shape.Stages[0].Radius*p.Scale)
-		across.X, down.Y = p.X+float64(step), p.Y+float64(step)
-		turned.Angle = max(limits.MinAngle, min(p.Angle+share*(180/math.Pi), limits.MaxAngle))
-		sized.Scale = max(limits.MinScale, min(p.Scale*(1+share), limits.MaxScale))
-		poses = append(poses, across, down)
-		if limits.MinAngle < limits.MaxAngle {
-			poses = append(poses, turned)
+// liesBeyond reports whether a free climb shows that a pose is held back by the limits.
+func (m *Model) liesBeyond(free, p backend.Pose) bool {
+	// past returns how far past the limits a pose lies, in pixels at a typical distance from its centre.
+	past := func(p backend.Pose) float32 {
+		turn, growth := max(m.limits.MinAngle-p.Angle, p.Angle-m.limits.MaxAngle)*(math.Pi/180), max(m.limits.MinScale/p.Scale, p.Scale/m.limits.MaxScale)-1
+		if m.limits.MinAngle == m.limits.MaxAngle {
+			turn = growth
+		} else if m.limits.MinScale == m.limits.MaxScale {
+			growth = turn
 		}
-		if limits.MinScale < limits.MaxScale {
-			poses = append(poses, sized)
-		}
+		return max(turn, growth) * p.Scale * m.Shape.Stages[0].Build.Radius
 	}
-	return poses
+	// A pose that is clear of the limits may be a lesser fit of a part beyond them, or a round part's, which is as good as any.
+	const noise, better = 0.25, 0.02
+	return past(free) > noise && (past(p) > -noise || free.Score > p.Score+better)
 }

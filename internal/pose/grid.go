@@ -29,11 +29,13 @@ const (
 func gridOf(p *backend.Pattern, part image.Rectangle) *grid {
 	g := &grid{width: part.Dx(), height: part.Dy(), spacing: 1, cover: cut(p.Mask, p.Width, part, 1)}
 	for _, plane := range p.Planes {
-		// Any range of values then fits float32.
-		g.planes = append(g.planes, cut(plane, p.Width, part, 1/math.Sqrt(p.Energy/float64(p.Count))))
+		g.planes = append(g.planes, cut(plane, p.Width, part, unitOf(p)))
 	}
 	return g
 }
+
+// unitOf returns what a pattern's values are multiplied by in a grid, so that any range of them fits float32.
+func unitOf(p *backend.Pattern) float64 { return 1 / math.Sqrt(p.Energy/float64(p.Count)) }
 
 func cut[T uint8 | float64](plane []T, width int, part image.Rectangle, scale float64) []float32 {
 	values := make([]float32, 0, part.Dx()*part.Dy())
@@ -175,19 +177,29 @@ type moments struct {
 	sums           [3]float64
 }
 
-func (m *moments) add(values [3]float32) {
-	m.count++
+func (m *moments) add(values [3]float32) { m.weigh(values, 1) }
+
+func (m *moments) weigh(values [3]float32, weight float64) {
+	m.count += weight
 	for c, v := range values {
-		m.sums[c] += float64(v)
-		m.squares += float64(v) * float64(v)
+		m.sums[c] += weight * float64(v)
+		m.squares += weight * float64(v) * float64(v)
 	}
+}
+
+// deviation returns the square of a colour's distance from the means.
+func (m *moments) deviation(values [3]float32) (sum float64) {
+	for c, v := range values {
+		sum += (float64(v) - m.mean(c)) * (float64(v) - m.mean(c))
+	}
+	return sum
 }
 
 func (m *moments) mean(color int) float64 { return m.sums[color] / m.count }
 
 // energy returns the sum of the squares of the distances from the means.
 func (m *moments) energy() float64 {
-	return max(0, m.squares-(m.sums[0]*m.sums[0]+m.sums[1]*m.sums[1]+m.sums[2]*m.sums[2])/max(m.count, 1))
+	return max(0, m.squares-(m.sums[0]*m.sums[0]+m.sums[1]*m.sums[1]+m.sums[2]*m.sums[2])/max(m.count, 1e-9))
 }
 
 func (g *grid) moments(cells []int) (m moments) {

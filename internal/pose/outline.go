@@ -20,6 +20,11 @@ type outline struct {
 	// The pattern's rectangle has this size and centre.
 	width, height float64
 	center        point
+	// reach is the distance to its furthest corner.
+	reach float64
+	// part is nil if matches overlap as their rectangles do. Otherwise it is as for Learn, and spots are spread over it.
+	part  []uint8
+	spots []point
 	// hull holds the pixels that count and that can be the furthest in some direction.
 	hull []point
 }
@@ -34,10 +39,18 @@ func counted(p *backend.Pattern) (bounds image.Rectangle) {
 	return bounds
 }
 
-func outlineOf(p *backend.Pattern, counted image.Rectangle) outline {
+func outlineOf(p *backend.Pattern, counted image.Rectangle, part []uint8) outline {
 	middle := point{float64(counted.Min.X+counted.Max.X-1) / 2, float64(counted.Min.Y+counted.Max.Y-1) / 2}
 	o := outline{width: float64(p.Width), height: float64(p.Height)}
 	o.center = point{(o.width-1)/2 - middle.x, (o.height-1)/2 - middle.y}
+	o.reach, o.part = math.Hypot(math.Abs(o.center.x)+o.width/2, math.Abs(o.center.y)+o.height/2), part
+	const spots = 256
+	area, seen := bytes.Count(part, []byte{1}), 0
+	for i, on := range part {
+		if seen += int(on); on == 1 && seen*spots > len(o.spots)*area+area/2 {
+			o.spots = append(o.spots, point{float64(i%p.Width) - middle.x, float64(i/p.Width) - middle.y})
+		}
+	}
 	var left, right []point
 	// bend keeps a chain down one side convex.
 	bend := func(chain []point, x, y int, sign float64) []point {
@@ -63,13 +76,8 @@ func layer(p backend.Pose) func(point) point {
 	return func(q point) point { return point{p.X + cos*q.x + sin*q.y, p.Y - sin*q.x + cos*q.y} }
 }
 
-// reach returns the distance to the rectangle's furthest corner.
-func (o outline) reach() float64 {
-	return math.Hypot(math.Abs(o.center.x)+o.width/2, math.Abs(o.center.y)+o.height/2)
-}
-
 // extent returns the least and the most coordinates of the pixels that count.
-func (o outline) extent(p backend.Pose) (least, most point) {
+func (o *outline) extent(p backend.Pose) (least, most point) {
 	lay := layer(p)
 	least, most = point{math.Inf(1), math.Inf(1)}, point{math.Inf(-1), math.Inf(-1)}
 	for _, h := range o.hull {
@@ -79,34 +87,42 @@ func (o outline) extent(p backend.Pose) (least, most point) {
 	return least, most
 }
 
-// inside reports whether the centre of every pixel that counts lies on a frame of some size, or within margin of it.
-func (o outline) inside(p backend.Pose, size image.Point, margin float64) bool {
-	least, most := o.extent(p)
-	return min(least.x, least.y, float64(size.X-1)-most.x, float64(size.Y-1)-most.y) >= -0.5-margin
+// overlaps reports whether p covers more than a share of taken.
+func (o *outline) overlaps(p, taken *backend.Pose, share float64) bool {
+	x, y := p.X-taken.X, p.Y-taken.Y
+	if far := o.reach * float64(p.Scale+taken.Scale); share >= 1 || x*x+y*y >= far*far {
+		return false
+	}
+	return o.overlap(*p, *taken) > share
 }
 
-// box returns the corners of the pattern's rectangle, clockwise as seen on screen.
-func (o outline) box(p backend.Pose) (corners [4]point) {
-	lay := layer(p)
+// overlap returns the share of taken that p covers.
+func (o *outline) overlap(p, taken backend.Pose) float64 {
+	// This lays taken's points on p's pattern.
+	cos, sin := p.Axes()
+	x, y := (taken.X-p.X)/float64(p.Scale*p.Scale), (taken.Y-p.Y)/float64(p.Scale*p.Scale)
+	onto := layout{x: cos*x - sin*y - o.center.x + o.width/2, y: sin*x + cos*y - o.center.y + o.height/2}
+	onto.cos, onto.sin = backend.Pose{Angle: taken.Angle - p.Angle, Scale: taken.Scale / p.Scale}.Axes()
+	if o.part != nil {
+		covered := 0
+		for _, spot := range o.spots {
+			if x, y := onto.lay(spot.x, spot.y); x >= 0 && y >= 0 && x < o.width && y < o.height {
+				covered += int(o.part[int(y)*int(o.width)+int(x)])
+			}
+		}
+		return float64(covered) / float64(len(o.spots))
+	}
+	// Each of p's sides cuts a piece off taken's rectangle, which adds at most one corner.
+	var room [2][8]point
+	polygon := room[0][:4]
 	for i, c := range [4]point{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
-		corners[i] = lay(point{o.center.x + c.x*o.width/2, o.center.y + c.y*o.height/2})
+		polygon[i].x, polygon[i].y = onto.lay(o.center.x+c.x*o.width/2, o.center.y+c.y*o.height/2)
 	}
-	return corners
-}
-
-// overlap returns the share of taken's rectangle that p's covers.
-func (o outline) overlap(p, taken backend.Pose) float64 {
-	if math.Hypot(p.X-taken.X, p.Y-taken.Y) >= o.reach()*float64(p.Scale+taken.Scale) {
-		return 0
-	}
-	corners, edges := o.box(p), o.box(taken)
-	polygon := corners[:]
-	for i, a := range edges {
-		b := edges[(i+1)%4]
-		clipped := make([]point, 0, 8)
+	for i, line := range [4][3]float64{{1, 0, 0}, {0, 1, 0}, {-1, 0, o.width}, {0, -1, o.height}} {
+		clipped := room[(i+1)%2][:0]
 		for j, from := range polygon {
 			to := polygon[(j+1)%len(polygon)]
-			s, t := side(a, b, from), side(a, b, to)
+			s, t := line[0]*from.x+line[1]*from.y+line[2], line[0]*to.x+line[1]*to.y+line[2]
 			if s >= 0 {
 				clipped = append(clipped, from)
 			}
@@ -120,5 +136,5 @@ func (o outline) overlap(p, taken backend.Pose) float64 {
 	for i := 2; i < len(polygon); i++ {
 		area += side(polygon[0], polygon[i-1], polygon[i]) / 2
 	}
-	return min(1, area/(o.width*o.height*float64(taken.Scale)*float64(taken.Scale)))
+	return min(1, area/(o.width*o.height*(onto.cos*onto.cos+onto.sin*onto.sin)))
 }

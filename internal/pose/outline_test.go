@@ -39,20 +39,47 @@ func TestOverlapIsTheShareOfPointsInBoth(t *testing.T) {
 	}
 }
 
-func TestInsideLooksAtEveryPixelThatCounts(t *testing.T) {
-	r, size := rand.New(rand.NewPCG(3, 4)), image.Pt(60, 50)
+func TestExtentTakesInEveryPixelThatCounts(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
 	for range 2000 {
 		pattern := &backend.Pattern{Width: 1 + r.IntN(30), Height: 1 + r.IntN(30)}
 		pattern.Mask = make([]uint8, pattern.Width*pattern.Height)
-		p, want := anyPose(r), true
+		p, least, most := anyPose(r), point{1e9, 1e9}, point{-1e9, -1e9}
 		for range 1 + r.IntN(40) {
 			x, y := r.IntN(pattern.Width), r.IntN(pattern.Height)
 			pattern.Mask[y*pattern.Width+x] = 1
 			at := complex(p.X, p.Y) + complex(float64(x)-float64(pattern.Width-1)/2, float64(y)-float64(pattern.Height-1)/2)*turnOf(p)
-			want = want && image.Pt(int(math.Floor(real(at)+0.5)), int(math.Floor(imag(at)+0.5))).In(image.Rectangle{Max: size})
+			least, most = point{min(least.x, real(at)), min(least.y, imag(at))}, point{max(most.x, real(at)), max(most.y, imag(at))}
 		}
-		if got := outlineOf(pattern, image.Rect(0, 0, pattern.Width, pattern.Height)).inside(p, size, 0); got != want {
-			t.Fatalf("got %v for %+v of %+v", got, p, pattern)
+		o := outlineOf(pattern, image.Rect(0, 0, pattern.Width, pattern.Height), nil)
+		if a, b := o.extent(p); math.Hypot(a.x-least.x, a.y-least.y)+math.Hypot(b.x-most.x, b.y-most.y) > 1e-9 {
+			t.Fatalf("got %v to %v for %+v of %+v", a, b, p, pattern)
+		}
+	}
+}
+
+func TestOverlapOfParts(t *testing.T) {
+	const width, height = 50, 30
+	inRing := func(at complex128) bool {
+		return math.Abs(real(at)) < width/2 && math.Abs(imag(at)) < height/2 && cmplx.Abs(at-4) > 11
+	}
+	pattern := &backend.Pattern{Width: width, Height: height, Mask: make([]uint8, width*height)}
+	var points []complex128
+	for i := range pattern.Mask {
+		if at := complex(float64(i%width)-(width-1)/2.0, float64(i/width)-(height-1)/2.0); inRing(at) {
+			pattern.Mask[i], points = 1, append(points, at)
+		}
+	}
+	r, o := rand.New(rand.NewPCG(5, 6)), outlineOf(pattern, counted(pattern), pattern.Mask)
+	for range 200 {
+		p, taken, want := anyPose(r), anyPose(r), 0.0
+		for _, at := range points {
+			if inRing((complex(taken.X-p.X, taken.Y-p.Y) + at*turnOf(taken)) / turnOf(p)) {
+				want += 1 / float64(len(points))
+			}
+		}
+		if got := o.overlap(p, taken); math.Abs(got-want) > 0.04 {
+			t.Fatalf("%+v covers %v of %+v, want %v", p, got, taken, want)
 		}
 	}
 }

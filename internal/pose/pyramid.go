@@ -6,48 +6,45 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// A pyramid is a frame and its copies, which are scratch memory.
-type pyramid struct {
-	device *core.Device
-	frame  backend.Level
-	// copies is indexed by halvings. The first is made only if a sweep needs it.
-	copies   []backend.Level
-	borrowed []backend.Surface
-}
+// A pyramid is a frame and its ever smaller copies, by their halvings.
+type pyramid []backend.Level
 
-// build makes the copies from first to last halvings. Even if it fails, release must follow.
-func (p *pyramid) build(frame backend.Surface, first, last int) error {
+// newPyramid records the making of the copies, which are the queue's scratch memory.
+func newPyramid(q *core.Queue, frame backend.Surface, halvings int) (pyramid, error) {
 	layout := frame.Format.Layout()
-	p.frame = backend.Level{Surface: frame, Colors: layout.Colors()}
-	for c := range p.frame.Colors {
-		p.frame.Offsets[c] = layout.Index(c) * frame.Format.Type().Size()
+	p := pyramid{{Surface: frame, Colors: layout.Colors()}}
+	for c := range layout.Colors() {
+		p[0].Offsets[c] = layout.Index(c) * frame.Format.Type().Size()
 	}
-	p.copies = make([]backend.Level, last+1)
-	var reductions []backend.Reduction
-	for n := min(first, 1); n <= last; n++ {
-		width, height := (frame.Width-1)>>n+1, (frame.Height-1)>>n+1
-		planes, err := p.device.Scratch(width, height*p.frame.Colors, pixel.Gray32F)
+	for n := 1; n <= halvings; n++ {
+		level, err := newLevel(q, (frame.Width-1)>>n+1, (frame.Height-1)>>n+1, layout.Colors(), n)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		p.borrowed = append(p.borrowed, planes)
-		planes.Height = height
-		size := height * planes.Stride
-		p.copies[n] = backend.Level{Surface: planes, Colors: p.frame.Colors, Offsets: [3]int{0, size, 2 * size}, Halvings: n}
-		reductions = append(reductions, backend.Reduction{Dst: p.copies[n], Src: p.level(max(n-1, 0))})
+		if err := q.Run(&backend.Halve{Dst: level, Src: p[n-1]}); err != nil {
+			return nil, err
+		}
+		p = append(p, level)
 	}
-	return backend.Do(p.device.Backend, &backend.Reduce{Reductions: reductions})
+	return p, nil
 }
 
-func (p *pyramid) level(halvings int) backend.Level {
-	if halvings == 0 {
-		return p.frame
+// canvas records the making of a level's canvas.
+func (p pyramid) canvas(q *core.Queue, halvings, margin int, faint float32) (backend.Level, error) {
+	src, planes := p[halvings], p[halvings].Colors
+	if faint != 0 {
+		planes = 2
 	}
-	return p.copies[halvings]
+	canvas, err := newLevel(q, src.Width+2*margin, src.Height+2*margin, planes, halvings)
+	if err != nil {
+		return canvas, err
+	}
+	return canvas, q.Run(&backend.Prime{Dst: canvas, Src: src, Faint: faint})
 }
 
-func (p *pyramid) release() {
-	for _, s := range p.borrowed {
-		p.device.Recycle(s)
-	}
+func newLevel(q *core.Queue, width, height, colors, halvings int) (backend.Level, error) {
+	planes, err := q.Scratch(width, height*colors, pixel.Gray32F)
+	planes.Height = height
+	size := height * planes.Stride
+	return backend.Level{Surface: planes, Colors: colors, Offsets: [3]int{0, size, 2 * size}, Halvings: halvings}, err
 }

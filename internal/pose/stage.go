@@ -31,19 +31,66 @@ const (
 	lightRestraint = 0.02
 )
 
-// newStage makes a stage of the grid's pure cells. An angle or a scale that the limits fix is given no error.
+// A picking is some of a grid's cells, with weights by which they stand for all.
+type picking struct {
+	cells   []int
+	weights []float32 // by cell, and they sum to 1
+}
+
+// pick takes up to so many cells, evenly, but more of those that are far from the mean or on a slope.
+func (g *grid) pick(cells []int, most int) picking {
+	if len(cells) <= most {
+		p := picking{cells, make([]float32, len(g.cover))}
+		for _, cell := range cells {
+			p.weights[cell] = 1 / float32(len(cells))
+		}
+		return p
+	}
+	level, steepness := g.moments(cells), func(cell int) (sum float64) {
+		for _, plane := range g.planes {
+			dx, dy := g.slope(plane, cell%g.width, cell/g.width, 1, 0), g.slope(plane, cell%g.width, cell/g.width, 0, 1)
+			sum += dx*dx + dy*dy
+		}
+		return sum
+	}
+	allSteepness := 1e-30
+	for _, cell := range cells {
+		allSteepness += steepness(cell)
+	}
+	p, due := picking{weights: make([]float32, len(g.cover))}, 0.5
+	var total float32
+	for _, cell := range cells {
+		chance := min(1, float64(most-1)/3*(1/level.count+level.deviation(g.values(cell))/max(level.energy(), 1e-30)+steepness(cell)/allSteepness))
+		if due -= chance; due <= 0 {
+			due++
+			p.cells, p.weights[cell], total = append(p.cells, cell), float32(1/chance), total+float32(1/chance)
+		}
+	}
+	for _, cell := range p.cells {
+		p.weights[cell] /= total
+	}
+	return p
+}
+
+func (g *grid) weighed(cells []int, weights []float32) (m moments) {
+	for _, cell := range cells {
+		m.weigh(g.values(cell), float64(weights[cell]))
+	}
+	return m
+}
+
+// newStage makes a stage for ZNCC. An angle or a scale that the limits fix is given no error.
 // Cells within margin of the mask's edge count towards the score alone, since a frame mixes the background in there.
-func newStage(g *grid, limits backend.Limits, margin int, tolerance float64) backend.Stage {
-	cells := g.cells()
-	level := g.moments(cells)
+func newStage(g *grid, p picking, limits backend.Limits, margin int) backend.Stage {
+	cells, level := p.cells, g.weighed(p.cells, p.weights)
 	radius, reach := g.radii(cells)
-	f := newFit(g, cells, margin, radius, limits)
+	f := newFit(g, p, margin, radius, limits)
 	weights, norm := f.weights(), math.Sqrt(level.energy())
 
 	clusters := (len(cells) + backend.ClusterSize - 1) / backend.ClusterSize
 	s := backend.Stage{
-		Clusters: make([]backend.Cluster, clusters*len(g.planes)), Count: len(cells),
-		Radius: float32(radius), Reach: float32(reach), Stride: float32(min(g.spacing, radius/2)), Tolerance: float32(tolerance * g.spacing),
+		Clusters: make([]backend.Cluster, clusters*len(g.planes)), Count: len(cells), Reach: float32(reach),
+		Build: backend.Build{Radius: float32(radius), Stride: float32(min(g.spacing, radius/2)), Contrast: float32(norm)},
 	}
 	for c, plane := range g.planes {
 		for i := range clusters * backend.ClusterSize {
@@ -52,7 +99,7 @@ func newStage(g *grid, limits backend.Limits, margin int, tolerance float64) bac
 			if cluster.X[lane], cluster.Y[lane] = float32(u), float32(v); i >= len(cells) {
 				continue
 			}
-			if cluster.Counts[lane], cluster.Values[lane] = 1, float32((float64(plane[cell])-level.mean(c))/norm); !f.takes[cell] {
+			if cluster.Weights[lane], cluster.Values[lane] = p.weights[cell], float32((float64(plane[cell])-level.mean(c))/norm); !f.takes[cell] {
 				continue
 			}
 			t := f.termsAt(c, cell)
@@ -61,44 +108,51 @@ func newStage(g *grid, limits backend.Limits, margin int, tolerance float64) bac
 				for k := range terms {
 					sum += weights[kind][k] * (t[k] - f.means[c][k])
 				}
-				cluster.Errors[kind][lane] = float32(sum * norm / unit)
+				cluster.Terms[kind][lane] = float32(sum * norm / unit)
 			}
 		}
 	}
 	return s
 }
 
-// A fit holds the sums of the products of the terms over some cells, each taken about its mean in each colour.
+// freedom is 1 for each of the angle and the scale that may change, and 0 for one that is fixed.
+func freedom(limits backend.Limits) (turns, scales float64) {
+	if limits.MinAngle < limits.MaxAngle {
+		turns = 1
+	}
+	if limits.MinScale < limits.MaxScale {
+		scales = 1
+	}
+	return turns, scales
+}
+
+// A fit holds the weighted sums of the products of the terms over some cells, each taken about its mean in each colour.
 type fit struct {
 	*grid
 	takes         []bool
 	radius        float64
-	turns, scales float64 // 1, or 0 if fixed
+	turns, scales float64 // their freedom
 	level         moments
 	means         [3][terms]float64
 	products      [terms][terms]float64
 }
 
-func newFit(g *grid, cells []int, margin int, radius float64, limits backend.Limits) *fit {
+func newFit(g *grid, p picking, margin int, radius float64, limits backend.Limits) *fit {
 	f := &fit{grid: g, radius: radius, takes: make([]bool, len(g.cover))}
-	if limits.MinAngle < limits.MaxAngle {
-		f.turns = 1
-	}
-	if limits.MinScale < limits.MaxScale {
-		f.scales = 1
-	}
+	f.turns, f.scales = freedom(limits)
 	// A pattern that is mostly edge has to be fitted on that.
-	inner := g.inner(cells, margin)
-	if whole, kept := g.moments(cells), g.moments(inner); 2*kept.energy() >= whole.energy() {
-		cells = inner
+	cells := g.inner(p.cells, margin)
+	if whole, kept := g.weighed(p.cells, p.weights), g.weighed(cells, p.weights); 2*kept.energy() < whole.energy() {
+		cells = p.cells
 	}
-	f.level = g.moments(cells)
+	f.level = g.weighed(cells, p.weights)
 
 	for c := range g.planes {
 		var sums [terms]float64
 		for _, cell := range cells {
 			t := f.termsAt(c, cell)
 			for i, a := range &t {
+				a *= float64(p.weights[cell])
 				sums[i] += a
 				for j, b := range t[:i+1] {
 					f.products[i][j] += a * b
@@ -107,7 +161,7 @@ func newFit(g *grid, cells []int, margin int, radius float64, limits backend.Lim
 			f.takes[cell] = true
 		}
 		for i := range terms {
-			f.means[c][i] = sums[i] / float64(len(cells))
+			f.means[c][i] = sums[i] / f.level.count
 			for j := range i + 1 {
 				f.products[i][j] -= f.means[c][i] * sums[j]
 				f.products[j][i] = f.products[i][j]
@@ -142,7 +196,7 @@ func (f *fit) termsAt(color, cell int) [terms]float64 {
 
 // weights returns the inverse of the restrained products. Row k turns a window's products with the terms into the
 // share of term k.
-func (f *fit) weights() (inverse [terms][terms]float64) {
+func (f *fit) weights() [terms][terms]float64 {
 	m := f.products
 	for i := range terms {
 		switch {
@@ -152,16 +206,22 @@ func (f *fit) weights() (inverse [terms][terms]float64) {
 			m[i][i] *= 1 + lightRestraint
 		}
 		m[i][i] += 1e-12 * f.products[contrast][contrast]
+	}
+	return invert(m, terms)
+}
+
+// invert takes the first n rows and columns of a matrix that is positive definite there, and so needs no pivoting.
+func invert(m [terms][terms]float64, n int) (inverse [terms][terms]float64) {
+	for i := range n {
 		inverse[i][i] = 1
 	}
-	// The matrix is positive definite, so elimination needs no pivoting.
-	for i := range terms {
+	for i := range n {
 		pivot := m[i][i]
-		for k := range terms {
+		for k := range n {
 			m[i][k], inverse[i][k] = m[i][k]/pivot, inverse[i][k]/pivot
 		}
-		for row := range terms {
-			for k, factor := 0, m[row][i]; k < terms && row != i; k++ {
+		for row := range n {
+			for k, factor := 0, m[row][i]; k < n && row != i; k++ {
 				m[row][k], inverse[row][k] = m[row][k]-factor*m[i][k], inverse[row][k]-factor*inverse[i][k]
 			}
 		}

@@ -15,7 +15,7 @@ import (
 type Set interface {
 	Bands
 	Strips
-	Poses
+	Pyramids
 	// Name returns "portable", "avx2", "avx512" or "neon".
 	Name() string
 }

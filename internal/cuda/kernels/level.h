@@ -13,12 +13,24 @@ struct Level {
   template <class T> DEVICE T* at(int x, int y, int color) const {
     return (T*)(surface.data + (first + color * next) + y * surface.stride + x * step);
   }
+
+  template <class T> DEVICE float nearest(int x, int y, int color) const {
+    return *at<T>(max(0, min(x, surface.width - 1)), max(0, min(y, surface.height - 1)), color);
+  }
 };
 
 // The twin of backend.Pose.
 struct alignas(16) Pose {
   double x, y;
-  float angle, scale, score, unused;
+  float angle, scale, sign, score, visible, contrast, promise, unused;
+};
+
+// The twin of backend.Outlook.
+struct Outlook {
+  float seen, unseen;
+
+  DEVICE float promise(float score) const { return score / __builtin_sqrtf(seen + unseen * score * score); }
+  DEVICE float floor(float promise) const { return promise * __builtin_sqrtf(seen / (1 - unseen * promise * promise)); }
 };
 
 // A List is poses in no order. Its count goes on rising when it is full.
@@ -34,3 +46,9 @@ struct List {
 };
 
 DEVICE float fused(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+
+// The twin of backend.Direction, for one of its results.
+DEVICE float direction(float own, float other, float faint) {
+  float length = __builtin_sqrtf(own * own + other * other);
+  return is_finite(length) ? own / max(length, faint) : 0;
+}

@@ -32,12 +32,22 @@ func _(v Level) {
 }
 
 func _(v backend.Pose) {
-	var _ [32]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [48]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.X)]byte{}), (*float64)(&v.X)
 	_, _ = [8]byte([unsafe.Offsetof(v.Y)]byte{}), (*float64)(&v.Y)
 	_, _ = [16]byte([unsafe.Offsetof(v.Angle)]byte{}), (*float32)(&v.Angle)
 	_, _ = [20]byte([unsafe.Offsetof(v.Scale)]byte{}), (*float32)(&v.Scale)
-	_, _ = [24]byte([unsafe.Offsetof(v.Score)]byte{}), (*float32)(&v.Score)
+	_, _ = [24]byte([unsafe.Offsetof(v.Sign)]byte{}), (*float32)(&v.Sign)
+	_, _ = [28]byte([unsafe.Offsetof(v.Score)]byte{}), (*float32)(&v.Score)
+	_, _ = [32]byte([unsafe.Offsetof(v.Visible)]byte{}), (*float32)(&v.Visible)
+	_, _ = [36]byte([unsafe.Offsetof(v.Contrast)]byte{}), (*float32)(&v.Contrast)
+	_, _ = [40]byte([unsafe.Offsetof(v.Promise)]byte{}), (*float32)(&v.Promise)
+}
+
+func _(v backend.Outlook) {
+	var _ [8]byte = [unsafe.Sizeof(v)]byte{}
+	_, _ = [0]byte([unsafe.Offsetof(v.Seen)]byte{}), (*float32)(&v.Seen)
+	_, _ = [4]byte([unsafe.Offsetof(v.Unseen)]byte{}), (*float32)(&v.Unseen)
 }
 
 type List struct {

@@ -53,12 +53,10 @@ var kernels = []kernel{
 	{"tabulate", "tabulateArgs", oneForm, tabulate},
 	{"trace", "traceArgs", traceForms, trace},
 	{"blend", "blendArgs", typeForms, blend},
-	{"probe", "probeArgs", oneForm, probe},
-	{"gather", "gatherArgs", gatherForms, gather},
 }
 
 // narrow names the kernels that every set runs as AVX2.
-var narrow = map[string]bool{"blend": true, "probe": true, "gather": true}
+var narrow = map[string]bool{"blend": true}
 
 // runs returns the set whose routines serve for another.
 func (k kernel) runs(set isa) isa {

@@ -81,7 +81,7 @@ func plain(t dwarf.Type) dwarf.Type {
 }
 
 var scalars = map[string]string{
-	"_Bool": "bool", "float": "float32", "double": "float64", "long": "int",
+	"bool": "bool", "float": "float32", "double": "float64", "long": "int",
 	"signed char": "int8", "short": "int16", "int": "int32", "long long": "int64",
 	"unsigned char": "uint8", "unsigned short": "uint16", "unsigned int": "uint32", "unsigned long long": "uint64",
 }

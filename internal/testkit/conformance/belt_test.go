@@ -155,6 +155,9 @@ type belt struct {
 	frame, pattern, mask picture
 	angles, scales       pixlane.Range
 	parts                []pose
+	method               pixlane.Method
+	polarity             pixlane.Polarity
+	autoMask             bool
 }
 
 // A beltPlan says what a belt is like.

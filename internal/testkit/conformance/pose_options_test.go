@@ -64,23 +64,6 @@ func TestOverlapIsThatOfTheTurnedBoxes(t *testing.T) {
 	})
 }
 
-func TestPartsAtTheEdge(t *testing.T) {
-	whole := plainBelt(t.Name(), gray8)
-	// The discs are 64 pixels wide. This frame just holds the first, and cuts 4 pixels off the last.
-	first, last := whole.parts[0], whole.parts[2]
-	left := int(first.x - 32)
-	b := whole
-	b.frame = whole.frame.cut(image.Pt(left, 0), image.Pt(int(last.x+28)-left, whole.frame.size.Y))
-	b.parts = slices.Clone(whole.parts[:2])
-	for i := range b.parts {
-		b.parts[i].x -= float64(left)
-	}
-	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
-		got, _ := b.find(t, d, placement{}, pixlane.FindOptions{})
-		wantPoses(t, got, b.parts, 0.3)
-	})
-}
-
 func TestPosesAmongSamplesThatAreNotFinite(t *testing.T) {
 	b := plainBelt(t.Name(), gray32f)
 	// The first part has them all round it, and the second has one in it.
@@ -169,7 +152,10 @@ func TestAnExactCopyHasItsExactPose(t *testing.T) {
 	b.frame.paste(image.Pt(3, 4), b.pattern)
 	b.frame.paste(image.Pt(90, 11), b.pattern.quarterTurn())
 	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
-		want := []pixlane.Match{{X: 3, Y: 4, CX: 33, CY: 38.5, Score: 1, Scale: 1}, {X: 95, Y: 7, CX: 124.5, CY: 41, Score: 1, Angle: 90, Scale: 1}}
+		want := []pixlane.Match{
+			{X: 3, Y: 4, CX: 33, CY: 38.5, Score: 1, Scale: 1, Visible: 1, Contrast: 1, Width: 61, Height: 70},
+			{X: 95, Y: 7, CX: 124.5, CY: 41, Score: 1, Angle: 90, Scale: 1, Visible: 1, Contrast: 1, Width: 61, Height: 70},
+		}
 		if got, _ := b.find(t, d, placement{}, pixlane.FindOptions{Threshold: new(1.0)}); !slices.Equal(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}

@@ -17,7 +17,9 @@ var anyAngle = pixlane.Range{Min: -180, Max: 180}
 // find returns the matches, placed relative to the frame.
 func (b belt) find(t *testing.T, d *pixlane.Device, at placement, opts pixlane.FindOptions) (matches []pixlane.Match, more bool) {
 	t.Helper()
-	p, err := d.NewPattern(b.pattern.image(), pixlane.PatternOptions{Mask: b.mask.image(), Angle: b.angles, Scale: b.scales, Search: pixlane.Pyramid})
+	p, err := d.NewPattern(b.pattern.image(), pixlane.PatternOptions{
+		Mask: b.mask.image(), Angle: b.angles, Scale: b.scales, Search: pixlane.Pyramid, Method: b.method, Polarity: b.polarity, AutoMask: b.autoMask,
+	})
 	must(t, err)
 	defer func() { must(t, p.Close()) }()
 	f := at.place(t, d, b.frame)
@@ -79,7 +81,7 @@ func (b belt) trial(at placement, within float64) trial {
 			matches := matchesIn(got.numbers)
 			wantPoses(t, matches, b.parts, within)
 			for i, m := range matches {
-				if want := b.scoreAt(poseOf(m)); math.Abs(float64(m.Score)-want) > 1e-5 {
+				if want := b.scoreAt(poseOf(m)); b.method != pixlane.Edges && math.Abs(float64(m.Score)-want) > 1e-5 {
 					t.Errorf("%+v has the score %v there", m, want)
 				}
 				if math.Abs(float64(m.X)+float64(b.pattern.size.X-1)/2-m.CX) > 0.5 || math.Abs(float64(m.Y)+float64(b.pattern.size.Y-1)/2-m.CY) > 0.5 {
@@ -173,7 +175,7 @@ func TestPatternsTooSmallOrFineForAPyramid(t *testing.T) {
 	s.run(t)
 }
 
-// A survey is many belts, with the parts on them that an exhaustive search finds.
+// A survey is many belts, with the parts on them that pass the usual threshold at their true poses.
 type survey struct {
 	belt
 	soiled bool
@@ -192,7 +194,7 @@ func surveyOf(i int) survey {
 		plan.silhouette, plan.size.Y = "disc", plan.size.X
 	}
 	s := survey{plan.draw(r), plan.soiled}
-	s.parts = slices.DeleteFunc(s.parts, func(p pose) bool { return !s.exhaustiveFinds(p, 0.8) })
+	s.parts = slices.DeleteFunc(s.parts, func(p pose) bool { return s.scoreAt(p) < 0.8 })
 	return s
 }
 
@@ -282,10 +284,13 @@ func TestRealTurnedParts(t *testing.T) {
 		}
 		got, _ := clips.find(t, d, placement{}, pixlane.FindOptions{MaxOverlap: new(0.8)})
 		wantPoses(t, got, []pose{{168, 344, -12, 1}, {356, 168, 26, 1}, {464, 198, 68, 1}}, 1.5)
-		if got, _ = coils.find(t, d, placement{}, pixlane.FindOptions{}); len(got) != 15 {
-			t.Fatalf("got %d coils, want 15: %+v", len(got), got)
+		if got, _ = coils.find(t, d, placement{}, pixlane.FindOptions{MinVisible: 1}); len(got) != 15 {
+			t.Fatalf("got %d whole coils, want 15: %+v", len(got), got)
 		}
-		if worst := got[14]; math.Abs(float64(worst.Score)-coils.scoreAt(poseOf(worst))) > 1e-5 {
+		if got, _ = coils.find(t, d, placement{}, pixlane.FindOptions{}); len(got) != 18 {
+			t.Fatalf("got %d coils, want those and the 3 that touch the top: %+v", len(got), got)
+		}
+		if worst := got[17]; math.Abs(float64(worst.Score)-coils.scoreAt(poseOf(worst))) > 1e-5 {
 			t.Errorf("%+v has the score %v there", worst, coils.scoreAt(poseOf(worst)))
 		}
 	})

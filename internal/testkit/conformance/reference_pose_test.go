@@ -28,8 +28,15 @@ func (p picture) between(x, y float64) (values [4]float64) {
 	return values
 }
 
-// scoreAt is the masked ZNCC of the pattern with the frame at a pose. Both have the same colours.
 func (b belt) scoreAt(at pose) float64 {
+	score, _, _ := b.readAt(at)
+	return score
+}
+
+// readAt returns the masked ZNCC of the pattern with the frame at a pose, over the pixels that lie in the frame, and
+// their share and contrast. Both pictures have the same colours and white level.
+func (b belt) readAt(at pose) (score, visible, contrast float64) {
+	var count float64
 	sin, cos := math.Sincos(at.angle * math.Pi / 180)
 	var pattern, window [3][]float64
 	for y := range b.pattern.size.Y {
@@ -39,7 +46,11 @@ func (b belt) scoreAt(at pose) float64 {
 			}
 			u, v := (float64(x)-float64(b.pattern.size.X-1)/2)*at.scale, (float64(y)-float64(b.pattern.size.Y-1)/2)*at.scale
 			// The y axis points down, so turning counter-clockwise takes the pattern's right-hand side up.
-			seen := b.frame.between(at.x+u*cos+v*sin, at.y-u*sin+v*cos)
+			across, down := at.x+u*cos+v*sin, at.y-u*sin+v*cos
+			if count++; min(across, down, float64(b.frame.size.X-1)-across, float64(b.frame.size.Y-1)-down) < -0.5 {
+				continue
+			}
+			seen := b.frame.between(across, down)
 			for c := range b.pattern.format.colors() {
 				pattern[c], window[c] = append(pattern[c], b.pattern.at(x, y, c)), append(window[c], seen[c])
 			}
@@ -56,34 +67,5 @@ func (b belt) scoreAt(at pose) float64 {
 			cross, own, seen = cross+p*w, own+p*p, seen+w*w
 		}
 	}
-	return cross / math.Sqrt(own*seen)
-}
-
-// exhaustiveFinds reports whether a search of every pixel, in steps of 2° and 2%, would find a part.
-// Only the poses around the true one need be tried, since a match at any other would not be this part.
-func (b belt) exhaustiveFinds(part pose, threshold float64) bool {
-	if score := b.scoreAt(part); math.Abs(score-threshold) > 0.05 && score < threshold {
-		return false
-	}
-	// steps returns the two on either side of v, as far as they are within a range.
-	steps := func(v, origin, step float64, within pixlane.Range) []float64 {
-		below := origin + math.Floor((v-origin)/step)*step
-		return []float64{max(within.Min, below), min(below+step, within.Max)}
-	}
-	scales, anywhere := []float64{1}, pixlane.Range{Max: math.Inf(1)}
-	if b.scales != (pixlane.Range{}) {
-		scales = steps(part.scale, b.scales.Min, 0.02*b.scales.Min, b.scales)
-	}
-	for _, x := range steps(part.x, float64(b.pattern.size.X-1)/2, 1, anywhere) {
-		for _, y := range steps(part.y, float64(b.pattern.size.Y-1)/2, 1, anywhere) {
-			for _, angle := range steps(part.angle, b.angles.Min, 2, b.angles) {
-				for _, scale := range scales {
-					if b.scoreAt(pose{x, y, angle, scale}) >= threshold {
-						return true
-					}
-				}
-			}
-		}
-	}
-	return false
+	return cross / math.Sqrt(own*seen), float64(len(pattern[0])) / count, math.Sqrt(seen / own)
 }

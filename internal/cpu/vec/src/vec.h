@@ -94,6 +94,11 @@ INLINE void *row(struct Rows rows, long y) { return rows.top + y * rows.stride; 
 // min and max take two of the same type. Of a number and NaN they return the number.
 #define min __builtin_elementwise_min
 #define max __builtin_elementwise_max
+// larger and smaller are those for floats in one instruction. Where either is NaN they return the second.
+INLINE f32v larger(f32v a, f32v b) { return a > b ? a : b; }
+INLINE f32v smaller(f32v a, f32v b) { return a < b ? a : b; }
+// any is true if a comparison is in some lane.
+INLINE bool any(i32v v) { return __builtin_reduce_or(v) < 0; }
 // fma is a × b + c, rounded once. Nothing else is ever fused.
 #define fma __builtin_elementwise_fma
 
