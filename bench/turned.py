@@ -57,9 +57,9 @@ def rows(pixlane: Pixlane, notes: list[str], gpu: bool) -> Iterator[Row]:
     folder = Path(os.environ["PIXLANE_TESTDATA"], "fastest-ipm")
     image, pattern = (np.asarray(cv2.imread(str(folder / n), cv2.IMREAD_GRAYSCALE)) for n in ("Src6.jpg", "Dst6.bmp"))
     answer = pixlane.ask("turned", frame=image, pattern=pattern, mask=np.ones_like(pattern))
-    agree("pixlane", len(answer["result"]), 15)
+    agree("pixlane", [len(answer["result"]), sum(m["Visible"] == 1 for m in answer["result"])], [18, 15])
     work, target, limit = (
-        "all angles, 4096×3000 gray8, 848×446, 15 coils",
+        "all angles, 4096×3000 gray8, 848×446, 18 coils",
         None if gpu else 1 / 3,
         5e-3 if gpu else None,
     )

@@ -37,6 +37,21 @@ public readonly record struct MatchRow
 
     /// <summary>The column scale.</summary>
     public float Scale { get; init; }
+
+    /// <summary>The column visible.</summary>
+    public float Visible { get; init; }
+
+    /// <summary>The column contrast.</summary>
+    public float Contrast { get; init; }
+
+    /// <summary>The column width.</summary>
+    public float Width { get; init; }
+
+    /// <summary>The column height.</summary>
+    public float Height { get; init; }
+
+    /// <summary>The column at_limit.</summary>
+    public bool AtLimit { get; init; }
 }
 
 /// <summary>A row of the table of histogram.</summary>
@@ -102,6 +117,11 @@ internal sealed partial class Table
             Score = (float)Number("score", i),
             Angle = (float)Number("angle", i),
             Scale = (float)Number("scale", i),
+            Visible = (float)Number("visible", i),
+            Contrast = (float)Number("contrast", i),
+            Width = (float)Number("width", i),
+            Height = (float)Number("height", i),
+            AtLimit = Number("at_limit", i) != 0,
         }),
         "histogram" => Rows(i => new HistogramBinRow
         {

@@ -234,7 +234,7 @@ public sealed record FindStep : TableStep<MatchRow>
     /// <summary>The image to look for.</summary>
     public required string Pattern { get; init; }
 
-    /// <summary>An image that is not black where the pattern counts; the default is the pattern&#39;s alpha.</summary>
+    /// <summary>An image that is not black where the pattern counts, or auto to cut the part from a plain background; the default is the pattern&#39;s alpha.</summary>
     public string? Mask { get; init; }
 
     /// <summary>How places are scored. The default is zncc.</summary>
@@ -249,7 +249,7 @@ public sealed record FindStep : TableStep<MatchRow>
     /// <summary>How large parts may be, where 1 is the pattern&#39;s size. It is [lowest, highest] from 0.1 to 10.</summary>
     public (double Min, double Max)? Scale { get; init; }
 
-    /// <summary>How to search; the default is exact, or pyramid with an angle or a scale.</summary>
+    /// <summary>How to search; the default is exact, or pyramid with an angle, a scale or edges.</summary>
     public FindSearch? Search { get; init; }
 
     /// <summary>The worst score that counts; the default is 0.8, and for sqdiff only the best place. It is a number.</summary>
@@ -260,6 +260,15 @@ public sealed record FindStep : TableStep<MatchRow>
 
     /// <summary>The most matches in a frame. It is a whole number from 1 up. The default is 100.</summary>
     public int? MaxMatches { get; init; }
+
+    /// <summary>Whether parts may be light where the pattern is dark. The default is same.</summary>
+    public FindPolarity? Polarity { get; init; }
+
+    /// <summary>How much of the pattern must be in the picture; it implies the pyramid search, where the default is 0.9. It is a number from 0.1 to 1.</summary>
+    public double? MinVisible { get; init; }
+
+    /// <summary>The least contrast, as a share of the pattern&#39;s. It is a number from 0 up.</summary>
+    public double? MinContrast { get; init; }
 
     /// <summary>What checks, results and later steps call it; the default is its op.</summary>
     public string? Name { get; init; }
@@ -283,6 +292,9 @@ public sealed record FindStep : TableStep<MatchRow>
         ["threshold"] = Threshold,
         ["max_overlap"] = MaxOverlap,
         ["max_matches"] = MaxMatches,
+        ["polarity"] = Polarity,
+        ["min_visible"] = MinVisible,
+        ["min_contrast"] = MinContrast,
         ["name"] = Name,
         ["from"] = From,
         ["region"] = Region,
@@ -298,15 +310,28 @@ public enum FindMethod
     Ncc,
     /// <summary>What a job file calls sqdiff.</summary>
     Sqdiff,
+    /// <summary>What a job file calls edges.</summary>
+    Edges,
 }
 
-/// <summary>How to search; the default is exact, or pyramid with an angle or a scale.</summary>
+/// <summary>How to search; the default is exact, or pyramid with an angle, a scale or edges.</summary>
 public enum FindSearch
 {
     /// <summary>What a job file calls exact.</summary>
     Exact,
     /// <summary>What a job file calls pyramid.</summary>
     Pyramid,
+}
+
+/// <summary>Whether parts may be light where the pattern is dark.</summary>
+public enum FindPolarity
+{
+    /// <summary>What a job file calls same.</summary>
+    Same,
+    /// <summary>What a job file calls reversed.</summary>
+    Reversed,
+    /// <summary>What a job file calls any.</summary>
+    Any,
 }
 
 /// <summary>Counts each channel&#39;s samples by value.</summary>

@@ -146,8 +146,8 @@ class Find(TableStep[rows.Match]):
     pattern: _File
     """The image to look for."""
     mask: _File | None = None
-    """An image that is not black where the pattern counts; the default is the pattern's alpha."""
-    method: Literal["zncc", "ncc", "sqdiff"] = "zncc"
+    """An image that is not black where the pattern counts, or auto to cut the part from a plain background; the default is the pattern's alpha."""
+    method: Literal["zncc", "ncc", "sqdiff", "edges"] = "zncc"
     """How places are scored."""
     gray: bool = False
     """Compare brightness only, which is faster."""
@@ -156,13 +156,19 @@ class Find(TableStep[rows.Match]):
     scale: tuple[float, float] | None = None
     """How large parts may be, where 1 is the pattern's size. It is [lowest, highest] from 0.1 to 10."""
     search: Literal["exact", "pyramid"] | None = None
-    """How to search; the default is exact, or pyramid with an angle or a scale."""
+    """How to search; the default is exact, or pyramid with an angle, a scale or edges."""
     threshold: float | None = None
     """The worst score that counts; the default is 0.8, and for sqdiff only the best place. It is a number."""
     max_overlap: float = 0.25
     """The share of a better match that one may cover. It is a number from 0 to 1."""
     max_matches: int = 100
     """The most matches in a frame. It is a whole number from 1 up."""
+    polarity: Literal["same", "reversed", "any"] = "same"
+    """Whether parts may be light where the pattern is dark."""
+    min_visible: float | None = None
+    """How much of the pattern must be in the picture; it implies the pyramid search, where the default is 0.9. It is a number from 0.1 to 1."""
+    min_contrast: float | None = None
+    """The least contrast, as a share of the pattern's. It is a number from 0 up."""
     name: str | None = None
     """What checks, results and later steps call it; the default is its op."""
     from_: str | None = None

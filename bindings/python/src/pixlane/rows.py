@@ -23,6 +23,11 @@ class Match:
     score: float
     angle: float
     scale: float
+    visible: float
+    contrast: float
+    width: float
+    height: float
+    at_limit: bool
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ class Stats:
 # The class of each op's rows, and the NumPy type of each column.
 _BY_OP: dict[str, tuple[type, dict[str, str]]] = {
     "balance": (Gain, {"name": "str", "gain": "float64"}),
-    "find": (Match, {"x": "int64", "y": "int64", "cx": "float64", "cy": "float64", "score": "float32", "angle": "float32", "scale": "float32"}),
+    "find": (Match, {"x": "int64", "y": "int64", "cx": "float64", "cy": "float64", "score": "float32", "angle": "float32", "scale": "float32", "visible": "float32", "contrast": "float32", "width": "float32", "height": "float32", "at_limit": "bool"}),
     "histogram": (HistogramBin, {"name": "str", "min": "float64", "max": "float64", "samples": "int64"}),
     "stats": (Stats, {"name": "str", "sum": "float64", "mean": "float64", "min": "float64", "max": "float64", "stddev": "float64", "saturated": "int64", "nonfinite": "int64"}),
 }
