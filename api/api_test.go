@@ -21,7 +21,7 @@ func TestNothingIsRemovedOrChanged(t *testing.T) {
 		t.Run(file, func(t *testing.T) {
 			recorded, present := strings.FieldsFunc(read(t, file), func(r rune) bool { return r == '\n' }), list(t)
 			for _, line := range recorded {
-				if !slices.Contains(present, line) {
+				if !slices.ContainsFunc(present, func(now string) bool { return now == line || hasMoreChoices(now, line) }) {
 					t.Errorf("programs rely on this, which is gone or has changed: %s", line)
 				}
 			}
@@ -31,12 +31,21 @@ func TestNothingIsRemovedOrChanged(t *testing.T) {
 				}
 			}
 			if *add && !t.Failed() {
+				present = append(present, recorded...)
 				slices.Sort(present)
 				must(t, os.WriteFile(file, []byte(strings.Join(slices.Compact(present), "\n")+"\n"), 0o666))
 			}
 		})
 	}
 }
+
+// hasMoreChoices reports whether a Python parameter is as it was, but for more choices at the end of its Literal.
+func hasMoreChoices(now, was string) bool {
+	m := literalParameter.FindStringSubmatch(was)
+	return m != nil && regexp.MustCompile(`^`+regexp.QuoteMeta(m[1])+`(, "\w+")+`+regexp.QuoteMeta(m[2])+`$`).MatchString(now)
+}
+
+var literalParameter = regexp.MustCompile(`^(\S+ takes \w+: Literal\[[^]]*)(\].*)$`)
 
 // cAPI lists the header's types, constants and functions, and the names of options and properties in its comments.
 // The tests in bindings/c hold the library's symbols to the header.

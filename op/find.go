@@ -6,8 +6,10 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/loading"
 	"github.com/pixlane/pixlane/internal/pose"
+	"github.com/pixlane/pixlane/internal/relay"
 	"github.com/pixlane/pixlane/internal/stage"
 )
 
@@ -33,11 +35,19 @@ func init() {
 	declare.Table[Find, pixlane.Match]("Finds a pattern, best match first.", func(f Find) error {
 		_, err := stage.NewPoses(string(f.search()), string(f.Method), pose.Range(f.Angle), pose.Range(f.Scale))
 		_, polarityErr := stage.Polarity(string(f.Polarity), string(f.Method))
-		if err = cmp.Or(err, polarityErr); f.Threshold != nil {
-			err = cmp.Or(err, stage.CheckThreshold(float32(*f.Threshold), f.Method == pixlane.SqDiff))
-		}
-		return err
+		return cmp.Or(err, polarityErr, f.checkThreshold())
 	})
+}
+
+// checkThreshold sees the defaults filled in, so it takes only other values as a wish for several matches.
+func (f Find) checkThreshold() error {
+	switch sqdiff := f.Method == pixlane.SqDiff; {
+	case f.Threshold != nil:
+		return stage.CheckThreshold(float32(*f.Threshold), sqdiff)
+	case sqdiff && (f.MaxMatches != 1 && f.MaxMatches != 100 || *f.MaxOverlap != 0.25):
+		return fault.Invalid("sqdiff gives only the best match unless it has a threshold, which max_matches and max_overlap need")
+	}
+	return nil
 }
 
 func (f Find) search() pixlane.Search {
@@ -64,7 +74,7 @@ func (f Find) Load(ctx context.Context, d *pixlane.Device) (pixlane.Operation, f
 	if err := cmp.Or(imageErr, maskErr); err != nil {
 		return nil, nil, err
 	}
-	pattern, err := loading.Pattern(ctx, d, image, mask, look)
+	pattern, err := learn(ctx, func() (*pixlane.Pattern, error) { return loading.Pattern(ctx, d, image, mask, look) })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -75,4 +85,23 @@ func (f Find) Load(ctx context.Context, d *pixlane.Device) (pixlane.Operation, f
 		return nil, nil, cmp.Or(err, pattern.Close())
 	}
 	return op, func() { pattern.Close() }, nil
+}
+
+// learn returns when ctx ends, since making a pattern can take seconds and cannot be cut short. That then goes on alone.
+func learn(ctx context.Context, newPattern func() (*pixlane.Pattern, error)) (*pixlane.Pattern, error) {
+	var pattern *pixlane.Pattern
+	var err error
+	made := make(chan struct{})
+	if relay.Await(ctx.Done(), func() {
+		defer close(made)
+		pattern, err = newPattern()
+	}) {
+		return pattern, err
+	}
+	go func() {
+		if <-made; pattern != nil {
+			_ = pattern.Close() // no one is left to tell
+		}
+	}()
+	return nil, context.Cause(ctx)
 }

@@ -29,6 +29,7 @@ func TestLinux(t *testing.T) {
 	t.Run("process", func(t *testing.T) { s.run(t, "", s.compile(t, false, "test/process.c"), s.library) })
 	t.Run("speed compiles", func(t *testing.T) { s.compile(t, true, "test/speed.c") })
 	s.testHosts(t)
+	t.Run("finding", s.testFinding)
 	t.Run("video", s.testVideo)
 	t.Run("screen", s.testScreen)
 	t.Run("OpenGL", s.testOpenGL)
@@ -78,6 +79,7 @@ func TestWindowsUnderWine(t *testing.T) {
 		checkExports(t, exports)
 	})
 	s.testHosts(t)
+	t.Run("finding", s.testFinding)
 	t.Run("Direct3D", s.testDirect3D)
 }
 
@@ -87,6 +89,18 @@ func (s system) testHosts(t *testing.T) {
 	}
 	t.Run("labview", s.testLabVIEW)
 	t.Run("examples", s.testExamples)
+}
+
+func (s system) testFinding(t *testing.T) {
+	host := s.compile(t, true, "test/finding.c")
+	t.Run("made-up parts", func(t *testing.T) { s.run(t, t.TempDir(), host) })
+	t.Run("real parts", func(t *testing.T) {
+		folder := os.Getenv("PIXLANE_TESTDATA")
+		if folder == "" {
+			t.Skip("PIXLANE_TESTDATA does not name the folder of real images")
+		}
+		s.run(t, folder, host, "real")
+	})
 }
 
 func (s system) testLabVIEW(t *testing.T) {

@@ -35,7 +35,7 @@ typedef unsigned long long pxl_handle;
 /* ---- Version ---- */
 
 /* Goes up whenever something is added to this header. */
-#define PXL_VERSION 3
+#define PXL_VERSION 4
 
 /* Gives the PXL_VERSION of the library, which serves programs written for that version or a lower one. */
 int pxl_version(int *version);
@@ -65,6 +65,7 @@ int pxl_version(int *version);
 #define PXL_FORKED 14        /* a call in a process that was forked after the library was loaded */
 #define PXL_INTERNAL 15      /* a bug in pixlane */
 #define PXL_FULL 16          /* a pipeline has no room for a frame until a result has been fetched */
+#define PXL_CANCELLED 17     /* a call that pxl_cancel has stopped */
 
 /* Says what went wrong and what to do. The latest 1024 failures are kept; an older one gets the text of its kind. */
 int pxl_error_text(int status, char *text, long long length);
@@ -75,8 +76,9 @@ int pxl_error_cuda(int status, int *code);
 /* ---- Objects of every kind ---- */
 
 /* Frees an object. Closing a device closes all that was made on it, closing a source closes its frame, and closing a
- * frame closes its regions. It waits for jobs, and cuts short a wait for a frame, a packet, a result or room. Other calls
- * in flight go on, so let them return before freeing memory that they use. The handle is gone even if this fails. */
+ * frame closes its regions. It waits for jobs, and cuts short a pipeline's work and a wait for a frame, a packet, a result
+ * or room. Other calls in flight go on, so let them return before freeing memory that they use. The handle is gone even
+ * if this fails. */
 int pxl_close(pxl_handle handle);
 
 /* Closes every handle in the process, jobs and loans too. It is for hosts that can lose handles, as an aborted VI does. */
@@ -90,7 +92,7 @@ int pxl_live_count(long long *count);
  *   frame       numbers "width", "height", "format", "white_level" (the one in force; infinite for floats that have
  *               none), and "x" and "y" (a region's place in the whole frame)
  *   flat field  numbers "bad_samples", and "transmission" (1 if it was made with that switch)
- *   pattern     numbers "width" and "height"
+ *   pattern     numbers "width" and "height", text "notes" (in which way it can be mistaken for itself, if it can)
  *   texture     text "route" (how the last frame came: "mapped", "copied" on the GPU, or "read back") and "notes" (why)
  *   screen      number "dropped" (ticks that had no frame), text "notes"
  *   video       numbers "width", "height", "format", "frames", "fps" and "duration", as the file lists them, or 0
@@ -112,6 +114,10 @@ int pxl_get_text(pxl_handle handle, const char *name, char *text, long long leng
 int pxl_options_create(pxl_handle *options);
 int pxl_options_set_number(pxl_handle options, const char *name, double value);
 int pxl_options_set_text(pxl_handle options, const char *name, const char *value);
+
+/* Stops the calls of pxl_find and pxl_apply_with that other threads are making with this set, and returns at once.
+ * They fail with PXL_CANCELLED within about 0.2 s. So do all later ones with this set, so make a new one to go on. */
+int pxl_cancel(pxl_handle options);
 
 /* ---- Devices ---- */
 
@@ -305,14 +311,17 @@ int pxl_balance(pxl_handle dst, pxl_handle src, pxl_handle options, double *gain
 /* Copies a frame of at most 4096 pixels a side as a pattern on the same device. A pixel counts where `mask`, a frame
  * of the same size, is not black and is at least half opaque. Without a mask, where the pattern is at least half opaque.
  *   "method"  text: "zncc" (the default), "ncc" or "sqdiff", which are OpenCV's TM_CCOEFF_NORMED, TM_CCORR_NORMED
- *             and TM_SQDIFF
+ *             and TM_SQDIFF, or "edges", which compares the directions of edges, so that shadows and neighbours matter little
+ *   "polarity"  text: "same" (the default), "reversed" or "any": whether a part may be light where the pattern is dark
+ *   "auto_mask"  switch: make the mask by separating the part from a plain background; `mask` is then 0
  *   "gray"    switch: compare luma even if the pattern and the frame are both in colour, which is faster
  *   "min_angle", "max_angle"  numbers, set together: how far a part may be turned, in degrees counter-clockwise as seen
  *             on screen; -180 and 180 are any way
  *   "min_scale", "max_scale"  numbers, set together: how large a part may be, from 0.1 to 10 times the pattern
  *   "search"  text: "exact", which scores every position of the pattern as it is, or "pyramid", which goes from coarse
- *             to fine, scores by "zncc" and makes no score map. The default is "pyramid" with angles or scales, which
- *             need it, and "exact" without. For "pyramid" this call also learns the pattern, so keep it for many frames.
+ *             to fine, scores by "zncc" or "edges" and makes no score map. The default is "pyramid" with angles, scales
+ *             or "edges", which need it, and "exact" without. For "pyramid" this call also learns the pattern, so keep
+ *             it for many frames.
  */
 int pxl_pattern_create(pxl_handle frame, pxl_handle mask, pxl_handle options, pxl_handle *pattern);
 
@@ -323,11 +332,19 @@ int pxl_pattern_create(pxl_handle frame, pxl_handle mask, pxl_handle options, px
 #define PXL_MATCH_SCORE 4
 #define PXL_MATCH_ANGLE 5 /* in degrees counter-clockwise; 0 from the exact search */
 #define PXL_MATCH_SCALE 6 /* 1 from the exact search */
-#define PXL_MATCH_COLUMNS 7
+#define PXL_MATCH_VISIBLE 7  /* the share of the pattern that lies in the frame */
+#define PXL_MATCH_CONTRAST 8 /* the part's, as a share of the pattern's */
+#define PXL_MATCH_WIDTH 9    /* the pattern's, times the scale */
+#define PXL_MATCH_HEIGHT 10
+#define PXL_MATCH_AT_LIMIT 11 /* 1 if the best fit lies outside what was searched, so that the pose is no measurement */
+#define PXL_MATCH_COLUMNS 12
 
 /* Gives a row for each match, best first, up to the length / columns that fit. `more` is 1 if that cut the list.
  *   "threshold"    number: the worst score that counts; 0.8 by default, except that "sqdiff" then gives only the best
  *   "max_overlap"  number: how much of a better match's area a match may cover, from 0 to 1; 0.25 by default
+ *   "min_visible"  number: how much of the pattern must lie in the frame, from 0.1 to 1; 0.9 by default, but always 1
+ *                  for the exact search
+ *   "min_contrast"  number: the least contrast that counts, as a share of the pattern's; 0 by default
  */
 int pxl_find(pxl_handle pattern, pxl_handle frame, pxl_handle options, double *table, long long length, int columns,
              int *count, int *more);
@@ -384,6 +401,9 @@ int pxl_source_next(pxl_handle source, double *time, pxl_handle *frame);
  * Any picture goes to dst, which has its size and format. If dst is 0, the result holds it as a new frame.
  * The files that the step names are read by each call, so use a pipeline for many frames. */
 int pxl_apply(const char *step, pxl_handle dst, pxl_handle src, pxl_handle *result);
+
+/* Is pxl_apply that pxl_cancel can stop, by an empty set of options. dst may then be partly written. */
+int pxl_apply_with(const char *step, pxl_handle dst, pxl_handle src, pxl_handle options, pxl_handle *result);
 
 /* Makes a pipeline from a job file, and reads the files that it names.
  *   "depth"     number: how many frames can be pending, from 1 to 1024; 4 by default

@@ -48,6 +48,10 @@ EXPORT int pxl_options_set_text(pxl_handle options, const char *name, const char
 	RETURN(goOptionsSetText(options, AT(name), AT(value)));
 }
 
+EXPORT int pxl_cancel(pxl_handle options) {
+	RETURN(goCancel(options));
+}
+
 EXPORT int pxl_gpu_count(int *count) {
 	RETURN(goGpuCount(AT(count)));
 }
@@ -198,6 +202,10 @@ EXPORT int pxl_source_next(pxl_handle source, double *time, pxl_handle *frame) {
 
 EXPORT int pxl_apply(const char *step, pxl_handle dst, pxl_handle src, pxl_handle *result) {
 	MAKE(result, goApply(AT(step), dst, src, AT(result)));
+}
+
+EXPORT int pxl_apply_with(const char *step, pxl_handle dst, pxl_handle src, pxl_handle options, pxl_handle *result) {
+	MAKE(result, goApplyWith(AT(step), dst, src, options, AT(result)));
 }
 
 EXPORT int pxl_pipeline_open(pxl_handle device, const char *path, pxl_handle options, pxl_handle *pipeline) {

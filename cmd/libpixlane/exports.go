@@ -59,6 +59,11 @@ func goOptionsSetText(options handle, name address, value address) C.int {
 	return call("pxl_options_set_text", func() { pxlOptionsSetText(options, name, value) })
 }
 
+//export goCancel
+func goCancel(options handle) C.int {
+	return call("pxl_cancel", func() { pxlCancel(options) })
+}
+
 //export goGpuCount
 func goGpuCount(count address) C.int {
 	return call("pxl_gpu_count", func() { pxlGpuCount(count) })
@@ -247,6 +252,11 @@ func goSourceNext(source handle, time address, frame address) C.int {
 //export goApply
 func goApply(step address, dst handle, src handle, result address) C.int {
 	return create("pxl_apply", "result", result, func() (object, handle) { return pxlApply(step, dst, src) })
+}
+
+//export goApplyWith
+func goApplyWith(step address, dst handle, src handle, options handle, result address) C.int {
+	return create("pxl_apply_with", "result", result, func() (object, handle) { return pxlApplyWith(step, dst, src, options) })
 }
 
 //export goPipelineOpen

@@ -4,6 +4,9 @@ package main
 import "C"
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -13,7 +16,7 @@ import (
 	"github.com/pixlane/pixlane"
 )
 
-// values are options or properties by name. Each is a float64 or a string.
+// values are options or properties by name. Each is a float64 or a string, or a function for text that takes time to make.
 type values map[string]any
 
 func (v values) names() []string { return slices.Sorted(maps.Keys(v)) }
@@ -21,7 +24,12 @@ func (v values) names() []string { return slices.Sorted(maps.Keys(v)) }
 type options struct {
 	mu     sync.Mutex
 	values values
+	// life is that of the long calls that are given the set.
+	life   context.Context
+	cancel context.CancelCauseFunc
 }
+
+var errCancelled = failure{C.PXL_CANCELLED, errors.New("pxl_cancel was called on these options; make a new set to go on")}
 
 func (*options) kind() kind { return optionsKind }
 
@@ -44,10 +52,20 @@ func optionsFor(h handle, known ...string) values {
 	defer o.mu.Unlock()
 	for _, name := range o.values.names() {
 		if !slices.Contains(known, name) {
-			fail(C.PXL_INVALID, "unknown option %q: this function takes %s", name, strings.Join(known, ", "))
+			fail(C.PXL_INVALID, "unknown option %q: this function takes %s", name, cmp.Or(strings.Join(known, ", "), "none"))
 		}
 	}
 	return maps.Clone(o.values)
+}
+
+// lifeOf returns the context that pxl_cancel ends, and fails if it has ended already.
+func lifeOf(opts handle) context.Context {
+	if opts == 0 {
+		return context.Background()
+	}
+	life := get[*options]("options", opts).life
+	check(context.Cause(life))
+	return life
 }
 
 // optional returns nil for a number that is not set.
@@ -94,7 +112,13 @@ func (v values) text(name string) string {
 	return text
 }
 
-func pxlOptionsCreate() (object, handle) { return &options{values: values{}}, 0 }
+func pxlOptionsCreate() (object, handle) {
+	o := &options{values: values{}}
+	o.life, o.cancel = context.WithCancelCause(context.Background())
+	return o, 0
+}
+
+func pxlCancel(h handle) { get[*options]("options", h).cancel(errCancelled) }
 
 func pxlOptionsSetNumber(h handle, name address, value float64) {
 	get[*options]("options", h).set(name, value)

@@ -121,7 +121,10 @@ func (o *watched) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 	return plan, err
 }
 
-func pxlApply(line address, dst, src handle) (object, handle) {
+func pxlApply(line address, dst, src handle) (object, handle) { return pxlApplyWith(line, dst, src, 0) }
+
+func pxlApplyWith(line address, dst, src, opts handle) (object, handle) {
+	optionsFor(opts)
 	var j jobfile.Job
 	check(j.AddStep(getText("step", line)))
 	step, from := j.Steps[0], *use("src", src)
@@ -135,7 +138,7 @@ func pxlApply(line address, dst, src handle) (object, handle) {
 		from.Frame = must(from.Region(step.Region))
 	}
 	var n notes
-	ctx := noting(&n)
+	ctx := noting(lifeOf(opts), &n)
 	loaded, unload, err := pixlane.Pipeline{Device: get[*device]("device", from.device).Device, Steps: j.Steps}.Load(ctx)
 	check(blame(C.PXL_FILE, err))
 	defer unload()

@@ -63,7 +63,7 @@ func (r *recipe) start(unload func()) *pipeline {
 		recipe: r, unload: unload, inputs: pool{device: r.Device, room: r.Depth + 1}, outputs: pool{device: r.Device, room: r.Depth + 1},
 		pending: make(chan struct{}, r.Depth), inbox: make(chan pixlane.Input, r.Depth), results: make(chan *outcome, r.Depth),
 	}
-	p.life, p.end = context.WithCancelCause(noting(&r.notes))
+	p.life, p.end = context.WithCancelCause(noting(context.Background(), &r.notes))
 	go func() {
 		defer close(p.results)
 		p.end(cmp.Or[error](try(func() { check(p.Run(p.life, p, p.emit)) }), errFinished))
@@ -203,8 +203,8 @@ func (p *pipeline) Close() (err error) {
 }
 
 // noting returns the context through which steps make their notes.
-func noting(n *notes) context.Context {
-	return loading.With(context.Background(), loading.Setting{Note: n.add})
+func noting(ctx context.Context, n *notes) context.Context {
+	return loading.With(ctx, loading.Setting{Note: n.add})
 }
 
 func newPipeline(h, opts handle, read func() (*jobfile.Job, error)) (object, handle) {
@@ -218,7 +218,7 @@ func newPipeline(h, opts handle, read func() (*jobfile.Job, error)) (object, han
 	j, err := read()
 	check(blame(C.PXL_FILE, err))
 	r := &recipe{job: j, device: h, pictures: o.flag("pictures")}
-	loaded, unload, err := pixlane.Pipeline{Device: d.Device, Steps: j.Steps, Depth: depth}.Load(noting(&r.notes))
+	loaded, unload, err := pixlane.Pipeline{Device: d.Device, Steps: j.Steps, Depth: depth}.Load(noting(context.Background(), &r.notes))
 	check(blame(C.PXL_FILE, err))
 	r.Pipeline = loaded
 	return r.start(unload), h

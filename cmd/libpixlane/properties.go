@@ -12,6 +12,9 @@ func property[T float64 | string](h handle, at address, other string) T {
 		fail(C.PXL_WRONG_KIND, "handle is a %v, which has no properties", h.kind())
 	}
 	name, all := getText("name", at), o.properties()
+	if slow, ok := all[name].(func() string); ok {
+		all[name] = slow()
+	}
 	value, ok := all[name].(T)
 	if all[name] == nil {
 		fail(C.PXL_INVALID, "unknown property %q: a %v has %s", name, h.kind(), strings.Join(all.names(), ", "))

@@ -50,6 +50,7 @@ var kindTexts = map[int]string{
 	C.PXL_FORKED:        "the process was forked after the library was loaded",
 	C.PXL_INTERNAL:      "there is a bug in pixlane",
 	C.PXL_FULL:          "a pipeline has no room for a frame until a result has been fetched",
+	C.PXL_CANCELLED:     "the call was cancelled",
 }
 
 func recall(status int) error {

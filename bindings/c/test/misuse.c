@@ -69,6 +69,8 @@ static void with_handle(pxl_handle h, int kind, const char *words, int place) {
 	TRY(OPTIONS, pxl_options_set_text(h, "a", "b"));
 	if (h) TRY(OPTIONS, pxl_device_open("", h, &made));
 	if (h) TRY(OPTIONS, pxl_find(pattern, frame, h, reals, 64, 1, &n, &n));
+	if (h) TRY(OPTIONS, pxl_apply_with("stats", 0, frame, h, &made));
+	TRY(OPTIONS, pxl_cancel(h));
 	TRY(JOB, pxl_wait(h));
 	TRY(DEVICE, pxl_opengl_open(h, 1, &made));
 	TRY(DEVICE, pxl_d3d11_open(h, NULL, &made));
@@ -294,7 +296,7 @@ static void sizes(void) {
 	FAILS(PXL_SHORT_BUFFER, "needs 5", pxl_find(pattern, frame, 0, reals, 4, 5, &n, &n));
 	FAILS(PXL_SHORT_BUFFER, "needs 1", pxl_get_text(device, "name", text, 0));
 	FAILS(PXL_INVALID, "columns is 0", pxl_stats(frame, reals, 64, 0, &n));
-	FAILS(PXL_INVALID, "from 1 to 7", pxl_find(pattern, frame, 0, reals, 64, 8, &n, &n));
+	FAILS(PXL_INVALID, "from 1 to 12", pxl_find(pattern, frame, 0, reals, 64, 13, &n, &n));
 	FAILS(PXL_INVALID, "bins is 0", pxl_histogram(frame, 0, 0, wholes, 64, &n, reals, reals));
 	pxl_handle range = with_number("min", 0);
 	FAILS(PXL_INVALID, "both its ends", pxl_histogram(frame, 2, range, wholes, 64, &n, reals, reals));

@@ -215,7 +215,8 @@ public sealed unsafe class Device : Resource
             ("method", options?.Method.ToString().ToLowerInvariant()), ("gray", options?.Gray),
             ("min_angle", options?.Angle?.Min), ("max_angle", options?.Angle?.Max),
             ("min_scale", options?.Scale?.Min), ("max_scale", options?.Scale?.Max),
-            ("search", options?.Search?.ToString().ToLowerInvariant()));
+            ("search", options?.Search?.ToString().ToLowerInvariant()),
+            ("polarity", options?.Polarity.ToString().ToLowerInvariant()), ("auto_mask", options?.AutoMask));
         Check(pxl_pattern_create(pixels, mask, settings, out ulong pattern));
         return new Pattern(pattern, this);
     }

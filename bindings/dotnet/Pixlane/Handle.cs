@@ -46,6 +46,10 @@ internal sealed class Handle : SafeHandle
         }
     }
 
+    /// <summary>Lets a token stop the calls that are given this set of options.</summary>
+    public CancellationTokenRegistration CancelWith(CancellationToken cancel) =>
+        cancel.UnsafeRegister(static options => _ = pxl_cancel((Handle)options!), this);
+
     /// <summary>For a handle that a <c>using</c> in the calling method owns. Any other needs a lease.</summary>
     public static implicit operator ulong(Handle owned) => (ulong)owned.handle;
 

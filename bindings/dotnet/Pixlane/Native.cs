@@ -13,7 +13,7 @@ namespace Pixlane
     {
         public const string Library = "pixlane";
 
-        public const int PXL_VERSION = 3;
+        public const int PXL_VERSION = 4;
         public const int PXL_KINDS = 100;
         public const int PXL_OK = 0;
         public const int PXL_INVALID = 1;
@@ -32,6 +32,7 @@ namespace Pixlane
         public const int PXL_FORKED = 14;
         public const int PXL_INTERNAL = 15;
         public const int PXL_FULL = 16;
+        public const int PXL_CANCELLED = 17;
         public const int PXL_GRAY = 16;
         public const int PXL_RGB = 32;
         public const int PXL_BGR = 48;
@@ -70,7 +71,12 @@ namespace Pixlane
         public const int PXL_MATCH_SCORE = 4;
         public const int PXL_MATCH_ANGLE = 5;
         public const int PXL_MATCH_SCALE = 6;
-        public const int PXL_MATCH_COLUMNS = 7;
+        public const int PXL_MATCH_VISIBLE = 7;
+        public const int PXL_MATCH_CONTRAST = 8;
+        public const int PXL_MATCH_WIDTH = 9;
+        public const int PXL_MATCH_HEIGHT = 10;
+        public const int PXL_MATCH_AT_LIMIT = 11;
+        public const int PXL_MATCH_COLUMNS = 12;
 
         [DllImport(Library)]
         public static extern int pxl_version(out int version);
@@ -104,6 +110,9 @@ namespace Pixlane
 
         [DllImport(Library)]
         public static extern int pxl_options_set_text(ulong options, byte[] name, byte[] value);
+
+        [DllImport(Library)]
+        public static extern int pxl_cancel(ulong options);
 
         [DllImport(Library)]
         public static extern int pxl_gpu_count(out int count);
@@ -218,6 +227,9 @@ namespace Pixlane
 
         [DllImport(Library)]
         public static extern int pxl_apply(byte[] step, ulong dst, ulong src, out ulong result);
+
+        [DllImport(Library)]
+        public static extern int pxl_apply_with(byte[] step, ulong dst, ulong src, ulong options, out ulong result);
 
         [DllImport(Library)]
         public static extern int pxl_pipeline_open(ulong device, byte[] path, ulong options, out ulong pipeline);

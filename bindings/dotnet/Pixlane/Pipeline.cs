@@ -22,7 +22,7 @@ public sealed record PipelineOptions
 /// </summary>
 public sealed partial class Pipeline : Resource
 {
-    // The library cannot be told of a cancellation, so a wait is cut into parts.
+    // A fetch cannot be cancelled, so a wait is cut into parts.
     private static readonly TimeSpan BetweenCancellations = TimeSpan.FromMilliseconds(20);
 
     private readonly Device device;

@@ -38,6 +38,15 @@ internal static class Status
         throw new PixlaneException((ErrorKind)(status % PXL_KINDS), message, code);
     }
 
+    public static void CheckUnlessCancelled(int status, CancellationToken cancel)
+    {
+        if (status % PXL_KINDS == PXL_CANCELLED)
+        {
+            throw new OperationCanceledException(cancel);
+        }
+        Check(status);
+    }
+
     public static string Text(Func<byte[], int> fill)
     {
         for (int size = 4096; ; size *= 16)

@@ -155,6 +155,23 @@ def test_arrays_in(gpu, peer, noise, shape, dtype):
     assert_array_equal(peer.get(array), pixels, strict=True)
 
 
+def test_arrays_through_a_pipeline_and_a_single_step(gpu, peer, noise):
+    shots = noise((6, 20, 30))
+    turned, sums = np.rot90(shots, axes=(1, 2)), [int(shot.sum()) for shot in shots]
+    arrays, turn = [peer.put(shot) for shot in shots], pixlane.op.Orient(turn=90)
+    with gpu.new_pipeline([turn, pixlane.op.Stats()], pictures=True) as pipeline:
+        for frames in arrays, iter(arrays):  # an iterator is read on another thread
+            results = list(pipeline.run(frames))
+            assert [r.steps["stats"][0].sum for r in results] == sums
+            assert_array_equal([peer.get(peer.take["dlpack"](r.picture)) for r in results], turned)
+
+    frame, target = gpu.wrap(arrays[0]), peer.put(np.zeros((30, 20), np.uint8))
+    assert frame.apply(pixlane.op.Stats())[0].sum == sums[0]
+    frame.apply(turn, out=gpu.wrap(target))
+    assert_array_equal(peer.get(target), turned[0])
+    assert_array_equal([peer.get(array) for array in arrays], shots)
+
+
 @pytest.mark.parametrize("protocol", ["dlpack", "interface"])
 @pytest.mark.parametrize(("shape", "dtype"), [((30, 50), np.uint16), ((30, 50, 3), np.uint8), ((30, 50), np.float32)])
 def test_arrays_out(gpu, peer, noise, protocol, shape, dtype):

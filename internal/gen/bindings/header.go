@@ -127,7 +127,7 @@ func (h header) ErrorKinds() (kinds []constant) {
 		if c.Comment == "" { // each kind is explained, and what follows them is not
 			break
 		}
-		if !slices.Contains([]string{"BAD_HANDLE", "CLOSED", "WRONG_KIND", "FORKED"}, c.Name) {
+		if !slices.Contains([]string{"BAD_HANDLE", "CLOSED", "WRONG_KIND", "FORKED", "CANCELLED"}, c.Name) {
 			kinds = append(kinds, c)
 		}
 	}

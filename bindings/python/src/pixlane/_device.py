@@ -218,27 +218,33 @@ class Device(Resource):
         *,
         mask: _Picture | None = None,
         layout: Layout | None = None,
-        method: Literal["zncc", "ncc", "sqdiff"] = "zncc",
+        method: Literal["zncc", "ncc", "sqdiff", "edges"] = "zncc",
         gray: bool = False,
         angle: tuple[float, float] | None = None,
         scale: tuple[float, float] | None = None,
         search: Literal["exact", "pyramid"] | None = None,
+        polarity: Literal["same", "reversed", "any"] = "same",
     ) -> Pattern:
         """Copy a frame, or a host array in `layout`, as a pattern of at most 4096 pixels a side.
 
         A pixel counts where `mask` is not black and is at least half opaque; without one, where the pattern is at least
-        half opaque. The methods are OpenCV's TM_CCOEFF_NORMED, TM_CCORR_NORMED and TM_SQDIFF. `gray` compares luma even
-        if the pattern and the frame are both in colour, which is faster.
+        half opaque. `mask="auto"` separates the part from a plain background.
+
+        The first three methods are OpenCV's TM_CCOEFF_NORMED, TM_CCORR_NORMED and TM_SQDIFF. "edges" compares the
+        directions of edges, so shadows and neighbours matter little. `polarity` says whether a part may be light where
+        the pattern is dark. `gray` compares luma even if the pattern and the frame are both in colour, which is faster.
 
         `angle` is how far a part may be turned, in degrees counter-clockwise as seen on screen: (-180, 180) is any way.
-        `scale` is how large it may be, within 0.1 to 10 times the pattern: (0.8, 1.25), say. Either implies the
-        "pyramid" `search`, which learns the pattern now, goes from coarse to fine, scores by "zncc" and makes no score
-        map. Otherwise the default is "exact", which scores every position.
+        `scale` is how large it may be, within 0.1 to 10 times the pattern: (0.8, 1.25), say. Either, or "edges",
+        implies the "pyramid" `search`, which learns the pattern now, goes from coarse to fine, scores by "zncc" or
+        "edges" and makes no score map. Otherwise the default is "exact", which scores every position.
         """
         if isinstance(image, Frame) and image._device is not self._handle:
             raise MismatchError(f"the pattern {image} is on another device: upload it to this one")
-        pixels, counted = self._frame(image, layout), 0 if mask is None else self._marks(mask, layout)
-        settings = options(method=method, gray=gray, search=search, **ends("angle", angle), **ends("scale", scale))
+        auto = isinstance(mask, str) and mask == "auto"
+        pixels, counted = self._frame(image, layout), 0 if mask is None or auto else self._marks(mask, layout)
+        ranges = ends("angle", angle) | ends("scale", scale)
+        settings = options(method=method, gray=gray, search=search, polarity=polarity, auto_mask=auto, **ranges)
         return Pattern(Handle("pxl_pattern_create", pixels, counted, settings, needs=self._handle))
 
     def open_opengl(self, texture: int) -> Texture:

@@ -17,9 +17,10 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _exchange, _images, _steps
 from ._errors import BadPointerError, MismatchError
-from ._handle import DeviceHandle, Handle, Resource, options
+from ._handle import DeviceHandle, Handle, Resource, new_options, options
 from ._header import STAT_COLUMNS
 from ._images import Bayer, Layout, View
+from ._interrupt import interruptible
 from ._native import call
 from ._steps import PictureAndTableStep, PictureStep, Row, Step, TableStep
 
@@ -275,8 +276,9 @@ class Frame(Resource):
         """
         if not isinstance(step, Step):
             raise TypeError(f"a step is wanted, such as pixlane.op.Stats(), not {step!r}")
-        into = 0 if out is None else ready(out)
-        with contextlib.closing(Handle("pxl_apply", _steps.to_json(step), into, ready(self))) as result:
+        into, settings = 0 if out is None else ready(out), new_options()
+        result = interruptible(settings, Handle, "pxl_apply_with", _steps.to_json(step), into, ready(self), settings)
+        with contextlib.closing(result):
             for note in result.text("notes").splitlines():
                 warnings.warn(note, stacklevel=2)
             picture = picture_of(self._device, result, reused=False) if out is None else out

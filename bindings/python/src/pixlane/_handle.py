@@ -60,15 +60,17 @@ def _collect(value: ctypes.c_ulonglong, _needs: object) -> None:
 
 
 def options(**values: str | float | None) -> Handle | int:
+    """Is `new_options`, but makes no set that would be empty."""
+    return new_options(**values) if any(value is not None for value in values.values()) else 0
+
+
+def new_options(**values: str | float | None) -> Handle:
     """Make a set of the options that are not None."""
-    given = {name: value for name, value in values.items() if value is not None}
-    if not given:
-        return 0
     handle = Handle("pxl_options_create")
-    for name, value in given.items():
+    for name, value in values.items():
         if isinstance(value, str):
             _native.call("pxl_options_set_text", handle, name, value)
-        else:
+        elif value is not None:
             _native.call("pxl_options_set_number", handle, name, float(value))
     return handle
 

@@ -4,7 +4,7 @@
 from ctypes import POINTER, c_char_p, c_double, c_int, c_longlong, c_ulonglong, c_void_p
 from typing import Any
 
-VERSION = 3
+VERSION = 4
 KINDS = 100
 OK = 0
 INVALID = 1
@@ -23,6 +23,7 @@ FILE = 13
 FORKED = 14
 INTERNAL = 15
 FULL = 16
+CANCELLED = 17
 GRAY = 16
 RGB = 32
 BGR = 48
@@ -61,7 +62,12 @@ MATCH_CY = 3
 MATCH_SCORE = 4
 MATCH_ANGLE = 5
 MATCH_SCALE = 6
-MATCH_COLUMNS = 7
+MATCH_VISIBLE = 7
+MATCH_CONTRAST = 8
+MATCH_WIDTH = 9
+MATCH_HEIGHT = 10
+MATCH_AT_LIMIT = 11
+MATCH_COLUMNS = 12
 
 PARAMETERS: dict[str, tuple[Any, ...]] = {
     "pxl_version": (POINTER(c_int),),
@@ -75,6 +81,7 @@ PARAMETERS: dict[str, tuple[Any, ...]] = {
     "pxl_options_create": (POINTER(c_ulonglong),),
     "pxl_options_set_number": (c_ulonglong, c_char_p, c_double),
     "pxl_options_set_text": (c_ulonglong, c_char_p, c_char_p),
+    "pxl_cancel": (c_ulonglong,),
     "pxl_gpu_count": (POINTER(c_int),),
     "pxl_gpu_model": (c_int, c_char_p, c_longlong),
     "pxl_device_open": (c_char_p, c_ulonglong, POINTER(c_ulonglong)),
@@ -113,6 +120,7 @@ PARAMETERS: dict[str, tuple[Any, ...]] = {
     "pxl_video_open": (c_ulonglong, c_char_p, POINTER(c_ulonglong)),
     "pxl_source_next": (c_ulonglong, POINTER(c_double), POINTER(c_ulonglong)),
     "pxl_apply": (c_char_p, c_ulonglong, c_ulonglong, POINTER(c_ulonglong)),
+    "pxl_apply_with": (c_char_p, c_ulonglong, c_ulonglong, c_ulonglong, POINTER(c_ulonglong)),
     "pxl_pipeline_open": (c_ulonglong, c_char_p, c_ulonglong, POINTER(c_ulonglong)),
     "pxl_pipeline_create": (c_ulonglong, c_char_p, c_ulonglong, POINTER(c_ulonglong)),
     "pxl_pipeline_copy": (c_ulonglong, POINTER(c_ulonglong)),

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 from ctypes import POINTER, c_double, c_int
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import numpy as np
 
 from ._errors import InvalidError, MismatchError
 from ._frame import Frame, make, ready
-from ._handle import Handle, Resource, options
-from ._header import GRAY32F, MATCH_COLUMNS
+from ._handle import Handle, Resource, new_options
+from ._header import GRAY32F, MATCH_AT_LIMIT, MATCH_COLUMNS, MATCH_X, MATCH_Y
+from ._interrupt import interruptible
 from ._native import call
+
+if TYPE_CHECKING:
+    _T = TypeVar("_T")
+    _NoField = Annotated[_T, "an attribute of a dataclass that is none of its fields"]
+else:
+    _NoField = InitVar
 
 
 def ends(name: str, span: tuple[float, float] | None) -> dict[str, float]:
@@ -29,6 +37,8 @@ class Match:
 
     `angle` is in degrees, counter-clockwise as seen on screen. `x` and `y` are those of a pattern with the same centre
     that is neither turned nor scaled. The exact search gives an `angle` of 0 and a `scale` of 1.
+
+    Only the seven values up to `scale` are fields: `==`, `repr`, `astuple` and `asdict` leave out the rest.
     """
 
     x: int
@@ -38,6 +48,23 @@ class Match:
     score: float
     angle: float
     scale: float
+    visible: _NoField[float] = 1.0
+    """The share of the pattern that lies in the frame."""
+    contrast: _NoField[float] = 1.0
+    """The part's, as a share of the pattern's."""
+    width: _NoField[float] = 0.0
+    """The pattern's, times `scale`."""
+    height: _NoField[float] = 0.0
+    at_limit: _NoField[bool] = False
+    """Whether the best fit lies outside the angles, scales or positions searched. The pose is then no measurement."""
+
+    def __post_init__(self, *rest: float) -> None:
+        vars(self).update(zip(("visible", "contrast", "width", "height", "at_limit"), rest, strict=True))
+
+
+def _match(row: list[Any]) -> Match:
+    row[MATCH_X], row[MATCH_Y], row[MATCH_AT_LIMIT] = int(row[MATCH_X]), int(row[MATCH_Y]), bool(row[MATCH_AT_LIMIT])
+    return Match(*row)
 
 
 class Matches(list[Match]):
@@ -64,22 +91,39 @@ class Pattern(Resource):
         """The height in pixels."""
         return self._height
 
+    @property
+    def notes(self) -> list[str]:
+        """In which way the pattern can be mistaken for itself, as one that repeats can. It is empty if it cannot."""
+        return self._handle.text("notes").splitlines()
+
     def find(
-        self, frame: Frame, *, threshold: float | None = None, max_overlap: float | None = None, max_matches: int = 100
+        self,
+        frame: Frame,
+        *,
+        threshold: float | None = None,
+        max_overlap: float | None = None,
+        max_matches: int = 100,
+        min_visible: float | None = None,
+        min_contrast: float | None = None,
     ) -> Matches:
         """Return the places that score no worse than those around them.
 
         `threshold` is the worst score that counts: 0.8 by default, except that "sqdiff" then gives only the best.
         `max_overlap` is how much of a better match's area a match may cover: 0.25 by default.
+        `min_visible` is how much of the pattern must lie in the frame: 0.9 by default, but all for the exact search.
+        `min_contrast` is the least contrast that counts, as a share of the pattern's: 0 by default.
         """
         source = ready(frame)
         if max_matches < 1:
             raise InvalidError(f"max_matches is {max_matches}, and must be at least 1")
         table = np.empty((min(max_matches, frame.width * frame.height), MATCH_COLUMNS))
         cells, count, more = table.ctypes.data_as(POINTER(c_double)), c_int(), c_int()
-        limits = options(threshold=threshold, max_overlap=max_overlap)
-        call("pxl_find", self._handle, source, limits, cells, table.size, MATCH_COLUMNS, count, more)
-        matches = Matches(Match(int(x), int(y), *rest) for x, y, *rest in table[: count.value].tolist())
+        limits = new_options(
+            threshold=threshold, max_overlap=max_overlap, min_visible=min_visible, min_contrast=min_contrast
+        )
+        arguments = self._handle, source, limits, cells, table.size, MATCH_COLUMNS, count, more
+        interruptible(limits, call, "pxl_find", *arguments)
+        matches = Matches(map(_match, table[: count.value].tolist()))
         matches.more = bool(more.value)
         return matches
 
