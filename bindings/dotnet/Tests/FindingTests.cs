@@ -57,15 +57,15 @@ internal static class FindingTests
         That(pattern.Notes.Single().Contains("slides left and right"));
     }
 
-    /// <summary>Left alone, each of these searches takes minutes.</summary>
+    /// <summary>Left alone, each of these searches takes over a minute.</summary>
     public static void Cancelling()
     {
         using var folder = new Folder();
         using var cpu = Device.Open("cpu", new() { Threads = 1 });
         using var image = cpu.Upload<byte>(Noise.Bytes(128 * 128), new(128, 128, Format.Gray8));
         using var scene = cpu.Upload<byte>(Noise.Bytes(6000 * 4000, 2), new(6000, 4000, Format.Gray8));
-        using var pattern = cpu.NewPattern(image, AnyWay with { Scale = (0.5, 2) });
-        var step = new FindStep { Pattern = folder["part.png"], Angle = AnyWay.Angle, Scale = (0.5, 2) };
+        using var pattern = cpu.NewPattern(image, AnyWay);
+        var step = new FindStep { Pattern = folder["part.png"], Angle = AnyWay.Angle };
         image.Write(step.Pattern);
         using var pipeline = cpu.NewPipeline([step]);
         Action<CancellationToken>[] searches =

@@ -14,8 +14,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 rng, device = np.random.default_rng(1), pixlane.Device("cpu", threads=1)
 part = rng.integers(0, 256, (128, 128), np.uint8)
 np.save(os.environ["PART"], part)
-ranges = {"angle": (-180, 180), "scale": (0.5, 2)}
-pattern, step = device.new_pattern(part, **ranges), pixlane.op.Find(pattern=os.environ["PART"], **ranges)
+pattern = device.new_pattern(part, angle=(-180, 180))
+step = pixlane.op.Find(pattern=os.environ["PART"], angle=(-180, 180))
 pipeline = device.new_pipeline([step])
 def noise(height, width): return device.upload(rng.integers(0, 256, (height, width), np.uint8))
 def press(): threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
@@ -24,7 +24,7 @@ def press(): threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
 
 @pytest.mark.parametrize("work", ["pattern.find(frame)", "frame.apply(step)", "list(pipeline.run([frame]))"])
 def test_ctrl_c_stops_the_work(python: Callable[..., str], tmp_path: Path, work: str) -> None:
-    """Left alone, this search takes minutes. The clock is the processor's, which a busy machine does not advance."""
+    """Left alone, this search takes over a minute. The clock is the processor's, which a busy machine leaves be."""
     program = f"""
 frame = noise(4000, 6000)
 for _ in range(2):
@@ -39,6 +39,19 @@ for _ in range(2):
 print(device.new_pattern(part).find(device.upload(part))[0].score, signal.set_wakeup_fd(-1))
 """
     assert python(START + program, PART=str(tmp_path / "part.npy")).split() == ["True"] * 4 + ["1.0", "-1"]
+
+
+def test_ctrl_c_does_not_wait_for_a_step_to_learn_its_pattern(python: Callable[..., str], tmp_path: Path) -> None:
+    program = """
+frame, began = noise(1080, 1920), time.process_time()
+try:
+    press()
+    frame.apply(pixlane.op.Find(pattern=step.pattern, angle=step.angle, scale=(0.5, 2)))
+except KeyboardInterrupt:
+    print(time.process_time() - began < 5, flush=True)
+os._exit(0)  # closing the device would wait
+"""
+    assert python(START + program, PART=str(tmp_path / "part.npy")) == "True\n"
 
 
 def test_the_programs_own_handler_is_left_to_decide(python: Callable[..., str], tmp_path: Path) -> None:
