@@ -108,11 +108,11 @@ static pxl_handle picture(const char *path) {
 
 // The poses were fitted apart from pixlane, to about half a pixel.
 static int is_among(int count, double x, double y, double angle) {
-	int near = 0;
+	int hits = 0;
 	for (int i = 0; i < count; i++) {
-		near += hypot(found[i][PXL_MATCH_CX] - x, found[i][PXL_MATCH_CY] - y) < 1 && fabs(found[i][PXL_MATCH_ANGLE] - angle) < 1;
+		hits += hypot(found[i][PXL_MATCH_CX] - x, found[i][PXL_MATCH_CY] - y) < 1 && fabs(found[i][PXL_MATCH_ANGLE] - angle) < 1;
 	}
-	return near == 1;
+	return hits == 1;
 }
 
 static void real_parts(void) {

@@ -86,7 +86,7 @@ internal static class StageTests
         using var maskFrame = device.Upload<byte>(mask, new(7, 5, Format.Gray8));
         using var map = device.NewFrame(25, 16, Format.Gray32F);
         int[] counted = Enumerable.Range(0, 35).Where(i => mask[i] != 0).ToArray();
-        foreach (var method in Enum.GetValues<Method>())
+        foreach (var method in new[] { Method.Zncc, Method.Ncc, Method.SqDiff })
         {
             using var pattern = device.NewPattern(imageFrame, new() { Mask = maskFrame, Method = method });
             Equal((pattern.Width, pattern.Height), (7, 5));

@@ -62,7 +62,17 @@ _idle: list[_Watcher] = []
 
 
 def interruptible(settings: Handle, work: Callable[..., _Made], *arguments: object) -> _Made:
-    """Call `work`, whose call of the library has these options, and cancel that if a KeyboardInterrupt is due."""
+    """Call `work`, whose call of the library has these options, and cancel that if a KeyboardInterrupt is due.
+
+    It closes them, since an interrupt that came while the collector did so would be lost.
+    """
+    try:
+        return _watched(settings, work, *arguments)
+    finally:
+        settings.close()
+
+
+def _watched(settings: Handle, work: Callable[..., _Made], *arguments: object) -> _Made:
     if threading.current_thread() is not threading.main_thread():
         return work(*arguments)
     try:
