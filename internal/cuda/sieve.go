@@ -25,7 +25,7 @@ func newSifter(m *matcher) (*sifter, error) {
 	if m.device.variant != tensor {
 		return s, nil
 	}
-	choice := sieve.NewChoice(m.pattern)
+	choice := sieve.NewChoice(m.pattern, 1)
 	if len(choice.Sieves) == 0 {
 		return s, nil
 	}

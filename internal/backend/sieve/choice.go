@@ -11,6 +11,7 @@ import (
 // That moves only the time, since the peaks are the same with any sieve and with none. It is safe for concurrent use.
 type Choice struct {
 	Sieves []*Sieve // finest first
+	grain  float64
 
 	mu sync.Mutex
 	// passing holds the share of the tiles that each sieve is expected to let through at this floor.
@@ -20,9 +21,10 @@ type Choice struct {
 }
 
 // NewChoice makes the sieves. Only ZNCC of whole numbers in one plane has any.
-func NewChoice(p *backend.Pattern) *Choice {
+// grain scales the share that is expected to pass: it is 1 for tiles of 32×16 positions, and less for smaller ones.
+func NewChoice(p *backend.Pattern, grain float64) *Choice {
 	sieves := all(p)
-	return &Choice{Sieves: sieves, passing: make([]float64, len(sieves))}
+	return &Choice{Sieves: sieves, grain: grain, passing: make([]float64, len(sieves))}
 }
 
 // Best returns the index of the cheapest sieve, or −1 if none is clearly cheaper than the whole map.
@@ -51,7 +53,7 @@ func (c *Choice) estimate(s *Sieve) float64 {
 	// All passes until the blocks must correlate so well, and a tenth as much for each step more.
 	const from, step = 0.35, 0.21
 	correlation := math.Sqrt(max(0, 1-float64(s.Bound(c.floor).Miss)/s.shown))
-	return min(1, math.Pow(10, (from-correlation)/step))
+	return min(1, c.grain*math.Pow(10, (from-correlation)/step))
 }
 
 // Learn notes what share of the tiles a sieve let through. Coarser ones would have done no better.

@@ -31,7 +31,7 @@ func choiceFor(t *testing.T, img pixel.Image) *sieve.Choice {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sieve.NewChoice(p)
+	return sieve.NewChoice(p, 1)
 }
 
 func TestASieveThatLetsAllThroughIsRested(t *testing.T) {

@@ -28,7 +28,8 @@ func newSifter(p *backend.Pattern, isa vec.ISA) *sifter {
 	if v == nil {
 		return nil
 	}
-	return &sifter{v, sieve.NewChoice(p)}
+	const grain = 0.4
+	return &sifter{v, sieve.NewChoice(p, grain)}
 }
 
 // Sift is Score for a map that has a floor above 0, as backend.Score says.
@@ -43,9 +44,7 @@ func (s *Scorer) Sift(scores, frame pixel.Image, floor float32) {
 	best := f.Best(floor, whole, func(v *sieve.Sieve, passing float64) float64 { return f.siftCost(v, size) + passing*f.verifyCost(size) })
 	if best < 0 || !f.sift(s.crew, scores, frame, best, floor, whole) {
 		s.Score(scores, frame)
-		return
 	}
-	s.polarize(scores)
 }
 
 // passCycles is what a unit of a grid's cost takes. The transforms have no kernels for NEON.
@@ -75,8 +74,8 @@ type sifting struct {
 	cells  []float32
 	pitch  int
 	blocks []int32 // as offsets among the cells
-	// marks says for each patch whether it is to be scored.
-	marks []atomic.Bool
+	// passed marks the patches that may reach the floor, and near those that are within reach of a score that does.
+	passed, near marks
 }
 
 var (
@@ -101,11 +100,12 @@ func (f *sifter) sift(c *crew.Crew, scores, frame pixel.Image, index int, floor 
 	for i, block := range v.Blocks {
 		s.blocks[i] = int32(block.Y*s.pitch + block.X)
 	}
-	cells, marks := cellsPool.Get(s.pitch*rows), marksPool.Get(patches.X*patches.Y)
+	cells, flags := cellsPool.Get(s.pitch*rows), marksPool.Get(2*patches.X*patches.Y)
 	defer cellsPool.Put(cells)
-	defer marksPool.Put(marks)
-	s.cells, s.marks = *cells, *marks
-	clear(s.marks)
+	defer marksPool.Put(flags)
+	clear(*flags)
+	half := len(*flags) / 2
+	s.cells, s.passed, s.near = *cells, marks{(*flags)[:half], f.patch, size}, marks{(*flags)[half:], f.patch, size}
 	eachRow := func(rows int, do func(y int)) {
 		c.Run(ceilDiv(rows, rowsInATask), func(_, i int) {
 			for y := i * rowsInATask; y < min((i+1)*rowsInATask, rows); y++ {
@@ -130,21 +130,34 @@ func (f *sifter) sift(c *crew.Crew, scores, frame pixel.Image, index int, floor 
 			s.test(y)
 		}
 	})
-	if !affordable(s.marked()) {
+	if !affordable(s.passed.share()) {
 		return false
 	}
-	c.Run(patches.Y, func(_, row int) {
-		for y := row * patchRows; y < min((row+1)*patchRows, size.Y); y++ {
+	s.scorePatches(c, scores, frame, floor)
+	return true
+}
+
+func (s *sifting) scorePatches(c *crew.Crew, scores, frame pixel.Image, floor float32) {
+	rows := s.patches(s.size).Y
+	c.Run(rows, func(_, row int) {
+		for y := row * patchRows; y < min((row+1)*patchRows, s.size.Y); y++ {
 			clear(scores.Row(y))
 		}
-		for column := range patches.X {
-			if s.marks[row*patches.X+column].Load() {
-				c.Check()
-				f.score(scores, frame, image.Pt(column*f.patch.X, row*patchRows))
+		for at := range s.passed.inRow(row) {
+			c.Check()
+			if high := s.score(scores, frame, at, floor); !high.Empty() {
+				s.near.set(high.Inset(-backend.Reach))
 			}
 		}
 	})
-	return true
+	c.Run(rows, func(_, row int) {
+		for at := range s.near.inRow(row) {
+			if !s.passed.has(at) {
+				c.Check()
+				s.score(scores, frame, at, floor)
+			}
+		}
+	})
 }
 
 func (s *sifting) addUp(frame pixel.Image, y int) {
@@ -156,7 +169,7 @@ func (s *sifting) addUp(frame pixel.Image, y int) {
 	})
 }
 
-// test marks the patches within reach of what passes in a row of cells, and returns in how many columns they lie.
+// test marks the patches of what passes in a row of cells, and returns in how many columns they lie.
 func (s *sifting) test(y int) (columns int) {
 	v, count := s.sieve, s.sieve.Cells(s.size).X
 	passed := passedPool.Get(count + spareCells)
@@ -166,35 +179,12 @@ func (s *sifting) test(y int) (columns int) {
 		Blocks: &s.blocks[0], Weights: &v.Weights[0][0], Phases: unsafe.Pointer(&v.Phases[0]), BlockCount: len(v.Blocks), Cell: v.Cell,
 		Miss: s.bound.Miss, Doubt: s.bound.Doubt, Mirror: s.bound.Mirror,
 	})
-	across, next := s.patches(s.size).X, 0
+	next := 0
 	for x, rows := range (*passed)[:count] {
-		if rows == 0 {
-			continue
+		if rows != 0 {
+			set := s.passed.set(image.Rect(0, bits.TrailingZeros32(rows), v.Cell, bits.Len32(rows)).Add(image.Pt(x, y).Mul(v.Cell)))
+			columns, next = columns+max(0, set.Max.X-max(set.Min.X, next)), set.Max.X
 		}
-		near := image.Rect(0, bits.TrailingZeros32(rows), v.Cell, bits.Len32(rows)).Add(image.Pt(x, y).Mul(v.Cell))
-		if near = near.Inset(-backend.Reach).Intersect(image.Rectangle{Max: s.size}); near.Empty() {
-			continue
-		}
-		first, end := near.Min.X/s.patch.X, ceilDiv(near.Max.X, s.patch.X)
-		for row := near.Min.Y / patchRows; row*patchRows < near.Max.Y; row++ {
-			for i := row*across + first; i < row*across+end; i++ {
-				if !s.marks[i].Load() {
-					s.marks[i].Store(true)
-				}
-			}
-		}
-		columns, next = columns+end-max(first, next), end
 	}
 	return columns
-}
-
-// marked returns the share of the patches that are.
-func (s *sifting) marked() float64 {
-	count := 0
-	for i := range s.marks {
-		if s.marks[i].Load() {
-			count++
-		}
-	}
-	return float64(count) / float64(len(s.marks))
 }

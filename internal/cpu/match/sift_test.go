@@ -49,7 +49,6 @@ func TestSiftingKeepsThePeaks(t *testing.T) {
 				cputest.WantSifted(t, got, whole, floor)
 				// Whatever it costs.
 				if f := s.sifter(); len(f.Sieves) > 0 && f.sift(s.crew, got, frame, r.IntN(len(f.Sieves)), floor, math.Inf(1)) {
-					s.polarize(got)
 					leftOut += cputest.WantSifted(t, got, whole, floor)
 				}
 			}

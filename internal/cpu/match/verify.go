@@ -16,9 +16,10 @@ const patchRows = 4
 
 // A verifier scores one small patch of a map at a time, straight from the pixels.
 type verifier struct {
-	isa   vec.ISA
-	patch image.Point
-	args  vec.VerifyArgs
+	isa      vec.ISA
+	patch    image.Point
+	polarity backend.Polarity
+	args     vec.VerifyArgs
 	// cycles is what a patch costs.
 	cycles float64
 }
@@ -28,7 +29,7 @@ func newVerifier(p *backend.Pattern, isa vec.ISA) *verifier {
 	if isa == vec.Portable || p.Frames != pixel.Uint8 || p.Count > math.MaxUint32/(255*255) || slices.Max(p.Planes[0]) > math.MaxUint8 {
 		return nil
 	}
-	v := &verifier{isa: isa, patch: image.Pt(isa.Width()/2, patchRows)}
+	v := &verifier{isa: isa, polarity: p.Polarity, patch: image.Pt(isa.Width()/2, patchRows)}
 	spans, samples := pairsOf(p)
 	pitch := ceilDiv(p.Width, v.patch.X) * v.patch.X
 	mask := make([]uint8, pitch*p.Height)
@@ -82,8 +83,8 @@ func tapsOf(p *backend.Pattern, step image.Point) (taps [][4]int32) {
 
 var bytesPool crew.Pool[uint8]
 
-// score fills the patch whose corner is at, as far as it lies in the map.
-func (v *verifier) score(scores, frame pixel.Image, at image.Point) {
+// score fills the patch whose corner is at, as far as it lies in the map. It returns the bounds of the scores that reach a floor.
+func (v *verifier) score(scores, frame pixel.Image, at image.Point, floor float32) (high image.Rectangle) {
 	read := image.Rectangle{Max: v.patch.Add(image.Pt(v.args.Width, v.args.Height-1))}
 	pixels := frame.Region(read.Add(at))
 	if pixels.Bounds() != read {
@@ -100,6 +101,12 @@ func (v *verifier) score(scores, frame pixel.Image, at image.Point) {
 	args.Scores, args.Frame = &patch[0], vec.RowsOf(pixels)
 	vec.SieveVerify.Run(v.isa, &args)
 	for y := range min(patchRows, scores.Height-at.Y) {
-		copy(pixel.Samples[float32](scores.Row(at.Y + y))[at.X:], patch[y*v.patch.X:][:v.patch.X])
+		row := pixel.Samples[float32](scores.Row(at.Y + y))[at.X:]
+		for x := range min(v.patch.X, len(row)) {
+			if row[x] = v.polarity.Of(patch[y*v.patch.X+x]); row[x] >= floor {
+				high = high.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
 	}
+	return high.Add(at)
 }
