@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -273,7 +274,7 @@ func onEachDevice(t *testing.T, test func(s *shell) string) {
 			d.Close()
 			s := newShell(t)
 			t.Setenv("PIXLANE_DEVICE", device)
-			text := test(s)
+			text := regexp.MustCompile(`"time":[^,}]*`).ReplaceAllString(test(s), "") // a stream's differs from run to run
 			files := s.snapshot()
 			switch {
 			case device == "cpu":

@@ -189,7 +189,6 @@ func (out *outputs) printResult(r *pixlane.Result, from media.Origin, failed []s
 	result := report.Frame{
 		Number: from.Frame, Source: r.Name, Width: size.X, Height: size.Y, Format: r.Frame.Format(), Stats: r.Stats, Matches: r.Matches,
 		Tables: r.Tables, Failed: failed, Time: from.Time - out.start,
-		Timed: from.Pages < 0 || out.fps > 0 || out.hasJob(), // images have no times of their own
 	}
 	switch err := out.print(result); {
 	case err == nil:

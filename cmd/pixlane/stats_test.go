@@ -19,9 +19,9 @@ func TestResultFormats(t *testing.T) {
 	s.equal(s.run(line+" --json").stdout,
 		`{"frame":0,"source":"a.tif","width":4,"height":1,"format":"gray16","channels":[{"name":"gray","sum":12,"mean":3.0,`+
 			`"min":0,"max":7,"stddev":2.5495097567963922,"saturated":0}],"matches":[{"x":1,"y":0,"cx":2.0,"cy":0.0,"score":1.0,`+
-			`"visible":1.0,"contrast":1.0,"width":3.0,"height":1.0,"at_limit":false}]}`+"\n"+
+			`"visible":1.0,"contrast":1.0,"width":3.0,"height":1.0,"at_limit":false}],"time":0.0}`+"\n"+
 			`{"frame":1,"source":"a.tif","width":4,"height":1,"format":"gray16","channels":[{"name":"gray","sum":16,"mean":4.0,`+
-			`"min":4,"max":4,"stddev":0.0,"saturated":0}],"matches":[]}`+"\n")
+			`"min":4,"max":4,"stddev":0.0,"saturated":0}],"matches":[],"time":0.033333333}`+"\n")
 	s.equal(s.run(line+" --csv").stdout, `frame,source,width,height,format,name,sum,mean,min,max,stddev,saturated,nonfinite,x,y,cx,cy,score,visible,contrast,match_width,match_height,at_limit
 0,a.tif,4,1,gray16,gray,12,3.0,0,7,2.5495097567963922,0,0,,,,,,,,,,
 0,a.tif,4,1,gray16,,,,,,,,,1,0,2.0,0.0,1.0,1.0,1.0,3.0,1.0,false

@@ -31,9 +31,7 @@ func JSON(w io.Writer, parts Parts) Printer {
 			b.WriteString(`,"matches":`)
 			b.array(each(f.Matches, func(i int) []field { return matchFields(f.Matches[i], parts.Poses) }))
 		}
-		if f.Timed {
-			b.WriteString(`,"time":` + exact(f.Time.Seconds(), 64))
-		}
+		b.WriteString(`,"time":` + exact(f.Time.Seconds(), 64))
 		if parts.Given {
 			b.WriteString(`,"steps":{`)
 			for i, step := range parts.Tables {

@@ -19,9 +19,8 @@ type Frame struct {
 	Format        pixel.Format
 	Stats         []pixlane.Stats
 	Matches       []pixlane.Match
-	// Time counts from the first frame, and is left out unless Timed.
-	Time  time.Duration
-	Timed bool
+	// Time counts from the first frame.
+	Time time.Duration
 	// Tables is as in [pixlane.Result], and Failed holds the values of the checks that did not hold.
 	Tables map[string]any
 	Failed []string
