@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/relay"
@@ -23,13 +24,24 @@ type Queue struct {
 }
 
 // Do records work on a new queue, and finishes it.
-func (d *Device) Do(record func(*Queue) error) error { return (&Queue{Device: d}).Do(record) }
+func (d *Device) Do(record func(*Queue) error) error {
+	q := idleQueues.Get().(*Queue)
+	q.Device = d
+	err := q.Do(record)
+	q.Device = nil
+	idleQueues.Put(q)
+	return err
+}
+
+// idleQueues keeps the memory of their lists, since making that anew shows in the time of a short call.
+var idleQueues = sync.Pool{New: func() any { return new(Queue) }}
 
 // Do records work, and finishes it: it waits, has the results read unless something failed, and lets go of what the
 // work needed. That holds even if record panics.
 func (q *Queue) Do(record func(*Queue) error) (err error) {
 	defer func() {
-		q.readers = nil
+		clear(q.readers)
+		q.readers = q.readers[:0]
 		err = cmp.Or(err, q.Wait())
 		for _, s := range q.scratch {
 			q.Device.Recycle(s)
@@ -104,6 +116,9 @@ func (q *Queue) Wait() error {
 		if err := read(); err != nil {
 			return err
 		}
+	}
+	if clear(readers); q.readers == nil {
+		q.readers = readers[:0]
 	}
 	return nil
 }

@@ -58,10 +58,25 @@ func (r *recording) Wait() error {
 		return nil
 	}
 	defer r.device.computing.put(q)
-	err := r.device.context.do(func() error {
-		q.await()
+	// The context is left before the words are watched for, so that no call of the driver comes after them.
+	var watchable bool
+	finish := func() error {
+		q.finish()
 		return nil
+	}
+	err := r.device.context.do(func() error {
+		if watchable = q.flush(); watchable {
+			return nil
+		}
+		return finish()
 	})
+	if watchable && err == nil {
+		if q.busy = !q.watch(); q.busy {
+			err = r.device.context.do(finish)
+		} else {
+			q.finish()
+		}
+	}
 	if err != nil {
 		_ = r.device.context.do(q.stream.Wait) // the work may still be using memory that is about to be freed
 	}

@@ -74,7 +74,15 @@ func (q *queue) then(read func()) {
 
 // await waits for the queued work, and has its results read.
 func (q *queue) await() {
-	if q.err != nil || q.blind || q.busy && !q.watch() {
+	if q.flush() && q.watch() {
+		q.busy = false
+	}
+	q.finish()
+}
+
+// finish is await without the watching.
+func (q *queue) finish() {
+	if q.err != nil || q.blind || q.busy {
 		q.wait()
 	}
 	if q.err != nil {
@@ -87,13 +95,17 @@ func (q *queue) await() {
 	q.ahead = 0
 }
 
-// watch reports whether the awaited words show, within a moment, that all the work is done.
-func (q *queue) watch() bool {
+// flush starts the work, if watching for its words can show that it is done.
+func (q *queue) flush() (watchable bool) {
 	// Words that arrive tell the driver nothing, so an exclusive GPU would keep the caller from its managed memory.
-	if !q.signals || q.gpu.exclusive {
-		return false
+	if watchable = q.err == nil && !q.blind && q.signals && !q.gpu.exclusive; watchable {
+		q.stream.Flush()
 	}
-	q.stream.Flush()
+	return watchable
+}
+
+// watch reports whether the awaited words arrive within a moment. It does not call the driver.
+func (q *queue) watch() bool {
 	start := time.Now()
 	for _, words := range q.awaited {
 		for i := range words {
