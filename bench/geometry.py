@@ -46,7 +46,8 @@ def resize(what: str, image: Array, op: str, options: dict[str, int], npp: str, 
     def opencv(src: Array, dst: Array | None) -> Array:
         return np.asarray(cv2.resize(src, size, dst, interpolation=way))
 
-    return Change(what, image, op, options, "resize", opencv, npp, gpu_target=target)
+    # The peers' weights are rounded, which shows in the last few of 16 bits.
+    return Change(what, image, op, options, "resize", opencv, npp, 1 if image.dtype == np.uint8 else 32, target)
 
 
 def changes() -> Iterator[Change]:
