@@ -93,13 +93,15 @@ func (q *queue) sweep(k *backend.Sweep) {
 	args := l.sweeps[k.Fans]
 	args.Canvas, args.Margin, args.Columns, args.Tiles = levelOf(k.Canvas), int32(k.Margin), int32(columns), int32(tiles)
 	args.Census, args.Seeds, args.Bar = cudriver.Address(k.Seeds.Addr), listOf(k.Seeds), k.Bar
-	if args.Same, args.Reversed = l.shape.Polarity.Signs(); l.shape.Method == backend.ZNCC {
-		args.Normalize = 1
+	args.Same, args.Reversed = l.shape.Polarity.Signs()
+	stem := "sweep_shades"
+	if l.shape.Method == backend.Edges {
+		stem = "sweep_directions"
 	}
 	q.clear(args.Census, sizeOf[backend.Census]())
 	q.inLaunches(tiles*len(l.shape.Sweeps[k.Fans]), tapCycles*backend.MaxTaps, func(first, count int) {
 		args.First = int64(first)
-		launch(q, kernel{source: "sweep", stem: "sweep"}, cudriver.Grid{X: count, Y: 1, Z: 1, Threads: threads}, args)
+		launch(q, kernel{source: "sweep", stem: stem}, cudriver.Grid{X: count, Y: 1, Z: 1, Threads: threads}, args)
 	})
 }
 

@@ -50,17 +50,23 @@ func (g *grid) lottery(cells []int, most int) (drawn []int) {
 	return drawn
 }
 
-// appendFans appends as few fans as serve a run of angles.
+// appendFans appends as few fans as serve a run of angles. An angle at which nothing is left of the pattern gets none.
 func (f fanner) appendFans(fans []backend.Fan, poses []backend.Pose) []backend.Fan {
-	if len(poses) <= backend.MaxProbes {
-		if fan, good := f.fan(poses); good {
-			return append(fans, fan)
+	// The first of ever more equal parts is tried, until it makes a good fan. The others then most likely do too.
+	for parts := (len(poses) + backend.MaxProbes - 1) / backend.MaxProbes; ; parts += (parts + 7) / 8 {
+		parts = min(parts, len(poses))
+		part := func(i int) []backend.Pose { return poses[i*len(poses)/parts : (i+1)*len(poses)/parts] }
+		fan, good := f.fan(part(0))
+		if good {
+			fans = append(fans, fan)
+		} else if parts < len(poses) {
+			continue
 		}
+		for i := 1; i < parts; i++ {
+			fans = f.appendFans(fans, part(i))
+		}
+		return fans
 	}
-	if len(poses) == 1 {
-		return fans // nothing is left of the pattern
-	}
-	return f.appendFans(f.appendFans(fans, poses[:len(poses)/2]), poses[len(poses)/2:])
 }
 
 // A layout puts the pattern on a level's pixels, with the point that it turns about near pixel 0.

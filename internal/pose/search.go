@@ -152,12 +152,13 @@ func (s *Search) leg(r rung) backend.Leg {
 		MinVisible: s.MinVisible - 0.2, MinContrast: s.MinContrast / 2, Hope: 0.1, Slack: 0.01, Readings: 5,
 	}
 	// In the frame the true pose is wanted, although the best score may lie a little off it. Noise is smoothed between
-	// pixels, and a tight mask lets in less of the background when it is a little too small. Edges score alike a pixel off.
-	if r.halvings == 0 || s.Model.Shape.Method == backend.Edges {
+	// pixels, and a tight mask lets in less of the background when it is a little too small.
+	if r.halvings == 0 {
 		rules.Slack = 0.1
 	}
+	// Edges score alike a pixel off, and far worse two pixels off.
 	if s.Model.Shape.Method == backend.Edges {
-		rules.Hope, rules.Readings = 0.4, 6
+		rules.Hope, rules.Slack, rules.Readings = 0.4, 0.1, 6
 	}
 	if r.stage == 0 {
 		rules.Readings = 10

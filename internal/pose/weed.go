@@ -45,7 +45,7 @@ func (s *Search) weed(poses []backend.Pose) (kept []backend.Pose) {
 				followers[leader]++
 			}
 			// Leaders may yet turn out to overlap, so there are more of them than are wanted.
-			if kept = append(kept, *p); leader < 0 && len(followers) == 2*s.wanted {
+			if kept = append(kept, *p); leader < 0 && len(followers) == 3*s.wanted/2 {
 				s.bar = max(s.bar, min(p.Promise, slices.MaxFunc(leaders.poses, byScore).Score))
 			}
 		}

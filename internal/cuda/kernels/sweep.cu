@@ -40,7 +40,7 @@ struct SweepArgs {
   List seeds;
   i64 first;           // of the tasks: each is a tile for a fan, and a block takes one
   int columns, tiles;  // in a row of tiles, and in all
-  int margin, normalize;
+  int margin;
   float bar;
   float same, reversed;  // a score counts as its larger product with these
 };
@@ -62,20 +62,21 @@ struct alignas(16) SweepMemory {
 };
 
 // project leaves in memory the products of the positions that this thread takes, which lie below each other.
-template <int rank> DEVICE void project(const SweepArgs& args, const Fan& fan, SweepMemory& memory, int x, int y, int width, int height) {
+template <int rank, bool normalize>
+DEVICE void project(const SweepArgs& args, const Fan& fan, SweepMemory& memory, int x, int y, int width, int height) {
   float products[rows_each][rank] = {}, spread[rows_each] = {};
   NO_UNROLL for (int plane = 0; plane < args.canvas.colors; plane++) {
     const float* window[rows_each];
     float first[rows_each], sum[rows_each] = {}, squares[rows_each] = {};
     UNROLL for (int i = 0; i < rows_each; i++) {
       window[i] = args.canvas.at<float>(max(0, min(x, width - 1)), max(0, min(y + i, height - 1)), plane);
-      first[i] = args.normalize ? window[i][memory.offsets[0]] : 0;
+      first[i] = normalize ? window[i][memory.offsets[0]] : 0;
     }
     _Pragma("unroll 4") for (int s = 0; s < fan.spots; s++) {
       Mixture basis = memory.basis[plane * fan.spots + s];
       UNROLL for (int i = 0; i < rows_each; i++) {
-        float v = window[i][memory.offsets[s]] - first[i];
-        sum[i] += v, squares[i] = fused(v, v, squares[i]);
+        float v = window[i][memory.offsets[s]];
+        if (normalize) v -= first[i], sum[i] += v, squares[i] = fused(v, v, squares[i]);
         UNROLL for (int k = 0; k < rank; k++) products[i][k] = fused(v, basis.shares[k], products[i][k]);
       }
     }
@@ -83,8 +84,8 @@ template <int rank> DEVICE void project(const SweepArgs& args, const Fan& fan, S
   }
   sync_block();
   UNROLL for (int i = 0; i < rows_each; i++) {
-    bool sound = x >= 0 && x < width && y + i >= 0 && y + i < height && (!args.normalize || (spread[i] > 0 && is_finite(spread[i])));
-    float scale = args.normalize ? 1 / __builtin_sqrtf(spread[i]) : 1;
+    bool sound = x >= 0 && x < width && y + i >= 0 && y + i < height && (!normalize || (spread[i] > 0 && is_finite(spread[i])));
+    float scale = normalize ? 1 / __builtin_sqrtf(spread[i]) : 1;
     UNROLL for (int k = 0; k < rank; k++) {
       memory.products[k][thread_index() / tile_width * rows_each + i][thread_index() % tile_width] = sound ? products[i][k] * scale : 0;
     }
@@ -135,9 +136,10 @@ template <int rank> DEVICE void sow(const SweepArgs& args, const Fan& fan, const
   }
 }
 
-template <int rank> DEVICE void sweep_tile(const SweepArgs& args, const Fan& fan, SweepMemory& memory, int left, int top, int width, int height) {
+template <int rank, bool normalize>
+DEVICE void sweep_tile(const SweepArgs& args, const Fan& fan, SweepMemory& memory, int left, int top, int width, int height) {
   int column = thread_index() % tile_width, first = thread_index() / tile_width * rows_each;
-  project<rank>(args, fan, memory, left + column, top + first, width, height);
+  project<rank, normalize>(args, fan, memory, left + column, top + first, width, height);
   if (column == 0 || column == tile_width - 1) return;
   NO_UNROLL for (int row = max(first, 1); row < min(first + rows_each, tile_height - 1); row++) {
     sow<rank>(args, fan, memory, left + column, top + row, row, column);
@@ -145,7 +147,7 @@ template <int rank> DEVICE void sweep_tile(const SweepArgs& args, const Fan& fan
 }
 
 // backend.Sweep.
-KERNEL(sweep, SweepArgs, sweep_threads, 4) {
+template <bool normalize> DEVICE void sweep(const SweepArgs& args) {
   SHARED SweepMemory memory;
   const Surface& canvas = args.canvas.surface;
   i64 task = args.first + block_x();
@@ -165,10 +167,13 @@ KERNEL(sweep, SweepArgs, sweep_threads, 4) {
     memory.offsets[i] = spot.y * (canvas.stride / 4) + spot.x;
   }
   sync_block();
-  if (fan.rank <= 4) sweep_tile<4>(args, fan, memory, left, top, width, height);
-  else if (fan.rank == 8) sweep_tile<8>(args, fan, memory, left, top, width, height);
-  else sweep_tile<12>(args, fan, memory, left, top, width, height);
+  if (fan.rank <= 4) sweep_tile<4, normalize>(args, fan, memory, left, top, width, height);
+  else if (fan.rank == 8) sweep_tile<8, normalize>(args, fan, memory, left, top, width, height);
+  else sweep_tile<12, normalize>(args, fan, memory, left, top, width, height);
 }
+
+KERNEL(sweep_shades, SweepArgs, sweep_threads, 4) { sweep<true>(args); }
+KERNEL(sweep_directions, SweepArgs, sweep_threads, 4) { sweep<false>(args); }
 
 // The twin of backend.Progress.
 struct Progress {

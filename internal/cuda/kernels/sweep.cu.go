@@ -53,27 +53,25 @@ func _(v backend.Census) {
 }
 
 type SweepArgs struct {
-	_         structs.HostLayout
-	Canvas    Level
-	Fans      cudriver.Address
-	Spots     cudriver.Address
-	Bases     cudriver.Address
-	Probes    cudriver.Address
-	Census    cudriver.Address
-	Seeds     List
-	First     int64
-	Columns   int32
-	Tiles     int32
-	Margin    int32
-	Normalize int32
-	Bar       float32
-	Same      float32
-	Reversed  float32
-	_         [4]byte
+	_        structs.HostLayout
+	Canvas   Level
+	Fans     cudriver.Address
+	Spots    cudriver.Address
+	Bases    cudriver.Address
+	Probes   cudriver.Address
+	Census   cudriver.Address
+	Seeds    List
+	First    int64
+	Columns  int32
+	Tiles    int32
+	Margin   int32
+	Bar      float32
+	Same     float32
+	Reversed float32
 }
 
 func _(v SweepArgs) {
-	var _ [160]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [152]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Canvas)]byte{}), (*Level)(&v.Canvas)
 	_, _ = [56]byte([unsafe.Offsetof(v.Fans)]byte{}), (*cudriver.Address)(&v.Fans)
 	_, _ = [64]byte([unsafe.Offsetof(v.Spots)]byte{}), (*cudriver.Address)(&v.Spots)
@@ -85,10 +83,9 @@ func _(v SweepArgs) {
 	_, _ = [128]byte([unsafe.Offsetof(v.Columns)]byte{}), (*int32)(&v.Columns)
 	_, _ = [132]byte([unsafe.Offsetof(v.Tiles)]byte{}), (*int32)(&v.Tiles)
 	_, _ = [136]byte([unsafe.Offsetof(v.Margin)]byte{}), (*int32)(&v.Margin)
-	_, _ = [140]byte([unsafe.Offsetof(v.Normalize)]byte{}), (*int32)(&v.Normalize)
-	_, _ = [144]byte([unsafe.Offsetof(v.Bar)]byte{}), (*float32)(&v.Bar)
-	_, _ = [148]byte([unsafe.Offsetof(v.Same)]byte{}), (*float32)(&v.Same)
-	_, _ = [152]byte([unsafe.Offsetof(v.Reversed)]byte{}), (*float32)(&v.Reversed)
+	_, _ = [140]byte([unsafe.Offsetof(v.Bar)]byte{}), (*float32)(&v.Bar)
+	_, _ = [144]byte([unsafe.Offsetof(v.Same)]byte{}), (*float32)(&v.Same)
+	_, _ = [148]byte([unsafe.Offsetof(v.Reversed)]byte{}), (*float32)(&v.Reversed)
 }
 
 func _(v backend.Progress) {

@@ -166,16 +166,20 @@ func wantEdgeAccuracy(t *testing.T, scenes int) {
 					matches, _ := b.find(t, d, placement{}, pixlane.FindOptions{Threshold: new(0.5)})
 					mu.Lock()
 					defer mu.Unlock()
-					sum.parts, sum.wrong = sum.parts+float64(len(b.parts)), sum.wrong+float64(len(matches))
+					sum.parts += float64(len(b.parts))
 					for _, at := range b.parts {
 						m, found := matchNear(matches, at, 2)
 						distance, angle := math.Hypot(m.CX-at.x, m.CY-at.y), math.Abs(math.Remainder(float64(m.Angle)-at.angle, 360))
 						if !found || angle > 2 {
-							t.Logf("missed %+v; got %+v", at, m)
+							t.Logf("scene %d: missed %+v", i, at)
 							continue
 						}
-						sum.found, sum.wrong, sum.worst = sum.found+1, sum.wrong-1, max(sum.worst, distance)
+						sum.found, sum.worst = sum.found+1, max(sum.worst, distance)
+						matches = slices.DeleteFunc(matches, func(other pixlane.Match) bool { return other == m })
 						sum.distances, sum.angles = sum.distances+distance*distance, sum.angles+angle*angle
+					}
+					if sum.wrong += float64(len(matches)); len(matches) > 0 {
+						t.Logf("scene %d: also got %+v", i, matches)
 					}
 				})
 			}
