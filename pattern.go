@@ -2,6 +2,7 @@ package pixlane
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -140,10 +141,16 @@ func (p *Pattern) Close() error { return p.life.Close() }
 // Scores fills dst with the score of each position of the pattern's top-left pixel in src.
 // For a src of W×H and a pattern of w×h, dst is a gray32f frame of (W−w+1) × (H−h+1).
 func (p *Pattern) Scores(dst, src *Frame) error {
+	return p.ScoresContext(context.Background(), dst, src)
+}
+
+// ScoresContext is [Pattern.Scores] that ends within 0.2 s of ctx, with its cause. dst may then be partly written.
+func (p *Pattern) ScoresContext(ctx context.Context, dst, src *Frame) error {
 	if dst == nil {
 		return invalid("the frame for the scores is nil")
 	}
 	return p.call(src, func(q *core.Queue, frame backend.Surface) error {
+		q.EndWith(ctx)
 		m, err := p.scoring(q, dst, src, frame)
 		if err != nil {
 			return err

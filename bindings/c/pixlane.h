@@ -115,7 +115,7 @@ int pxl_options_create(pxl_handle *options);
 int pxl_options_set_number(pxl_handle options, const char *name, double value);
 int pxl_options_set_text(pxl_handle options, const char *name, const char *value);
 
-/* Stops the calls of pxl_find and pxl_apply_with that other threads are making with this set, and returns at once.
+/* Stops the calls of pxl_find, pxl_scores_with and pxl_apply_with that were given this set, and returns at once.
  * They fail with PXL_CANCELLED within about 0.2 s. So do all later ones with this set, so make a new one to go on. */
 int pxl_cancel(pxl_handle options);
 
@@ -352,6 +352,9 @@ int pxl_find(pxl_handle pattern, pxl_handle frame, pxl_handle options, double *t
 /* Fills dst with the score of each position of the pattern's top-left pixel in src, by the exact search.
  * For a src of W x H and a pattern of w x h, dst is a PXL_GRAY32F frame of (W - w + 1) x (H - h + 1). */
 int pxl_scores(pxl_handle pattern, pxl_handle dst, pxl_handle src);
+
+/* Is pxl_scores that pxl_cancel can stop, by an empty set of options. dst may then be partly written. */
+int pxl_scores_with(pxl_handle pattern, pxl_handle dst, pxl_handle src, pxl_handle options);
 
 /* ---- Sources: textures, screens and videos ----
  *

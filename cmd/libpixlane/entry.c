@@ -172,6 +172,10 @@ EXPORT int pxl_scores(pxl_handle pattern, pxl_handle dst, pxl_handle src) {
 	RETURN(goScores(pattern, dst, src));
 }
 
+EXPORT int pxl_scores_with(pxl_handle pattern, pxl_handle dst, pxl_handle src, pxl_handle options) {
+	RETURN(goScoresWith(pattern, dst, src, options));
+}
+
 EXPORT int pxl_opengl_open(pxl_handle device, long long texture, pxl_handle *source) {
 	MAKE(source, goOpenglOpen(device, texture, AT(source)));
 }

@@ -214,6 +214,11 @@ func goScores(pattern handle, dst handle, src handle) C.int {
 	return call("pxl_scores", func() { pxlScores(pattern, dst, src) })
 }
 
+//export goScoresWith
+func goScoresWith(pattern handle, dst handle, src handle, options handle) C.int {
+	return call("pxl_scores_with", func() { pxlScoresWith(pattern, dst, src, options) })
+}
+
 //export goOpenglOpen
 func goOpenglOpen(device handle, texture int, source address) C.int {
 	return create("pxl_opengl_open", "source", source, func() (object, handle) { return pxlOpenglOpen(device, texture) })

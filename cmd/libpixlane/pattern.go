@@ -86,6 +86,9 @@ func pxlFind(h, src, opts handle, tableAt address, length, columns int, countAt,
 	}
 }
 
-func pxlScores(h, dst, src handle) {
-	check(get[*pattern]("pattern", h).Scores(use("dst", dst).Frame, use("src", src).Frame))
+func pxlScores(h, dst, src handle) { pxlScoresWith(h, dst, src, 0) }
+
+func pxlScoresWith(h, dst, src, opts handle) {
+	optionsFor(opts)
+	check(get[*pattern]("pattern", h).ScoresContext(lifeOf(opts), use("dst", dst).Frame, use("src", src).Frame))
 }

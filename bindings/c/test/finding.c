@@ -97,6 +97,7 @@ static void cancelling(void) {
 		join(worker);
 	}
 	keep_finding(NULL);
+	FAILS(PXL_CANCELLED, "pxl_cancel", pxl_scores_with(pattern_of(image, 0, 0), blank(device, 1, 1, PXL_GRAY32F), image, stopper));
 	CHECK(find(slow_pattern, image, with_number("threshold", 0.9)) == 1);
 }
 

@@ -205,6 +205,9 @@ namespace Pixlane
         public static extern int pxl_scores(ulong pattern, ulong dst, ulong src);
 
         [DllImport(Library)]
+        public static extern int pxl_scores_with(ulong pattern, ulong dst, ulong src, ulong options);
+
+        [DllImport(Library)]
         public static extern int pxl_opengl_open(ulong device, long texture, out ulong source);
 
         [DllImport(Library)]

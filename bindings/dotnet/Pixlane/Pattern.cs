@@ -211,11 +211,16 @@ public sealed class Pattern : Resource
     /// W×H and a pattern of w×h, it is a <see cref="Format.Gray32F"/> frame of (W−w+1) × (H−h+1). Only the exact
     /// search makes one.
     /// </summary>
-    public void Scores(Frame dst, Frame src)
+    public void Scores(Frame dst, Frame src) => Scores(dst, src, CancellationToken.None);
+
+    /// <summary>Also stops within about 0.2 s of a cancellation, which may leave <paramref name="dst"/> partly written.</summary>
+    public void Scores(Frame dst, Frame src, CancellationToken cancel)
     {
         using var self = Use();
         using var to = Use(dst);
         using var from = Use(src);
-        Check(pxl_scores(self, to, from));
+        using var options = Handle.Options();
+        using var watch = options.CancelWith(cancel);
+        CheckUnlessCancelled(pxl_scores_with(self, to, from, options), cancel);
     }
 }

@@ -74,6 +74,9 @@ internal static class FindingTests
             cancel => scene.Apply(step, null, cancel),
             cancel => _ = pipeline.Run([scene], cancel).ToArray(),
         ];
+        using var exact = cpu.NewPattern(image);
+        using var map = cpu.NewFrame(1, 1, Format.Gray32F);
+        Throws<OperationCanceledException>(() => exact.Scores(map, image, new CancellationToken(canceled: true)));
         foreach (var search in searches)
         {
             using var stop = new CancellationTokenSource(500);

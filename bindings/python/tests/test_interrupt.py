@@ -41,6 +41,23 @@ print(device.new_pattern(part).find(device.upload(part))[0].score, signal.set_wa
     assert python(START + program, PART=str(tmp_path / "part.npy")).split() == ["True"] * 4 + ["1.0", "-1"]
 
 
+def test_ctrl_c_leaves_a_score_map_unfinished(python: Callable[..., str], tmp_path: Path) -> None:
+    """The signal comes once the map has been started, which the host can see in its own array."""
+    program = """
+scores = np.full((8000 - 127, 8000 - 127), 9, np.float32)
+exact, frame, out = device.new_pattern(part), noise(8000, 8000), device.wrap(scores)
+def press_when_started():
+    while scores[0, 0] == 9: time.sleep(0.001)
+    os.kill(os.getpid(), signal.SIGINT)
+try:
+    threading.Thread(target=press_when_started).start()
+    exact.scores(frame, out=out)
+except KeyboardInterrupt:
+    print(scores[-1, -1])
+"""
+    assert python(START + program, PART=str(tmp_path / "part.npy")) == "9.0\n"
+
+
 def test_ctrl_c_does_not_wait_for_a_step_to_learn_its_pattern(python: Callable[..., str], tmp_path: Path) -> None:
     program = """
 frame, began = noise(1080, 1920), time.process_time()

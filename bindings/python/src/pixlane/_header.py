@@ -112,6 +112,7 @@ PARAMETERS: dict[str, tuple[Any, ...]] = {
     "pxl_pattern_create": (c_ulonglong, c_ulonglong, c_ulonglong, POINTER(c_ulonglong)),
     "pxl_find": (c_ulonglong, c_ulonglong, c_ulonglong, POINTER(c_double), c_longlong, c_int, POINTER(c_int), POINTER(c_int)),
     "pxl_scores": (c_ulonglong, c_ulonglong, c_ulonglong),
+    "pxl_scores_with": (c_ulonglong, c_ulonglong, c_ulonglong, c_ulonglong),
     "pxl_opengl_open": (c_ulonglong, c_longlong, POINTER(c_ulonglong)),
     "pxl_d3d11_open": (c_ulonglong, c_void_p, POINTER(c_ulonglong)),
     "pxl_monitor_count": (POINTER(c_int),),

@@ -139,5 +139,6 @@ class Pattern(Resource):
             if min(width, height) < 1:
                 raise MismatchError(f"the {self._width}x{self._height} pattern does not fit in {frame}")
             out = make(frame._device, "pxl_frame_create", width, height, GRAY32F)
-        call("pxl_scores", self._handle, ready(out), source)
+        target, settings = ready(out), new_options()
+        interruptible(settings, call, "pxl_scores_with", self._handle, target, source, settings)
         return out
