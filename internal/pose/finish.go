@@ -26,6 +26,54 @@ func (s *Search) finish(poses []backend.Pose, from rung) error {
 	return s.queue.Cancelled()
 }
 
+// lookAround starts again from poses around each match that shows only some of its edges. Slid along its sides or turned
+// along its arcs, such a part still fits fairly well, and on a small level may fit better than where it is.
+func (s *Search) lookAround() error {
+	const doubtful, steps = 0.75, 5
+	for i := range s.Model.routes {
+		r := &s.Model.routes[i]
+		var poses []backend.Pose
+		for _, p := range s.taken.poses {
+			if s.Model.Shape.Method != backend.Edges || p.Score >= doubtful || s.Model.routeOf(p) != i {
+				continue
+			}
+			cos, sin := p.Axes()
+			for step := -steps; step <= steps; step++ {
+				// The promise is the least there is, so that these take the place of no pose that was found anyway.
+				by := math.Ldexp(1.5*float64(step), r.halvings) / float64(p.Scale)
+				p.Promise = s.bar
+				across, down, turned := p, p, p
+				across.X, across.Y, down.X, down.Y = p.X+by*cos, p.Y-by*sin, p.X+by*sin, p.Y+by*cos
+				turned.Angle += float32(by*180/math.Pi) / s.Model.Shape.Stages[0].Build.Radius
+				turned.Angle = max(s.Model.limits.MinAngle, min(turned.Angle, s.Model.limits.MaxAngle))
+				poses = append(poses, across, down, turned)
+			}
+		}
+		if len(poses) == 0 {
+			continue
+		}
+		if err := s.climb(poses, append(s.legs(r.rungs), s.leg(rung{outlook: s.Model.finalOutlook()}))...); err != nil {
+			return err
+		}
+		poses = slices.DeleteFunc(poses, func(p backend.Pose) bool { return p.Promise < s.bar })
+		if err := s.refit(poses); err != nil {
+			return err
+		}
+		s.choose(append(s.found, poses...))
+	}
+	return s.queue.Cancelled()
+}
+
+// routeOf returns the index of the route that serves a pose's scale.
+func (m *Model) routeOf(p backend.Pose) int {
+	for i, r := range m.routes {
+		if float64(p.Scale) <= r.scales.Max {
+			return i
+		}
+	}
+	return len(m.routes) - 1
+}
+
 // freely returns a climb on the whole pattern that drops no pose, and leaves its promise alone.
 func (s *Search) freely(halvings int, readings int32) backend.Leg {
 	leg := s.leg(rung{halvings: halvings, outlook: backend.Outlook{Seen: 1e-9}})
@@ -100,7 +148,7 @@ func (s *Search) judge(poses []backend.Pose) ([]Match, error) {
 		var free []backend.Pose
 		var owners []int
 		for i, p := range poses {
-			if p.Score < 1 && (r == 0 || float64(p.Scale) > m.routes[r].scales.Min) && (r == len(m.routes)-1 || float64(p.Scale) <= m.routes[r].scales.Max) {
+			if p.Score < 1 && m.routeOf(p) == r {
 				free, owners = append(free, p), append(owners, i)
 			}
 		}

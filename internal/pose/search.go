@@ -93,7 +93,7 @@ func (s *Search) seek(bar float32) error {
 			return err
 		}
 	}
-	return nil
+	return s.lookAround()
 }
 
 func (s *Search) gain() float64 { return s.Gain * s.Model.unit }
