@@ -11,6 +11,7 @@ import (
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/match"
 	"github.com/pixlane/pixlane/internal/stage"
+	"github.com/pixlane/pixlane/pixel"
 )
 
 // FindOptions say which positions count as matches.
@@ -96,8 +97,12 @@ func (p *Pattern) find(ctx context.Context, q *core.Queue, dst, src *Frame, fram
 	if err != nil {
 		return err
 	}
-	if dst == nil && p.template.Method == backend.ZNCC {
-		m.Floor = selection.Threshold
+	if dst == nil && p.template.Method == backend.ZNCC && selection.Threshold > 0 {
+		if m.Floor = selection.Threshold; !p.device.Info.OnHost {
+			if m.Spreads, err = q.Scratch(m.Scores.Width, m.Scores.Height, pixel.Gray32F); err != nil {
+				return err
+			}
+		}
 	}
 	if err := m.fill(); err != nil {
 		return err

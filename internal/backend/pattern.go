@@ -83,6 +83,9 @@ type Score struct {
 	// Floor, if it is above 0, says that only the peaks that score so much are wanted. A position may then be given 0,
 	// unless a score within Reach of it is that high.
 	Floor float32
+	// Spreads, which may be zero, is a second surface like Scores, and both then come from Alloc.
+	// A GPU notes in it what makes the details of those peaks cheap.
+	Spreads Surface
 }
 
 // Luma stores IntegerLuma or FloatLuma of a colour surface in a grey one of the same sample type.

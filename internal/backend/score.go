@@ -30,12 +30,13 @@ func (p *Pattern) Score(w Window) float32 {
 }
 
 // Variance returns that of the window's samples, added up over the channels.
+// It is rounded as a score's denominator is, so that a device can keep it from there.
 func (w Window) Variance(count int64) float64 {
 	spread := int128.Mul(count, w.Squares)
 	for _, sum := range w.Sums {
 		spread = spread.Sub(int128.Mul(sum, sum))
 	}
-	return spread.Float64() / float64(count*count)
+	return float64(float32(spread.Float64())) / float64(count*count)
 }
 
 // Shrink rounds a term of a normalised score to float32, scaled so that a product of two terms stays in range.

@@ -105,13 +105,13 @@ func (m *direct) piece(scores image.Point) image.Point {
 	return image.Pt(width, cut(scores.Y, positions/width, tileHeight))
 }
 
-func (m *direct) queue(q *queue, scores, frame backend.Surface) {
+func (m *direct) queue(q *queue, scores, frame backend.Surface, spreads kernels.Spreads) {
 	piece, margin := m.piece(scores.Bounds().Size()), image.Pt(m.pattern.Width-1, m.pattern.Height-1)
 	for y := 0; y < scores.Height; y += piece.Y {
 		for x := 0; x < scores.Width; x += piece.X {
 			r := image.Rectangle{Max: piece}.Add(image.Pt(x, y)).Intersect(scores.Bounds())
 			q.pace(m.cost(r.Size()))
-			m.queuePiece(q, scores.Region(r), frame.Region(image.Rectangle{r.Min, r.Max.Add(margin)}))
+			m.queuePiece(q, scores.Region(r), frame.Region(image.Rectangle{r.Min, r.Max.Add(margin)}), spreads)
 		}
 	}
 }
@@ -119,7 +119,7 @@ func (m *direct) queue(q *queue, scores, frame backend.Surface) {
 // release has nothing to do, since these tables serve frames of every size.
 func (*direct) release() {}
 
-func (m *direct) queuePiece(q *queue, scores, frame backend.Surface) {
+func (m *direct) queuePiece(q *queue, scores, frame backend.Surface, spreads kernels.Spreads) {
 	b, colors := bandings[q.variant], len(m.pattern.Planes)
 	grid := cudriver.Grid{X: ceilDiv(scores.Width, tileWidth), Y: ceilDiv(scores.Height, tileHeight), Z: m.crossPlanes(), Threads: b.threads}
 	if !m.useEdges {
@@ -138,7 +138,12 @@ func (m *direct) queuePiece(q *queue, scores, frame backend.Surface) {
 	}
 	launch(q, b.kernel, grid, cross)
 
-	out := kernels.Outlet{Scores: surfaceOf(scores), Cross: cross.Sums, Scoring: scoringOf(m.pattern), CrossPlanes: int32(m.crossPlanes())}
+	out := kernels.Outlet{Scores: surfaceOf(scores), Cross: cross.Sums, Scoring: scoringOf(m.pattern, spreads), CrossPlanes: int32(m.crossPlanes()), PlainBelow: 2}
+	if m.pattern.Polarity != backend.Same {
+		out.PlainBelow = -2
+	} else if spreads.Offset != 0 {
+		out.PlainBelow = spreads.Floor
+	}
 	if m.useEdges {
 		edges := m.edges
 		edges.Frame, edges.Outlet = cross.Frame, out

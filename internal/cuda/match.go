@@ -28,10 +28,17 @@ type matcher struct {
 	preparing sync.WaitGroup
 }
 
-func scoringOf(p *backend.Pattern) kernels.Scoring {
+func spreadsOf(k *backend.Score) kernels.Spreads {
+	if k.Spreads.Addr == 0 {
+		return kernels.Spreads{}
+	}
+	return kernels.Spreads{Offset: int64(k.Spreads.Addr - k.Scores.Addr), Floor: k.Floor}
+}
+
+func scoringOf(p *backend.Pattern, spreads kernels.Spreads) kernels.Scoring {
 	return kernels.Scoring{
 		Count: p.Count, Sums: p.Sums, Squares: p.Squares, Energy: p.Energy, Spread: p.Spread,
-		Method: int32(p.Method), Polarity: int32(p.Polarity),
+		Method: int32(p.Method), TurnedBelow: [...]float32{backend.Same: -2, backend.Reversed: 2, backend.Either: 0}[p.Polarity], Spreads: spreads,
 	}
 }
 
@@ -54,14 +61,14 @@ func init() {
 		var score scorer
 		if score, q.err = m.choose(k); q.err == nil {
 			q.releases = append(q.releases, score.release)
-			score.queue(q, k.Scores, k.Frame)
+			score.queue(q, k.Scores, k.Frame, spreadsOf(k))
 		}
 	})
 }
 
 // A scorer queues the kernels that fill a score map.
 type scorer interface {
-	queue(q *queue, scores, frame backend.Surface)
+	queue(q *queue, scores, frame backend.Surface, spreads kernels.Spreads)
 	// release is called when those have run, and their tables may go.
 	release()
 }
@@ -85,6 +92,8 @@ func (m *matcher) choose(k *backend.Score) (scorer, error) {
 	directly := m.direct != nil && m.direct.cost(size) <= cost
 	if directly {
 		cost = m.direct.cost(size)
+	} else {
+		cost *= 0.72 // on an H200 the transforms take so much of their estimate, in the direct matcher's cycles
 	}
 	if k.Floor > 0 {
 		if m.sifter == nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
+	"github.com/pixlane/pixlane/pixel"
 )
 
 func init() {
@@ -14,21 +15,34 @@ func init() {
 	implement((*queue).describe)
 }
 
+// mostDetails is the most peaks that come with theirs.
+const mostDetails = 1024
+
 // findPeaks adds the details, where they take less time than the host would need to come back for them.
 func (q *queue) findPeaks(k *backend.FindPeaks) {
-	const mostDetails, cycles = 1024, 2e5
-	search, room := k.Search, len(k.Search.Peaks)
-	r := q.newReport(k.Of, room, min(room, mostDetails, q.windowsWithin(k.Of, cycles)))
-	r.Peaks = q.carve(room * sizeOf[backend.Rank]())[0]
-	args := kernels.PeakArgs{
-		Scores: r.Scores, First: uint64(search.First), Last: uint64(search.Last), Room: r.Room, Sign: -1, Peaks: r.Peaks, Found: q.counters + 4,
+	const cycles = 2e5
+	search, spreads := k.Search, spreadsOf(&k.Of)
+	room, kept := len(search.Peaks), spreads.Offset != 0
+	details := min(room, mostDetails)
+	if !kept {
+		details = min(details, q.windowsWithin(k.Of, cycles))
 	}
+	r, grid := q.newReport(k.Of, room, details), q.sharedGrid(k.Of.Scores, 32, 4)
+	args := kernels.PeakArgs{Scores: r.Scores, First: uint64(search.First), Last: uint64(search.Last), Room: r.Room, Sign: -1, Counters: q.counters}
 	if search.LowerIsBetter {
 		args.Sign = 1
 	}
-	launch(q, kernel{source: "peaks", stem: "peaks"}, q.sharedGrid(k.Of.Scores, 32, 4), args)
-	if r.launch(q, k.Of); q.err != nil {
-		q.clearCounters()
+	if kept {
+		args.Peaks = r.Report + 8
+		q.expect(r.memory, 1)
+		launch(q, kernel{source: "peaks", stem: "report_peaks"}, grid, kernels.ReportArgs{Search: args, Spreads: spreads, Found: r.Report, Details: r.Details})
+	} else {
+		r.Peaks = q.carve(room * sizeOf[backend.Rank]())[0]
+		args.Peaks = r.Peaks
+		launch(q, kernel{source: "peaks", stem: "peaks"}, grid, args)
+		if r.launch(q, k.Of); q.err != nil {
+			q.clearCounters()
+		}
 	}
 	q.then(func() {
 		search.Found, search.Details = int(r.words[0]), search.Details[:0]
@@ -36,7 +50,20 @@ func (q *queue) findPeaks(k *backend.FindPeaks) {
 		if search.Found <= len(r.details) {
 			search.Details = append(search.Details, r.details[:search.Found]...)
 		}
+		if kept {
+			spreadsToVariances(search.Details, k.Of.With.(*matcher).pattern)
+		}
 	})
+}
+
+func spreadsToVariances(details []backend.Detail, p *backend.Pattern) {
+	for i := range details {
+		if v := &details[i].Variance; p.Frames == pixel.Float32 {
+			*v *= *v
+		} else {
+			*v /= float64(p.Count * p.Count)
+		}
+	}
 }
 
 func (q *queue) describe(k *backend.Describe) {

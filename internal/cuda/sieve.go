@@ -68,7 +68,7 @@ func (s *sifter) choose(scores image.Point, floor float32, whole float64) scorer
 }
 
 func (s *sifter) cost(v *sieve.Sieve, scores image.Point, passing float64) float64 {
-	const latency, perPosition, perBlock = 6000, 0.7, 0.1
+	const latency, perPosition, perBlock = 10_000, 1.15, 0.16
 	cells, tiles, multiprocessors := v.Cells(scores), tilesOf(scores), float64(s.device.gpu.multiprocessors)
 	sifting := latency*multiprocessors + perPosition*float64(scores.X*scores.Y) + perBlock*float64(cells.X*cells.Y*len(v.Blocks))
 	return sifting + s.verifier.cycles()*(multiprocessors+passing*float64(tiles.X*tiles.Y))
@@ -83,7 +83,7 @@ type sifting struct {
 
 func (sifting) release() {}
 
-func (s sifting) queue(q *queue, scores, frame backend.Surface) {
+func (s sifting) queue(q *queue, scores, frame backend.Surface, spreads kernels.Spreads) {
 	v, size, sample := s.Sieves[s.index], scores.Bounds().Size(), frame.Format.Type()
 	q.pace(s.cost(v, size, 1))
 	listed, listedAt := q.reserve(4)
@@ -109,6 +109,7 @@ func (s sifting) queue(q *queue, scores, frame backend.Surface) {
 	launch(q, kernel{source: "sieve", stem: "sift"}, cudriver.Grid{X: ceilDiv(starts.X, 32) * ceilDiv(starts.Y, 2), Y: 1, Z: 1, Threads: 256}, sift)
 
 	verify := s.verify
+	verify.Scoring = scoringOf(s.verifier.pattern, spreads)
 	verify.Strips, verify.Tiles, verify.Scores, verify.Listed = strips, tiles, sift.Scores, listedAt
 	launch(q, kernel{source: "sieve", stem: "verify", sample: sample},
 		cudriver.Grid{X: min(int(tiles.Count), 2*q.gpu.multiprocessors), Y: 1, Z: 1, Threads: tileColumns * tileRows}, verify)

@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -43,7 +44,20 @@ func newSiftScene(tb testing.TB, d *device, frame, pattern pixel.Image, counts c
 	check(tb, d.Upload(s.Frame, frame))
 	s.Scores, err = d.Alloc(frame.Width-p.Width+1, frame.Height-p.Height+1, pixel.Gray32F)
 	check(tb, err)
+	s.Spreads, err = d.Alloc(s.Scores.Width, s.Scores.Height, pixel.Gray32F)
+	check(tb, err)
 	return s
+}
+
+// wantKeptDetails compares those that come with the peaks with those that a pass over their windows gives.
+func (s *siftScene) wantKeptDetails(t *testing.T) {
+	search := &backend.Search{Last: backend.Rank(backend.Grade(s.Floor, false))<<32 | math.MaxUint32, Peaks: make([]backend.Rank, mostDetails)}
+	check(t, backend.Do(s.d, &backend.FindPeaks{Of: s.Score, Search: search}))
+	want := make([]backend.Detail, min(len(search.Details), 20))
+	check(t, backend.Do(s.d, &backend.Describe{Of: s.Score, Peaks: search.Peaks[:len(want)], Details: want}))
+	if !slices.Equal(search.Details[:len(want)], want) || search.Found <= mostDetails && len(search.Details) != search.Found {
+		t.Errorf("%d peaks have the details %v, want %v", search.Found, search.Details[:len(want)], want)
+	}
 }
 
 func (s *siftScene) download(t *testing.T) pixel.Image {
@@ -53,7 +67,10 @@ func (s *siftScene) download(t *testing.T) pixel.Image {
 }
 
 func (s *siftScene) sift(index int, floor float32) error {
-	return s.d.compute(func(q *queue) { sifting{s.matcher.sifter, index, floor}.queue(q, s.Scores, s.Frame) }, nil)
+	s.Floor = floor
+	return s.d.compute(func(q *queue) {
+		sifting{s.matcher.sifter, index, floor}.queue(q, s.Scores, s.Frame, spreadsOf(&s.Score))
+	}, nil)
 }
 
 func TestEveryWayOfSiftingKeepsThePeaks(t *testing.T) {
@@ -82,6 +99,7 @@ func TestEveryWayOfSiftingKeepsThePeaks(t *testing.T) {
 				if len(sieves) > 0 {
 					check(t, s.sift(r.IntN(len(sieves)), floor))
 					leftOut += cputest.WantSifted(t, s.download(t), whole, floor)
+					s.wantKeptDetails(t)
 				}
 			}
 		})

@@ -17,7 +17,7 @@ type tiling struct {
 
 func (t tiling) release() { t.users.Add(-1) }
 
-func (t tiling) queue(q *queue, scores, frame backend.Surface) {
+func (t tiling) queue(q *queue, scores, frame backend.Surface, spreads kernels.Spreads) {
 	const batchPoints = 1 << 21
 	loudnessBytes := sizeOf[kernels.Loudness]()
 	p, points := t.pattern, t.grid.Width*t.grid.Height
@@ -55,17 +55,17 @@ func (t tiling) queue(q *queue, scores, frame backend.Surface) {
 		grid.Y = int(b.Pairs)
 		launch(q, kernel{source: "gather", stem: gather}, grid, kernels.GatherArgs{
 			Scores: surfaceOf(scores), Planes: products, Loudness: loudness, Batch: b, Limbs: t.limbs,
-			Colors: source.Colors, Scoring: scoringOf(p), Error: t.grid.Error(), Margin: backend.Margin,
+			Colors: source.Colors, Scoring: scoringOf(p, spreads), Error: t.grid.Error(), Margin: backend.Margin,
 		})
 	}
 	if p.Frames == pixel.Float32 {
-		t.rescore(q, scores, source)
+		t.rescore(q, scores, source, spreads)
 	}
 }
 
 // rescore works out directly the float scores that the transforms could not vouch for. It cannot know how many those
 // are, so each launch takes only as many positions as it could finish in time.
-func (t tiling) rescore(q *queue, scores backend.Surface, frame kernels.Pixels) {
+func (t tiling) rescore(q *queue, scores backend.Surface, frame kernels.Pixels, spreads kernels.Spreads) {
 	p, positions := t.pattern, scores.Width*scores.Height
 	cycles := float64(len(p.Mask)*len(p.Planes)) * (0.3 + float64(q.gpu.float64Penalty)/20)
 	most := max(1, int(launchCycles*float64(q.gpu.multiprocessors)/cycles))
@@ -75,7 +75,7 @@ func (t tiling) rescore(q *queue, scores backend.Surface, frame kernels.Pixels) 
 		count := min(most, positions-first)
 		q.pace(cycles * float64(count))
 		launch(q, kernel{source: "gather", stem: "rescore"}, runGrid(32*ceilDiv(count, share), 1, 1), kernels.RescoreArgs{
-			Scores: surfaceOf(scores), Frame: frame, Planes: t.planes, Scoring: scoringOf(p), Width: int32(p.Width),
+			Scores: surfaceOf(scores), Frame: frame, Planes: t.planes, Scoring: scoringOf(p, spreads), Width: int32(p.Width),
 			Height: int32(p.Height), First: int32(first), Count: int32(count), Share: int32(share),
 		})
 	}

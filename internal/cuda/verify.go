@@ -72,9 +72,9 @@ func (v *verifier) taps(step image.Point) [][2]uint32 {
 	return pairs
 }
 
-// cycles returns what a tile costs.
+// cycles returns what a tile costs, as measured on an H200.
 func (v *verifier) cycles() float64 {
-	const least, perGroup, perPair, perPixel = 2500, 260, 42, 0.02
+	const least, perGroup, perPair, perPixel = 4200, 440, 71, 0.034
 	perByte := perGroup*float64(len(v.groups)*v.patternBytes) + perPair*float64(max(len(v.right), len(v.down))) + perPixel*float64(len(v.pattern.Mask))
 	return least + perByte*float64(v.pattern.Frames.Size())
 }
@@ -92,7 +92,7 @@ func (v *verifier) load(s *store) kernels.VerifyArgs {
 		return kernels.Taps{Pairs: table(s, pairs), Rounds: int32(len(pairs) / pairsInARound)}
 	}
 	return kernels.VerifyArgs{
-		Scoring: scoringOf(p), Table: table(s, bytes), TableSize: int32(size / 8), PatternBytes: int32(v.patternBytes),
+		Table: table(s, bytes), TableSize: int32(size / 8), PatternBytes: int32(v.patternBytes),
 		// The kernel reads two groups ahead.
 		Groups: table(s, slices.Concat(v.groups, make([][2]uint32, 2))), GroupCount: int32(len(v.groups)), Right: taps(v.right), Down: taps(v.down),
 	}

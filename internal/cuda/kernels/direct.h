@@ -34,6 +34,7 @@ struct Outlet {
   Sums cross;  // of pattern × frame: plane k counts 256^k times
   Scoring scoring;
   int cross_planes;
+  float plain_below;  // lower scores need neither the polarity nor their spreads kept
 
   // put stores four scores. squares holds the sums of low × low bytes and, for two bytes, of low × high and high × high.
   template <int colors, int products> DEVICE void put(int x, int y, const Words4 (&sums)[colors], const Words4 (&squares)[products]) const {
@@ -58,13 +59,20 @@ struct Outlet {
       UNROLL for (int i = 0; i < 4; i++) out.set(i, rounded(square[i] - 2 * product[i] + scoring.squares));
     } else {
       u32 count = scoring.method == zncc ? scoring.count : 1, centered = scoring.method == zncc ? ~0u : 0;
+      Words4 spreads;
       UNROLL for (int i = 0; i < 4; i++) {
         u64 numerator = product[i] * count, spread = square[i] * count;
         UNROLL for (int c = 0; c < colors; c++) {
           u64 sum = sums[c][i] & centered;
           numerator -= sum * (u32)scoring.sums[c], spread -= sum * sum;
         }
+        spreads[i] = bits<u32>(rounded(spread));
         out.set(i, normalize(scoring, rounded(numerator), rounded(spread)));
+      }
+      if (__builtin_expect(__builtin_fmaxf(__builtin_fmaxf(out[0], out[1]), __builtin_fmaxf(out[2], out[3])) >= plain_below, 0)) {
+        UNROLL for (int i = 0; i < 4; i++) out.words[i] = bits<u32>(polarize(scoring, out[i]));
+        // Spreads are kept only for the library's own maps, whose rows are aligned and padded.
+        if (scoring.spreads.offset != 0) *(Words4*)scoring.spreads.beside(scores.row<float>(y) + x) = spreads;
       }
     }
     out.store(scores.row<float>(y) + x, scores.width - x);

@@ -23,13 +23,14 @@ template <class Score> DEVICE void gather(const GatherArgs& args, Score score) {
     int x, y;
     if (!batch.origin(block_y(), part, x, y) || (x += at.x) >= args.scores.width || (y += at.y) >= args.scores.height) continue;
     const Complex* point = args.planes + batch.offset(0, block_y()) + (at.y << batch.x_bits) + at.x;
-    args.scores.row<float>(y)[x] = score([&](int plane) -> double { return ((const double*)(point + batch.offset(plane, 0)))[part]; });
+    float* place = args.scores.row<float>(y) + x;
+    *place = score(place, [&](int plane) -> double { return ((const double*)(point + batch.offset(plane, 0)))[part]; });
   }
 }
 
 KERNEL(gather_integers, GatherArgs, run_threads) {
   const Limbs& limbs = args.limbs;
-  gather(args, [&](auto plane) {
+  gather(args, [&](float* place, auto plane) {
     auto join = [&](int first, int count, int shift) {
       u64 total = 0;
       NO_UNROLL for (int i = 0; i < count; i++) total += (u64)(i64)__builtin_rint(plane(first + i)) << i * shift;
@@ -39,7 +40,7 @@ KERNEL(gather_integers, GatherArgs, run_threads) {
     i64 sums[3] = {};
     UNROLL for (int c = 0; c < 3; c++) sums[c] = c < masked_colors ? join(limbs.pattern + c, 1, 0) : 0;
     i64 cross = join(0, limbs.pattern, limbs.pattern_bits), squares = join(limbs.pattern + masked_colors, limbs.squares, limbs.square_bits);
-    return integer_score(args.scoring, cross, squares, sums);
+    return integer_score(args.scoring, place, cross, squares, sums);
   });
 }
 
@@ -51,7 +52,7 @@ KERNEL(gather_floats, GatherArgs, run_threads) {
   // The sum of the colours' norms is at most √colors times the norm of them all.
   double sample_noise = args.error * __builtin_sqrt(args.colors * blocks * bits<double>(loudness.samples));
   double square_noise = args.error * __builtin_sqrt(blocks * bits<double>(loudness.squares) * n);
-  gather(args, [&](auto plane) {
+  gather(args, [&](float* place, auto plane) {
     int masked_colors = args.colors - args.limbs.first_masked;
     if (plane(masked_colors + 2) > 0.5) return p.method == sqdiff ? largest_float : 0.0f;
     double cross = plane(0), value = plane(masked_colors + 1), doubt = square_noise;
@@ -60,7 +61,7 @@ KERNEL(gather_floats, GatherArgs, run_threads) {
       double sum = plane(1 + c);
       value -= sum * sum / n, doubt += 2 * sample_noise * __builtin_fabs(sum) / __builtin_sqrt(n);
     }
-    return value > args.margin * doubt ? float_score(p, cross, value) : __builtin_nanf("");
+    return value > args.margin * doubt ? float_score(p, place, cross, value) : __builtin_nanf("");
   });
 }
 
@@ -75,7 +76,7 @@ struct RescoreArgs {
 };
 
 // score_directly has a whole warp score one finite window.
-DEVICE float score_directly(Pixels frame, const double* planes, Scoring scoring, int width, int height, int x, int y) {
+DEVICE float score_directly(Pixels frame, const double* planes, Scoring scoring, int width, int height, int x, int y, float* place) {
   int area = width * height;
   const u64* mask = (const u64*)(planes + (i64)frame.colors * area);
   double cross = 0, squares = 0;
@@ -103,7 +104,7 @@ DEVICE float score_directly(Pixels frame, const double* planes, Scoring scoring,
       cross = __builtin_fma(d, pattern, cross), squares = __builtin_fma(d, d, squares);
     });
   }
-  return float_score(scoring, warp_sum(cross), warp_sum(squares));
+  return float_score(scoring, place, warp_sum(cross), warp_sum(squares));
 }
 
 // rescore works out directly the scores that gather_floats left.
@@ -116,7 +117,8 @@ KERNEL(rescore, RescoreArgs, run_threads) {
   frame.size = sizeof(float);
   NO_UNROLL for (int owner = 0; doubtful; owner++, doubtful >>= 1) {
     if (doubtful % 2 == 0) continue;
-    float v = score_directly(frame, args.planes, args.scoring, args.width, args.height, shuffle_from(x, owner), shuffle_from(y, owner));
+    int left = shuffle_from(x, owner), top = shuffle_from(y, owner);
+    float v = score_directly(frame, args.planes, args.scoring, args.width, args.height, left, top, args.scores.row<float>(top) + left);
     if (lane == owner) *score = v;
   }
 }

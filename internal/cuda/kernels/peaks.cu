@@ -8,7 +8,7 @@ struct PeakArgs {
   Surface scores;
   u64 first, last;  // ranks
   u64* peaks;
-  u32* found;  // zero before the launch
+  u32* counters;  // of finished blocks, and of peaks; zeros before the launch
   u32 room;
   float sign;  // makes better scores lower
 };
@@ -21,17 +21,18 @@ DEVICE u32 grade(float cost) {
 
 DEVICE float nearest_score(const Surface& s, int x, int y) { return s.row<float>(min(max(y, 0), s.height - 1))[min(max(x, 0), s.width - 1)]; }
 
-DEVICE void consider(const PeakArgs& args, int x, int y) {
+template <class Keep> DEVICE void consider(const PeakArgs& args, int x, int y, Keep keep) {
   float costs[9];
   UNROLL for (int i = 0; i < 9; i++) costs[i] = nearest_score(args.scores, x + i % 3 - 1, y + i / 3 - 1) * args.sign;
   u64 rank = (u64)grade(costs[4]) << 32 | (u32)(y * args.scores.width + x);
   bool wanted = rank >= args.first && rank <= args.last;
   UNROLL for (int i = 0; i < 9; i++) wanted &= costs[4] <= costs[i];
   if (!wanted) return;
-  if (u32 slot = atomic_add(args.found, 1); slot < args.room) args.peaks[slot] = rank;
+  if (u32 slot = atomic_add(&args.counters[1], 1); slot < args.room) args.peaks[slot] = rank, keep(slot, (u32)rank);
 }
 
-KERNEL(peaks, PeakArgs, peak_threads) {
+// find_peaks calls keep(slot, position) for each peak that there is room for.
+template <class Keep> DEVICE void find_peaks(const PeakArgs& args, Keep keep) {
   constexpr int n = 8;
   u32 worst = args.last >> 32;
   each_cell<peak_threads>((args.scores.width + n - 1) / n, args.scores.height, [&](int column, int y) {
@@ -45,8 +46,13 @@ KERNEL(peaks, PeakArgs, peak_threads) {
       float before = run[i - 1] * args.sign, after = run[i] * args.sign;
       if (i < count) passing &= ~((before < after) << i | (after < before) << (i - 1));
     }
-    NO_UNROLL for (; passing; passing &= passing - 1) consider(args, x + __builtin_ctz(passing), y);
+    NO_UNROLL for (; passing; passing &= passing - 1) consider(args, x + __builtin_ctz(passing), y, keep);
   });
+}
+
+// peaks leaves them on the device, for describe.
+KERNEL(peaks, PeakArgs, peak_threads) {
+  find_peaks(args, [](u32, u32) {});
 }
 
 constexpr int near_side = 2 * reach + 1;
@@ -56,6 +62,41 @@ struct Detail {
   double variance;
   float near[near_side][near_side], unused;
 };
+
+constexpr int most_details = 1024;
+
+struct ReportArgs {
+  PeakArgs search;  // its peaks go to host memory
+  Spreads spreads;
+  u64* found;
+  Detail* details;  // for the first peaks, with each one's spread in place of its variance
+};
+
+// report_peaks does the work of peaks and describe at once, for a map whose spreads were kept.
+KERNEL(report_peaks, ReportArgs, peak_threads, 4) {
+  SHARED u32 slots[most_details], positions[most_details], counts[2];  // of this block's peaks with details, and without
+  const PeakArgs& search = args.search;
+  int thread = thread_index(), lane = thread % 32;
+  if (thread < 2) counts[thread] = 0;
+  sync_block();
+  find_peaks(search, [&](u32 slot, u32 position) {
+    u32 i = atomic_add(&counts[slot >= most_details], 1);
+    if (slot < most_details) slots[i] = slot, positions[i] = position;
+  });
+  sync_block();
+  if (counts[0] + counts[1] > 0) {
+    // A warp writes a detail in one piece, a word for each lane, since each write crosses the bus.
+    NO_UNROLL for (u32 i = thread / 32; i < counts[0]; i += peak_threads / 32) {
+      int x = positions[i] % (u32)search.scores.width, y = positions[i] / (u32)search.scores.width, k = min(max(lane - 2, 0), near_side * near_side - 1);
+      u64 spread = bits<u64>((double)*args.spreads.beside(search.scores.row<float>(y) + x));
+      u32 near = bits<u32>(nearest_score(search.scores, x + k % near_side - reach, y + k / near_side - reach));
+      if (lane < (int)sizeof(Detail) / 4) ((u32*)&args.details[slots[i]])[lane] = lane < 2 ? (u32)(spread >> 32 * lane) : near;
+    }
+    sync_block();
+    if (thread == 0) fence_for_host();  // which reads the peaks as soon as it sees their number
+  }
+  if (is_last_block(&search.counters[0]) && thread == 0) *args.found = atomic_exchange(&search.counters[1], 0);
+}
 
 struct DescribeArgs {
   Surface scores, frame;
@@ -111,7 +152,7 @@ template <class T, int S> DEVICE double variance(const DescribeArgs& args, int l
   } else {
     i128 spread = (i128)args.count * totals[colors];
     UNROLL for (int c = 0; c < colors; c++) spread -= (i128)totals[c] * totals[c];
-    return to_double(spread) / (double)(args.count * args.count);
+    return (double)round_term(spread) / (double)(args.count * args.count);
   }
 }
 

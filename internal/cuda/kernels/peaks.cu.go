@@ -11,14 +11,14 @@ import (
 )
 
 type PeakArgs struct {
-	_      structs.HostLayout
-	Scores Surface
-	First  uint64
-	Last   uint64
-	Peaks  cudriver.Address
-	Found  cudriver.Address
-	Room   uint32
-	Sign   float32
+	_        structs.HostLayout
+	Scores   Surface
+	First    uint64
+	Last     uint64
+	Peaks    cudriver.Address
+	Counters cudriver.Address
+	Room     uint32
+	Sign     float32
 }
 
 func _(v PeakArgs) {
@@ -27,7 +27,7 @@ func _(v PeakArgs) {
 	_, _ = [24]byte([unsafe.Offsetof(v.First)]byte{}), (*uint64)(&v.First)
 	_, _ = [32]byte([unsafe.Offsetof(v.Last)]byte{}), (*uint64)(&v.Last)
 	_, _ = [40]byte([unsafe.Offsetof(v.Peaks)]byte{}), (*cudriver.Address)(&v.Peaks)
-	_, _ = [48]byte([unsafe.Offsetof(v.Found)]byte{}), (*cudriver.Address)(&v.Found)
+	_, _ = [48]byte([unsafe.Offsetof(v.Counters)]byte{}), (*cudriver.Address)(&v.Counters)
 	_, _ = [56]byte([unsafe.Offsetof(v.Room)]byte{}), (*uint32)(&v.Room)
 	_, _ = [60]byte([unsafe.Offsetof(v.Sign)]byte{}), (*float32)(&v.Sign)
 }
@@ -36,6 +36,22 @@ func _(v backend.Detail) {
 	var _ [112]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Variance)]byte{}), (*float64)(&v.Variance)
 	_, _ = [8]byte([unsafe.Offsetof(v.Near)]byte{}), (*[5][5]float32)(&v.Near)
+}
+
+type ReportArgs struct {
+	_       structs.HostLayout
+	Search  PeakArgs
+	Spreads Spreads
+	Found   cudriver.Address
+	Details cudriver.Address
+}
+
+func _(v ReportArgs) {
+	var _ [96]byte = [unsafe.Sizeof(v)]byte{}
+	_, _ = [0]byte([unsafe.Offsetof(v.Search)]byte{}), (*PeakArgs)(&v.Search)
+	_, _ = [64]byte([unsafe.Offsetof(v.Spreads)]byte{}), (*Spreads)(&v.Spreads)
+	_, _ = [80]byte([unsafe.Offsetof(v.Found)]byte{}), (*cudriver.Address)(&v.Found)
+	_, _ = [88]byte([unsafe.Offsetof(v.Details)]byte{}), (*cudriver.Address)(&v.Details)
 }
 
 type DescribeArgs struct {

@@ -290,7 +290,8 @@ template <int bytes> DEVICE void verify(const VerifyArgs& args) {
     sync_block();
     _Pragma("unroll 4") for (int above = 0; above < row; above++) own += steps[above][column];
     if (int x = left + column, y = top + row; x < args.scores.width && y < args.scores.height) {
-      args.scores.row<float>(y)[x] = integer_score(args.scoring, cross, own.squares, {(i64)own.sum, 0, 0});
+      float* place = args.scores.row<float>(y) + x;
+      *place = integer_score(args.scoring, place, cross, own.squares, {(i64)own.sum, 0, 0});
     }
   }
 }

@@ -255,3 +255,19 @@ func TestALargePatternOutlivesACancelledSearch(t *testing.T) {
 		wantPerfect(t, got, s.pattern.size, s.copies...)
 	})
 }
+
+// A GPU keeps these contrasts from its transforms, or from the direct sums that faint windows get in their place.
+func TestContrastsByTransforms(t *testing.T) {
+	var s suite
+	for _, ground := range []float64{0, 1e6} {
+		s.addFind(fmt.Sprint("floats,ground=", ground), pixlane.FindOptions{Threshold: new(0.3)}, func(r *rand.Rand) scene {
+			frame := painted(image.Pt(60, 40), gray32f, func(int, int, int) float64 { return ground + r.Float64() })
+			return cutFrom(r, frame, image.Pt(7, 6), "disc", pixlane.ZNCC)
+		})
+	}
+	s.addFind("a float pattern on integers", pixlane.FindOptions{Threshold: new(0.3)}, func(r *rand.Rand) scene {
+		pattern := painted(image.Pt(7, 6), gray32f, func(int, int, int) float64 { return r.Float64() })
+		return scene{frame: noise(r, image.Pt(60, 40), gray16), pattern: pattern, method: pixlane.ZNCC, polarity: pixlane.AnyPolarity}
+	})
+	s.run(t)
+}
