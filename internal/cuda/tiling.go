@@ -68,7 +68,11 @@ func (t tiling) queue(q *queue, scores, frame backend.Surface, spreads kernels.S
 func (t tiling) rescore(q *queue, scores backend.Surface, frame kernels.Pixels, spreads kernels.Spreads) {
 	p, positions := t.pattern, scores.Width*scores.Height
 	cycles := float64(len(p.Mask)*len(p.Planes)) * (0.3 + float64(q.gpu.float64Penalty)/20)
-	most := max(1, int(launchCycles*float64(q.gpu.multiprocessors)/cycles))
+	longest := launchCycles
+	if q.ctx == nil {
+		longest *= 8 // since launches cost more than this work usually does, and nobody waits to cancel it
+	}
+	most := max(1, int(longest*float64(q.gpu.multiprocessors)/cycles))
 	const warps = 16 // that keep a multiprocessor busy
 	share := min(ceilDiv(most, warps*q.gpu.multiprocessors), 32)
 	for first := 0; first < positions; first += most {
