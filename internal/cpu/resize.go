@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"image"
+	"slices"
 	"unsafe"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -47,7 +48,7 @@ var (
 	resizePlaces  crew.Pool[int32]
 )
 
-// A boxTable has, for each sample of a new row, the place of its first old sample and a row of weights for each one on.
+// A boxTable has, for each sample of a new row, the place of its first old sample, then that of its pixel, and a row of weights for each one on.
 type boxTable struct {
 	first   *[]int32
 	weights *[]float32
@@ -56,12 +57,12 @@ type boxTable struct {
 
 func (r *resizing) tabulate() *boxTable {
 	n, reach, lanes := r.Dst.Width*r.samples, r.across.Reach(), r.isa.Width()/4
-	t := &boxTable{first: resizePlaces.Get(n), weights: resizeFloats.Get(n * reach)}
-	first, weights := *t.first, *t.weights
+	t := &boxTable{first: resizePlaces.Get(2 * n), weights: resizeFloats.Get(n * reach)}
+	first, starts, weights := (*t.first)[:n], (*t.first)[n:], *t.weights
 	for x := range r.Dst.Width {
 		start, before := r.across.Span(x)
 		for c := range r.samples {
-			first[x*r.samples+c] = int32(start*r.samples + c)
+			first[x*r.samples+c], starts[x*r.samples+c] = int32(start*r.samples+c), int32(start*r.samples)
 		}
 		for i := range reach {
 			weight := float32(r.across.Overlap(before, i)) * r.across.Scale
@@ -71,14 +72,15 @@ func (r *resizing) tabulate() *boxTable {
 		}
 	}
 	t.args = vec.AcrossArgs{
-		First: &first[0], Weights: &weights[0], Samples: n, Reach: reach, Step: r.samples, Divisor: r.Divisor(r.across, r.down),
+		First: &first[0], Starts: &starts[0], Weights: &weights[0], Samples: n, Reach: reach, Step: r.samples, Divisor: r.Divisor(r.across, r.down),
 	}
 	if lanes > 0 && n >= lanes {
 		var widest int32
-		for i, last := range first[lanes-1:] {
-			widest = max(widest, last-first[i])
+		for next := 0; next < n; next += lanes {
+			i := min(next, n-lanes) // where a vector starts
+			widest = max(widest, slices.Max(first[i:i+lanes])-starts[i])
 		}
-		t.args.Window = (int(widest)+2*(r.samples-1))/lanes + 1
+		t.args.Window = int(widest)/lanes + 1
 	}
 	return t
 }
@@ -162,7 +164,7 @@ func addFloats[A float32 | float64](sums []A, row []byte, weight A) {
 
 func sumAcross[T pixel.Sample](dst []byte, sums []float32, t *boxTable) {
 	out, weights := pixel.Samples[T](dst), *t.weights
-	for x, first := range *t.first {
+	for x, first := range (*t.first)[:len(out)] {
 		var sum float32
 		for i, at := x, int(first); i < len(weights) && weights[i] > 0; i, at = i+len(out), at+t.args.Step {
 			sum += float32(sums[at] * weights[i])
@@ -228,6 +230,12 @@ func (r *resizing) canHalve() bool {
 
 // halve works on integers throughout, and so keeps up with memory.
 func (r *resizing) halve(b band) {
+	if r.Dst.Format == pixel.Gray8 && r.Dst.Width >= r.isa.Width() {
+		for y := b.top; y < b.bottom; y++ {
+			vec.HalveGray8.Run(r.isa, &vec.HalveArgs{Dst: &r.Dst.Row(y)[0], Above: &r.Src.Row(2 * y)[0], Below: &r.Src.Row(2*y + 1)[0], Steps: r.Dst.Width})
+		}
+		return
+	}
 	srcSize, dstSize := r.Src.Format.Size(), r.Dst.Format.Size()
 	from, to := srcSize/r.samples, dstSize/r.samples
 	pixels := block / (2 * srcSize)

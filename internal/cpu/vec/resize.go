@@ -39,6 +39,9 @@ type HalveArgs struct {
 	Mean    uint8
 }
 
+// HalveGray8 is the kernel halve_gray8.
+var HalveGray8 Kernel[HalveArgs]
+
 // HalveU16 is the kernel halve_u16.
 var HalveU16 Kernel[HalveArgs]
 
@@ -51,6 +54,7 @@ type AcrossArgs struct {
 	Sums    [4]*float32
 	Weights *float32
 	First   *int32
+	Starts  *int32
 	Samples int
 	Reach   int
 	Step    int

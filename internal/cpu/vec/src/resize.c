@@ -46,9 +46,9 @@ struct AcrossArgs {
 	u8 *dst[4];
 	f32 *sums[4];
 	f32 *weights;
-	i32 *first;
+	i32 *first, *starts;  // the second is where the old pixel of the first starts
 	long samples, reach, step;
-	// No vector's first sums lie outside so many vectors from step − 1 before those of its lane 0.
+	// No vector's first sums lie outside so many vectors from the start of its lane 0.
 	long window;
 	f32 divisor;
 };
@@ -71,12 +71,13 @@ INLINE f32v fetch(const f32 *p, i32v i, long window) {
 	return window <= 2 ? low : i < (i32)(2 * LANES(f32)) ? low : (f32v)PAIR(p + 2 * LANES(f32));
 }
 
-INLINE void across(f32v means[4], const struct AcrossArgs *c, long x, long window, bool floats) {
-	long at = c->first[x] - (c->step - 1), n = c->reach;
+INLINE void across(f32v means[4], const struct AcrossArgs *c, long x, long window, long n, bool floats) {
+	long at = c->starts[x];
 	i32v places = load(i32v, c->first + x) - (i32)at;
 	const f32 *weights = c->weights + x;
-	f32v sums[4] = {};
-	_Pragma("nounroll") do {
+	// Adding to −0 changes nothing, so the compiler leaves it out.
+	f32v sums[4] = {floats ? 0 : -0.0f, floats ? 0 : -0.0f, floats ? 0 : -0.0f, floats ? 0 : -0.0f};
+	do {
 		f32v weight = load(f32v, weights);
 		UNROLL for (int y = 0; y < 4; y++) {
 			f32v v = fetch(c->sums[y] + at, places, window);
@@ -90,19 +91,33 @@ INLINE void across(f32v means[4], const struct AcrossArgs *c, long x, long windo
 	}
 }
 
-#define ACROSS_IN(T, most)                                                             \
-	if (most > 4 || c.window <= most) {                                                \
+// store_bytes narrows the four rows together. Their means are in range already.
+INLINE void store_bytes(u8 *const dst[4], long x, const f32v means[4]) {
+	i32v a = nearest(means[0]), b = nearest(means[1]), c = nearest(means[2]), d = nearest(means[3]);
+#if WIDTH == 32
+	// One shuffle puts in order what three packs have mixed.
+	i32v mixed = (i32v)_mm256_packus_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d)), all = shuffle(mixed, mixed, 0, 4, 1, 5, 2, 6, 3, 7);
+#else
+	u8v all = pack8((i16v)pack16(a, b), (i16v)pack16(c, d));
+#endif
+	UNROLL for (int y = 0; y < 4; y++) __builtin_memcpy_inline(dst[y] + x, (const u8 *)&all + y * LANES(f32), LANES(f32));
+}
+
+#define ACROSS_IN(T, most, terms)                                                      \
+	if ((most > 4 || c.window <= most) && c.reach == terms) {                          \
 		EACH_STEP(x, c.samples, LANES(f32)) {                                          \
 			f32v means[4];                                                             \
-			across(means, &c, x, most, sizeof(T) == 4);                                \
-			UNROLL for (int y = 0; y < 4; y++) store_samples((T *)c.dst[y] + x, means[y]); \
+			across(means, &c, x, most, terms, sizeof(T) == 4);                         \
+			if (sizeof(T) == 1) store_bytes(c.dst, x, means);                          \
+			else UNROLL for (int y = 0; y < 4; y++) store_samples((T *)c.dst[y] + x, means[y]); \
 		}                                                                              \
 		return;                                                                        \
 	}
-#define ACROSS(T)                                                       \
-	KERNEL(sum_across_##T, AcrossArgs) {                                \
-		const struct AcrossArgs c = *a;                                 \
-		ACROSS_IN(T, 1) ACROSS_IN(T, 2) ACROSS_IN(T, 4) ACROSS_IN(T, 5) \
+// Enlarging has two terms, and is bound by the few instructions that they take.
+#define ACROSS(T)                                                                                                     \
+	KERNEL(sum_across_##T, AcrossArgs) {                                                                              \
+		const struct AcrossArgs c = *a;                                                                               \
+		ACROSS_IN(T, 1, 2) ACROSS_IN(T, 1, c.reach) ACROSS_IN(T, 2, c.reach) ACROSS_IN(T, 4, c.reach) ACROSS_IN(T, 5, c.reach) \
 	}
 ACROSS(u8)
 ACROSS(u16)
@@ -132,3 +147,19 @@ struct HalveArgs {
 	}
 HALVE(halve_u8, u16v)
 HALVE(halve_u16, u32v)
+
+// halve_gray8 gives the means of a whole row of at least a vector, whose length is steps.
+KERNEL(halve_gray8, HalveArgs) {
+	const struct HalveArgs c = *a;
+	EACH_STEP(x, c.steps, WIDTH) {
+		__builtin_prefetch(c.above + 2 * x + 2 * (c.below - c.above));
+		__builtin_prefetch(c.below + 2 * x + 2 * (c.below - c.above));
+		i16v means[2];
+		UNROLL for (int i = 0; i < 2; i++) {
+			u16v above = load(u16v, c.above + 2 * x + i * WIDTH), below = load(u16v, c.below + 2 * x + i * WIDTH);
+			u16v sum = (above & 255) + (above >> 8) + (below & 255) + (below >> 8);
+			means[i] = (i16v)((sum + 1 + (sum >> 2 & 1)) >> 2);
+		}
+		store(c.dst + x, pack8(means[0], means[1]));
+	}
+}
