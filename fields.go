@@ -24,21 +24,21 @@ func (s *slot) allSteps() []Step {
 	}
 	steps = append(append(steps, Step{Name: inputName}), s.Steps...)
 
-	inspect := func(record func(context.Context, *core.Task) error) {
-		steps = append(steps, Step{Region: s.Region, Op: inspection(func(ctx context.Context, w *Work) error { return record(ctx, w.task()) })})
+	inspect := func(record func(*core.Task) error) {
+		steps = append(steps, Step{Region: s.Region, Op: inspection(func(w *Work) error { return record(w.task()) })})
 	}
 	if s.Stats {
-		inspect(func(_ context.Context, t *core.Task) error { return recordStats(t.Queue, t.Src, &s.result.Stats) })
+		inspect(func(t *core.Task) error { return recordStats(t.Queue, t.Src, &s.result.Stats) })
 	}
 	if s.Histogram != nil {
-		inspect(func(_ context.Context, t *core.Task) error {
+		inspect(func(t *core.Task) error {
 			return s.Histogram.record(t.Queue, t.Src, &s.result.Histogram)
 		})
 	}
 	if s.Pattern != nil {
 		inspect(s.find)
 	} else if s.Region != (image.Rectangle{}) {
-		inspect(func(context.Context, *core.Task) error { return nil }) // a region that does not fit is refused all the same
+		inspect(func(*core.Task) error { return nil }) // a region that does not fit is refused all the same
 	}
 	return steps
 }
@@ -79,7 +79,7 @@ func (s *slot) stageOperation(i int) Operation {
 	return PlanFunc(func(in Picture) (Plan, error) { return Plan{Makes: in, InPlace: true, Run: run}, nil })
 }
 
-func (s *slot) find(ctx context.Context, t *core.Task) error {
+func (s *slot) find(t *core.Task) error {
 	src := (*Frame)(t.SrcFrame)
 	var scores *Frame
 	if s.Scores {
@@ -95,7 +95,7 @@ func (s *slot) find(ctx context.Context, t *core.Task) error {
 	if err != nil {
 		return err
 	}
-	return s.Pattern.find(ctx, t.Queue, scores, src, t.Src, selection, func(matches []Match, more bool) {
+	return s.Pattern.find(t.Queue, scores, src, t.Src, selection, func(matches []Match, more bool) {
 		s.result.Matches, s.result.More = matches, s.result.More || more
 	})
 }

@@ -68,7 +68,7 @@ func (p *Pattern) FindContext(ctx context.Context, src *Frame, opts FindOptions)
 	}
 	err = p.call(src, func(q *core.Queue, frame backend.Surface) error {
 		q.EndWith(ctx)
-		return p.find(ctx, q, nil, src, frame, selection, func(found []Match, cut bool) { matches, more = found, cut })
+		return p.find(q, nil, src, frame, selection, func(found []Match, cut bool) { matches, more = found, cut })
 	})
 	return matches, more, err
 }
@@ -79,9 +79,9 @@ func (p *Pattern) Operation(opts FindOptions) (Operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return inspection(func(ctx context.Context, w *Work) error {
+	return inspection(func(w *Work) error {
 		t := w.task()
-		return p.find(ctx, t.Queue, nil, (*Frame)(t.SrcFrame), t.Src, selection, func(matches []Match, more bool) {
+		return p.find(t.Queue, nil, (*Frame)(t.SrcFrame), t.Src, selection, func(matches []Match, more bool) {
 			w.SetTable(matches)
 			w.Result().More = w.Result().More || more
 		})
@@ -89,7 +89,7 @@ func (p *Pattern) Operation(opts FindOptions) (Operation, error) {
 }
 
 // find leaves the score map in dst, if there is one.
-func (p *Pattern) find(ctx context.Context, q *core.Queue, dst, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) error {
+func (p *Pattern) find(q *core.Queue, dst, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) error {
 	if p.poses != nil {
 		return p.locate(q, src, frame, selection, deliver)
 	}

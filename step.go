@@ -111,6 +111,7 @@ func planFor(op Operation, in Picture) (Plan, error) {
 }
 
 // inspection returns an operation that takes any picture, and makes none.
-func inspection(run func(context.Context, *Work) error) Operation {
+func inspection(record func(*Work) error) Operation {
+	run := func(_ context.Context, w *Work) error { return record(w) }
 	return PlanFunc(func(Picture) (Plan, error) { return Plan{Run: run}, nil })
 }

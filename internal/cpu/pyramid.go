@@ -61,13 +61,12 @@ func (d *device) prime(k *backend.Prime) {
 		floats := floatsPool.Get(src.Width*samples + 3*(src.Width+2))
 		defer floatsPool.Put(floats)
 		// fetch fills a row, and a margin on each side of it.
-		fetch := func(out []float32, color, y int) []float32 {
+		fetch := func(out []float32, color, y int) {
 			rows, lane := rowsOfLevel(src, color, [4]int{y, y, y, y})
 			d.kernels.Blend((*floats)[:src.Width*samples], rows, src.Format.Type())
 			for x, margin := 0, (len(out)-src.Width)/2; x < len(out); x++ {
 				out[x] = (*floats)[max(0, min(x-margin, src.Width-1))*samples+lane]
 			}
-			return out
 		}
 		near := func(y int) []float32 { return (*floats)[src.Width*samples+(y+3)%3*(src.Width+2):][:src.Width+2] }
 		for y, fetched := b.top-margin, max(b.top-margin, 0)-1; y < b.bottom-margin; y++ {

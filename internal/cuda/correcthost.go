@@ -27,9 +27,9 @@ func (c *corrector) CorrectHost(dst, src pixel.Image) (bool, error) {
 		// Calls that overlap already keep both directions busy, and the copy engines use the bus better than a kernel.
 		defer d.pinnedCorrections.Add(-1)
 		if d.pinnedCorrections.Add(1) > 1 && in.Stride > 0 && out.Stride > 0 {
-			return true, d.compute(func(q *queue) { c.queueByCopying(q, dst, src) }, nil)
+			return true, d.compute(func(q *queue) { c.queueByCopying(q, dst, src) })
 		}
-		return true, d.compute(func(q *queue) { c.queueRows(q, out, in, 0, busBlocks) }, nil)
+		return true, d.compute(func(q *queue) { c.queueRows(q, out, in, 0, busBlocks) })
 	}
 
 	inStride, outStride := roundUp(len(src.Row(0)), rowAlignment), roundUp(len(dst.Row(0)), rowAlignment)

@@ -123,7 +123,7 @@ func newSpectra(d *device, p *backend.Pattern, tile fftplan.Tile) (*spectra, err
 					Transform: t, Planes: s.planes, Width: int32(p.Width), Height: int32(p.Height),
 				})
 			})
-		}, nil)
+		})
 	}
 	return s, s.finish()
 }

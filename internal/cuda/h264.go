@@ -116,7 +116,7 @@ func (c *sliceCoder) code(s backend.Slice, fresh bool) ([]byte, error) {
 		}
 		c.launch(q, "h264_intra", c.rows*(c.columns+c.rows-1), 1, 32)
 		c.pack(q)
-	}, nil)
+	})
 	if err != nil {
 		return nil, err
 	}

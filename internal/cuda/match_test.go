@@ -75,7 +75,7 @@ func tryEveryWay(t *testing.T, d *device, p *backend.Pattern, img pixel.Image) {
 		check(t, err)
 		scores, err := d.Alloc(want.Width, want.Height, pixel.Gray32F)
 		check(t, err)
-		check(t, d.compute(func(q *queue) { s.queue(q, scores, frame, kernels.Spreads{}) }, nil))
+		check(t, d.compute(func(q *queue) { s.queue(q, scores, frame, kernels.Spreads{}) }))
 		got, _ := pixel.New(want.Width, want.Height, pixel.Gray32F)
 		check(t, d.Download(got, scores))
 		if !bytes.Equal(got.Pix, want.Pix) {

@@ -53,8 +53,8 @@ func (d *device) run(work func(*queue) error) error {
 	})
 }
 
-// compute is run for work that only launches kernels. Any results are read in done, once they are there.
-func (d *device) compute(work, done func(*queue)) error {
+// compute is run for work that only launches kernels.
+func (d *device) compute(work func(*queue)) error {
 	return d.context.do(func() error {
 		q, err := d.computing.take(d)
 		if err != nil {
@@ -62,9 +62,7 @@ func (d *device) compute(work, done func(*queue)) error {
 		}
 		defer d.computing.put(q)
 		work(q)
-		if q.await(); q.err == nil && done != nil {
-			done(q)
-		}
+		q.await()
 		return q.err
 	})
 }
@@ -194,9 +192,6 @@ func (q *queue) clear(a cudriver.Address, size int) {
 		q.queued(q.stream.Clear(a, size))
 	}
 }
-
-// hostAs returns the start of a queue's host memory as n values.
-func hostAs[T any](q *queue, n int) []T { return bytesAs[T](q.host, n) }
 
 func bytesAs[T any](b []byte, n int) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), n)

@@ -1,7 +1,6 @@
 package cuda
 
 import (
-	"cmp"
 	stdcontext "context"
 
 	"github.com/pixlane/pixlane/internal/backend"
@@ -59,20 +58,18 @@ func (r *recording) Wait() error {
 	}
 	defer r.device.computing.put(q)
 	// The context is left before the words are watched for, so that no call of the driver comes after them.
-	var watchable bool
-	finish := func() error {
-		q.finish()
-		return nil
-	}
-	err := r.device.context.do(func() error {
-		if watchable = q.flush(); watchable {
-			return nil
+	watching := true
+	wait := func() error {
+		if watching = watching && q.flush(); !watching {
+			q.finish()
 		}
-		return finish()
-	})
-	if watchable && err == nil {
+		return q.err
+	}
+	err := r.device.context.do(wait)
+	if watching && err == nil {
 		if q.busy = !q.watch(); q.busy {
-			err = r.device.context.do(finish)
+			watching = false
+			err = r.device.context.do(wait)
 		} else {
 			q.finish()
 		}
@@ -84,5 +81,5 @@ func (r *recording) Wait() error {
 		release()
 	}
 	r.queue, q.releases = nil, nil
-	return cmp.Or(q.err, err)
+	return err
 }

@@ -70,7 +70,7 @@ func (s *siftScene) sift(index int, floor float32) error {
 	s.Floor = floor
 	return s.d.compute(func(q *queue) {
 		sifting{s.matcher.sifter, index, floor}.queue(q, s.Scores, s.Frame, spreadsOf(&s.Score))
-	}, nil)
+	})
 }
 
 func TestEveryWayOfSiftingKeepsThePeaks(t *testing.T) {
