@@ -16,7 +16,7 @@ CURVE = np.rint(np.linspace(0, 1, 256) ** (1 / GAMMA) * 255).astype(np.uint8)
 
 @dataclass
 class Change:
-    """A step, and the same work by its peers. opencv takes a source and a destination, and npp is in native.cu."""
+    """A step, and the same work by its peers. opencv takes a source and a destination. npp is in native.cu, or ""."""
 
     what: str
     image: Array
@@ -57,7 +57,9 @@ def changes() -> Iterator[Change]:
     yield resize("rgb8 to 1474×1080", rgb8, "resize", size, "area_rgb8", 1.5)
     yield resize("gray16 to 1474×1080", gray16, "resize", size, "area_gray16")
     size = {"width": 4096, "height": 3000}
-    yield resize("rgb8 to 4096×3000", frame(1474, 1080, "rgb8"), "resize", size, "linear_rgb8")
+    yield resize(
+        "rgb8 to 4096×3000", frame(1474, 1080, "rgb8"), "resize", size, ""
+    )  # NPP places its pixels in another way
     yield resize("gray8 by 2", gray8, "bin", {"factor": 2}, "area_gray8")
     yield resize("gray16 by 4", gray16, "bin", {"factor": 4}, "area_gray16")
 

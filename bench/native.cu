@@ -149,7 +149,6 @@ double npp_median(Npp8u* dst, const Npp8u* src, int stride, int width, int heigh
 RESIZE(area_gray8, Resize_8u_C1R, data, NPPI_INTER_SUPER)
 RESIZE(area_gray16, Resize_16u_C1R, words(), NPPI_INTER_SUPER)
 RESIZE(area_rgb8, Resize_8u_C3R, data, NPPI_INTER_SUPER)
-RESIZE(linear_rgb8, Resize_8u_C3R, data, NPPI_INTER_LINEAR)
 CHANGE(transpose_gray8, Transpose_8u_C1R, src.data, src.step, dst.data, dst.step, src.size)
 CHANGE(transpose_rgb8, Transpose_8u_C3R, src.data, src.step, dst.data, dst.step, src.size)
 CHANGE(flip_rgb8, Mirror_8u_C3R, src.data, src.step, dst.data, dst.step, src.size, NPP_BOTH_AXIS)

@@ -137,11 +137,14 @@ class Comparison:
     def geometry(self) -> Iterator[Row]:
         curve = cupy.asarray(geometry.CURVE)
         for c in geometry.changes():
-            out = np.zeros_like(c.want)
+            out, floor = np.zeros_like(c.want), c.bytes / self.copy_rate + self.latency
+            if not c.npp:
+                src = cupy.asarray(out)
+                yield Row(c.work, c.time(self.pixlane), "a copy", self.native.copy(src.copy(), src), None, floor)
+                continue
             to, of = (np.array([a.shape[1], a.shape[0], a.strides[0]]) for a in (out, c.image))
             peer = self.native.time(f"npp_{c.npp}", out, to, c.image, of, curve)
             near("NPP", out, c.want, c.levels)
-            floor = c.bytes / self.copy_rate + self.latency
             yield Row(c.work, c.time(self.pixlane), "NPP", peer, c.gpu_target, floor)
 
     def blur(self) -> Iterator[Row]:
