@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
@@ -88,6 +89,8 @@ func (p *Pattern) Operation(opts FindOptions) (Operation, error) {
 	}), nil
 }
 
+var mapsMade atomic.Uint32
+
 // find leaves the score map in dst, if there is one.
 func (p *Pattern) find(q *core.Queue, dst, src *Frame, frame backend.Surface, selection match.Selection, deliver func([]Match, bool)) error {
 	if p.poses != nil {
@@ -99,7 +102,8 @@ func (p *Pattern) find(q *core.Queue, dst, src *Frame, frame backend.Surface, se
 	}
 	if dst == nil && p.template.Method == backend.ZNCC && selection.Threshold > 0 {
 		if m.Floor = selection.Threshold; !p.device.Info.OnHost {
-			if m.Spreads, err = q.Scratch(m.Scores.Width, m.Scores.Height, pixel.Gray32F); err != nil {
+			m.Serial = mapsMade.Add(1)
+			if m.Spreads, err = q.Scratch(m.Scores.Width, backend.SpreadsHeight(m.Scores.Height), pixel.Gray32F); err != nil {
 				return err
 			}
 		}

@@ -83,10 +83,15 @@ type Score struct {
 	// Floor, if it is above 0, says that only the peaks that score so much are wanted. A position may then be given 0,
 	// unless a score within Reach of it is that high.
 	Floor float32
-	// Spreads, which may be zero, is a second surface like Scores, and both then come from Alloc.
-	// A GPU notes in it what makes the details of those peaks cheap.
+	// Spreads, which may be zero, is a second surface like Scores with SpreadsHeight rows, and both then come from Alloc.
+	// A GPU notes in it where those peaks are, and what makes their details cheap.
 	Spreads Surface
+	// Serial tells its notes from those that earlier maps left there. If it does not, that only costs time.
+	Serial uint32
 }
+
+// SpreadsHeight leaves room for a word for each kilobyte of a map of some height.
+func SpreadsHeight(scores int) int { return scores + scores/256 + 2 }
 
 // Luma stores IntegerLuma or FloatLuma of a colour surface in a grey one of the same sample type.
 type Luma struct{ Dst, Src Surface }

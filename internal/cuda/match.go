@@ -8,6 +8,7 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cuda/kernels"
 	"github.com/pixlane/pixlane/internal/relay"
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -28,11 +29,17 @@ type matcher struct {
 	preparing sync.WaitGroup
 }
 
+// pieceBytes is how much of a map one mark stands for.
+const pieceBytes = 1024
+
 func spreadsOf(k *backend.Score) kernels.Spreads {
 	if k.Spreads.Addr == 0 {
 		return kernels.Spreads{}
 	}
-	return kernels.Spreads{Offset: int64(k.Spreads.Addr - k.Scores.Addr), Floor: k.Floor}
+	marks := k.Spreads.Addr + uint64(k.Scores.Height*k.Scores.Stride)
+	return kernels.Spreads{
+		Offset: int64(k.Spreads.Addr - k.Scores.Addr), Marks: cudriver.Address(marks), FirstPiece: k.Scores.Addr / pieceBytes, Serial: k.Serial, Floor: k.Floor,
+	}
 }
 
 func scoringOf(p *backend.Pattern, spreads kernels.Spreads) kernels.Scoring {

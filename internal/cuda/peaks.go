@@ -35,7 +35,10 @@ func (q *queue) findPeaks(k *backend.FindPeaks) {
 	if kept {
 		args.Peaks = r.Report + 8
 		q.expect(r.memory, 1)
-		launch(q, kernel{source: "peaks", stem: "report_peaks"}, grid, kernels.ReportArgs{Search: args, Spreads: spreads, Found: r.Report, Details: r.Details})
+		pieces := ceilDiv(int(k.Of.Scores.Addr%pieceBytes)+k.Of.Scores.Height*k.Of.Scores.Stride, pieceBytes)
+		grid.X = min(ceilDiv(pieces, 64), 4*q.gpu.multiprocessors)
+		launch(q, kernel{source: "peaks", stem: "report_peaks"}, grid,
+			kernels.ReportArgs{Search: args, Spreads: spreads, Pieces: uint32(pieces), Found: r.Report, Details: r.Details})
 	} else {
 		r.Peaks = q.carve(room * sizeOf[backend.Rank]())[0]
 		args.Peaks = r.Peaks

@@ -44,7 +44,7 @@ func newSiftScene(tb testing.TB, d *device, frame, pattern pixel.Image, counts c
 	check(tb, d.Upload(s.Frame, frame))
 	s.Scores, err = d.Alloc(frame.Width-p.Width+1, frame.Height-p.Height+1, pixel.Gray32F)
 	check(tb, err)
-	s.Spreads, err = d.Alloc(s.Scores.Width, s.Scores.Height, pixel.Gray32F)
+	s.Spreads, err = d.Alloc(s.Scores.Width, backend.SpreadsHeight(s.Scores.Height), pixel.Gray32F)
 	check(tb, err)
 	return s
 }

@@ -72,7 +72,7 @@ struct Outlet {
       if (__builtin_expect(__builtin_fmaxf(__builtin_fmaxf(out[0], out[1]), __builtin_fmaxf(out[2], out[3])) >= plain_below, 0)) {
         UNROLL for (int i = 0; i < 4; i++) out.words[i] = bits<u32>(polarize(scoring, out[i]));
         // Spreads are kept only for the library's own maps, whose rows are aligned and padded.
-        if (scoring.spreads.offset != 0) *(Words4*)scoring.spreads.beside(scores.row<float>(y) + x) = spreads;
+        if (scoring.spreads.offset != 0) scoring.spreads.keep(scores.row<float>(y) + x, spreads);
       }
     }
     out.store(scores.row<float>(y) + x, scores.width - x);

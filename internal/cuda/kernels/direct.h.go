@@ -43,10 +43,10 @@ type Outlet struct {
 }
 
 func _(v Outlet) {
-	var _ [128]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [144]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Scores)]byte{}), (*Surface)(&v.Scores)
 	_, _ = [24]byte([unsafe.Offsetof(v.Cross)]byte{}), (*Sums)(&v.Cross)
 	_, _ = [40]byte([unsafe.Offsetof(v.Scoring)]byte{}), (*Scoring)(&v.Scoring)
-	_, _ = [120]byte([unsafe.Offsetof(v.CrossPlanes)]byte{}), (*int32)(&v.CrossPlanes)
-	_, _ = [124]byte([unsafe.Offsetof(v.PlainBelow)]byte{}), (*float32)(&v.PlainBelow)
+	_, _ = [136]byte([unsafe.Offsetof(v.CrossPlanes)]byte{}), (*int32)(&v.CrossPlanes)
+	_, _ = [140]byte([unsafe.Offsetof(v.PlainBelow)]byte{}), (*float32)(&v.PlainBelow)
 }

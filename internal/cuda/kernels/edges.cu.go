@@ -45,11 +45,11 @@ type EdgeArgs struct {
 }
 
 func _(v EdgeArgs) {
-	var _ [184]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [200]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Frame)]byte{}), (*Planes)(&v.Frame)
 	_, _ = [24]byte([unsafe.Offsetof(v.Outlet)]byte{}), (*Outlet)(&v.Outlet)
-	_, _ = [152]byte([unsafe.Offsetof(v.Passes)]byte{}), (*cudriver.Address)(&v.Passes)
-	_, _ = [160]byte([unsafe.Offsetof(v.Taps)]byte{}), (*cudriver.Address)(&v.Taps)
-	_, _ = [168]byte([unsafe.Offsetof(v.Words)]byte{}), (*cudriver.Address)(&v.Words)
-	_, _ = [176]byte([unsafe.Offsetof(v.PassCount)]byte{}), (*int32)(&v.PassCount)
+	_, _ = [168]byte([unsafe.Offsetof(v.Passes)]byte{}), (*cudriver.Address)(&v.Passes)
+	_, _ = [176]byte([unsafe.Offsetof(v.Taps)]byte{}), (*cudriver.Address)(&v.Taps)
+	_, _ = [184]byte([unsafe.Offsetof(v.Words)]byte{}), (*cudriver.Address)(&v.Words)
+	_, _ = [192]byte([unsafe.Offsetof(v.PassCount)]byte{}), (*int32)(&v.PassCount)
 }

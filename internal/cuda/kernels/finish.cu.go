@@ -14,7 +14,7 @@ type FinishArgs struct {
 }
 
 func _(v FinishArgs) {
-	var _ [144]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [160]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Outlet)]byte{}), (*Outlet)(&v.Outlet)
-	_, _ = [128]byte([unsafe.Offsetof(v.Masked)]byte{}), (*Sums)(&v.Masked)
+	_, _ = [144]byte([unsafe.Offsetof(v.Masked)]byte{}), (*Sums)(&v.Masked)
 }

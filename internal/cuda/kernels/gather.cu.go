@@ -23,7 +23,7 @@ type GatherArgs struct {
 }
 
 func _(v GatherArgs) {
-	var _ [192]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [208]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Scores)]byte{}), (*Surface)(&v.Scores)
 	_, _ = [24]byte([unsafe.Offsetof(v.Planes)]byte{}), (*cudriver.Address)(&v.Planes)
 	_, _ = [32]byte([unsafe.Offsetof(v.Loudness)]byte{}), (*cudriver.Address)(&v.Loudness)
@@ -31,8 +31,8 @@ func _(v GatherArgs) {
 	_, _ = [72]byte([unsafe.Offsetof(v.Limbs)]byte{}), (*Limbs)(&v.Limbs)
 	_, _ = [92]byte([unsafe.Offsetof(v.Colors)]byte{}), (*int32)(&v.Colors)
 	_, _ = [96]byte([unsafe.Offsetof(v.Scoring)]byte{}), (*Scoring)(&v.Scoring)
-	_, _ = [176]byte([unsafe.Offsetof(v.Error)]byte{}), (*float64)(&v.Error)
-	_, _ = [184]byte([unsafe.Offsetof(v.Margin)]byte{}), (*float64)(&v.Margin)
+	_, _ = [192]byte([unsafe.Offsetof(v.Error)]byte{}), (*float64)(&v.Error)
+	_, _ = [200]byte([unsafe.Offsetof(v.Margin)]byte{}), (*float64)(&v.Margin)
 }
 
 type RescoreArgs struct {
@@ -50,14 +50,14 @@ type RescoreArgs struct {
 }
 
 func _(v RescoreArgs) {
-	var _ [176]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [192]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Scores)]byte{}), (*Surface)(&v.Scores)
 	_, _ = [24]byte([unsafe.Offsetof(v.Frame)]byte{}), (*Pixels)(&v.Frame)
 	_, _ = [64]byte([unsafe.Offsetof(v.Planes)]byte{}), (*cudriver.Address)(&v.Planes)
 	_, _ = [72]byte([unsafe.Offsetof(v.Scoring)]byte{}), (*Scoring)(&v.Scoring)
-	_, _ = [152]byte([unsafe.Offsetof(v.Width)]byte{}), (*int32)(&v.Width)
-	_, _ = [156]byte([unsafe.Offsetof(v.Height)]byte{}), (*int32)(&v.Height)
-	_, _ = [160]byte([unsafe.Offsetof(v.First)]byte{}), (*int32)(&v.First)
-	_, _ = [164]byte([unsafe.Offsetof(v.Count)]byte{}), (*int32)(&v.Count)
-	_, _ = [168]byte([unsafe.Offsetof(v.Share)]byte{}), (*int32)(&v.Share)
+	_, _ = [168]byte([unsafe.Offsetof(v.Width)]byte{}), (*int32)(&v.Width)
+	_, _ = [172]byte([unsafe.Offsetof(v.Height)]byte{}), (*int32)(&v.Height)
+	_, _ = [176]byte([unsafe.Offsetof(v.First)]byte{}), (*int32)(&v.First)
+	_, _ = [180]byte([unsafe.Offsetof(v.Count)]byte{}), (*int32)(&v.Count)
+	_, _ = [184]byte([unsafe.Offsetof(v.Share)]byte{}), (*int32)(&v.Share)
 }

@@ -31,28 +31,48 @@ template <class Keep> DEVICE void consider(const PeakArgs& args, int x, int y, K
   if (u32 slot = atomic_add(&args.counters[1], 1); slot < args.room) args.peaks[slot] = rank, keep(slot, (u32)rank);
 }
 
-// find_peaks calls keep(slot, position) for each peak that there is room for.
-template <class Keep> DEVICE void find_peaks(const PeakArgs& args, Keep keep) {
-  constexpr int n = 8;
-  u32 worst = args.last >> 32;
-  each_cell<peak_threads>((args.scores.width + n - 1) / n, args.scores.height, [&](int column, int y) {
-    int x = column * n, count = args.scores.width - x;
-    auto run = Run<float, n>::load(args.scores.row<float>(y) + x, count);
-    u32 passing = 0;
-    UNROLL for (int i = 0; i < n; i++) passing |= (i < count && grade(run[i] * args.sign) <= worst) << i;
-    if (!passing) return;
-    // The neighbours that are at hand rule most out.
-    UNROLL for (int i = 1; i < n; i++) {
-      float before = run[i - 1] * args.sign, after = run[i] * args.sign;
-      if (i < count) passing &= ~((before < after) << i | (after < before) << (i - 1));
-    }
-    NO_UNROLL for (; passing; passing &= passing - 1) consider(args, x + __builtin_ctz(passing), y, keep);
-  });
+constexpr int run_length = 8;
+
+// find_in_run calls keep(slot, position) for each peak that there is room for, among the scores from x on.
+template <class Keep> DEVICE void find_in_run(const PeakArgs& args, int x, int y, Keep keep) {
+  int count = args.scores.width - x;
+  auto run = Run<float, run_length>::load(args.scores.row<float>(y) + x, count);
+  u32 passing = 0, worst = args.last >> 32;
+  UNROLL for (int i = 0; i < run_length; i++) passing |= (i < count && grade(run[i] * args.sign) <= worst) << i;
+  if (!passing) return;
+  // The neighbours that are at hand rule most out.
+  UNROLL for (int i = 1; i < run_length; i++) {
+    float before = run[i - 1] * args.sign, after = run[i] * args.sign;
+    if (i < count) passing &= ~((before < after) << i | (after < before) << (i - 1));
+  }
+  NO_UNROLL for (; passing; passing &= passing - 1) consider(args, x + __builtin_ctz(passing), y, keep);
 }
 
 // peaks leaves them on the device, for describe.
 KERNEL(peaks, PeakArgs, peak_threads) {
-  find_peaks(args, [](u32, u32) {});
+  each_cell<peak_threads>((args.scores.width + run_length - 1) / run_length, args.scores.height,
+                          [&](int column, int y) { find_in_run(args, column * run_length, y, [](u32, u32) {}); });
+}
+
+// find_in_marked is find_in_run for the pieces that are marked. Blocks take them in turn, since they come in clumps, and a
+// warp has a lane for each run of one.
+template <class Keep> DEVICE void find_in_marked(const PeakArgs& args, const Spreads& spreads, u32 pieces, Keep keep) {
+  SHARED u32 marked[peak_threads], count;
+  constexpr int run_bytes = run_length * sizeof(float);
+  u32 in_row = args.scores.stride / run_bytes, before = (u64)args.scores.data % piece_bytes / run_bytes;
+  NO_UNROLL for (u32 first = block_x(); first < pieces; first += blocks_x() * peak_threads) {
+    u32 piece = first + thread_index() * blocks_x();
+    bool is_marked = piece < pieces && spreads.marks[piece] == spreads.serial;
+    if (thread_index() == 0) count = 0;
+    sync_block();
+    if (is_marked) marked[atomic_add(&count, 1)] = piece;
+    sync_block();
+    NO_UNROLL for (u32 i = thread_index() / 32; i < count; i += peak_threads / 32) {
+      u32 run = marked[i] * 32 + thread_index() % 32 - before, x = run % in_row * run_length, y = run / in_row;
+      if (x < (u32)args.scores.width && y < (u32)args.scores.height) find_in_run(args, x, y, keep);
+    }
+    sync_block();
+  }
 }
 
 constexpr int near_side = 2 * reach + 1;
@@ -68,22 +88,21 @@ constexpr int most_details = 1024;
 struct ReportArgs {
   PeakArgs search;  // its peaks go to host memory
   Spreads spreads;
+  u32 pieces;
   u64* found;
   Detail* details;  // for the first peaks, with each one's spread in place of its variance
 };
 
 // report_peaks does the work of peaks and describe at once, for a map whose spreads were kept.
-KERNEL(report_peaks, ReportArgs, peak_threads, 4) {
+KERNEL(report_peaks, ReportArgs, peak_threads) {
   SHARED u32 slots[most_details], positions[most_details], counts[2];  // of this block's peaks with details, and without
   const PeakArgs& search = args.search;
   int thread = thread_index(), lane = thread % 32;
   if (thread < 2) counts[thread] = 0;
-  sync_block();
-  find_peaks(search, [&](u32 slot, u32 position) {
+  find_in_marked(search, args.spreads, args.pieces, [&](u32 slot, u32 position) {
     u32 i = atomic_add(&counts[slot >= most_details], 1);
     if (slot < most_details) slots[i] = slot, positions[i] = position;
   });
-  sync_block();
   if (counts[0] + counts[1] > 0) {
     // A warp writes a detail in one piece, a word for each lane, since each write crosses the bus.
     NO_UNROLL for (u32 i = thread / 32; i < counts[0]; i += peak_threads / 32) {

@@ -42,16 +42,19 @@ type ReportArgs struct {
 	_       structs.HostLayout
 	Search  PeakArgs
 	Spreads Spreads
+	Pieces  uint32
+	_       [4]byte
 	Found   cudriver.Address
 	Details cudriver.Address
 }
 
 func _(v ReportArgs) {
-	var _ [96]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [120]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Search)]byte{}), (*PeakArgs)(&v.Search)
 	_, _ = [64]byte([unsafe.Offsetof(v.Spreads)]byte{}), (*Spreads)(&v.Spreads)
-	_, _ = [80]byte([unsafe.Offsetof(v.Found)]byte{}), (*cudriver.Address)(&v.Found)
-	_, _ = [88]byte([unsafe.Offsetof(v.Details)]byte{}), (*cudriver.Address)(&v.Details)
+	_, _ = [96]byte([unsafe.Offsetof(v.Pieces)]byte{}), (*uint32)(&v.Pieces)
+	_, _ = [104]byte([unsafe.Offsetof(v.Found)]byte{}), (*cudriver.Address)(&v.Found)
+	_, _ = [112]byte([unsafe.Offsetof(v.Details)]byte{}), (*cudriver.Address)(&v.Details)
 }
 
 type DescribeArgs struct {

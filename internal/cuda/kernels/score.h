@@ -7,14 +7,24 @@ enum Method : int { zncc, ncc, sqdiff };
 
 constexpr int reach = 2;  // backend.Reach
 
+constexpr int piece_bytes = 1024;
+
 // Spreads keeps a window's spread wherever its score reaches a floor, so that a peak's variance costs no pass over its pixels.
 // For integer frames that is count² × the variance, and for float frames the standard deviation.
+// It also marks that piece of the map's memory with the map's serial number, so that peaks are looked for only there.
 struct Spreads {
   i64 offset;  // in bytes from the score, or 0 if none are kept
+  u32* marks;
+  u64 first_piece;
+  u32 serial;
   float floor;
 
   DEVICE bool wants(float score) const { return offset != 0 && score >= floor; }
   DEVICE float* beside(float* score) const { return (float*)((u8*)score + offset); }
+  template <class Some> DEVICE void keep(float* score, Some spreads) const {
+    *(Some*)beside(score) = spreads;
+    marks[(u64)score / piece_bytes - first_piece] = serial;
+  }
 };
 
 struct Scoring {
@@ -51,7 +61,7 @@ DEVICE float integer_score(const Scoring& p, float* place, i64 cross, i64 square
     UNROLL for (int c = 0; c < 3; c++) numerator -= (i128)p.sums[c] * sums[c], spread -= (i128)sums[c] * sums[c];
   }
   float rounded = round_term(spread), score = polarize(p, normalize(p, round_term(numerator), rounded));
-  if (p.spreads.wants(score)) *p.spreads.beside(place) = rounded;
+  if (p.spreads.wants(score)) p.spreads.keep(place, rounded);
   return score;
 }
 
@@ -59,6 +69,6 @@ DEVICE float float_score(const Scoring& p, float* place, double cross, double sq
   if (p.method == sqdiff) return min(squares, (double)largest_float);
   if (squares == 0) return 0;
   float score = polarize(p, max(-1.0, min(cross / __builtin_sqrt(squares * p.energy), 1.0)));
-  if (p.spreads.wants(score)) *p.spreads.beside(place) = min(__builtin_sqrt(squares / p.count), (double)largest_float);
+  if (p.spreads.wants(score)) p.spreads.keep(place, (float)min(__builtin_sqrt(squares / p.count), (double)largest_float));
   return score;
 }

@@ -5,19 +5,26 @@ package kernels
 import (
 	"structs"
 	"unsafe"
+
+	"github.com/pixlane/pixlane/internal/sys/cudriver"
 )
 
 type Spreads struct {
-	_      structs.HostLayout
-	Offset int64
-	Floor  float32
-	_      [4]byte
+	_          structs.HostLayout
+	Offset     int64
+	Marks      cudriver.Address
+	FirstPiece uint64
+	Serial     uint32
+	Floor      float32
 }
 
 func _(v Spreads) {
-	var _ [16]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [32]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Offset)]byte{}), (*int64)(&v.Offset)
-	_, _ = [8]byte([unsafe.Offsetof(v.Floor)]byte{}), (*float32)(&v.Floor)
+	_, _ = [8]byte([unsafe.Offsetof(v.Marks)]byte{}), (*cudriver.Address)(&v.Marks)
+	_, _ = [16]byte([unsafe.Offsetof(v.FirstPiece)]byte{}), (*uint64)(&v.FirstPiece)
+	_, _ = [24]byte([unsafe.Offsetof(v.Serial)]byte{}), (*uint32)(&v.Serial)
+	_, _ = [28]byte([unsafe.Offsetof(v.Floor)]byte{}), (*float32)(&v.Floor)
 }
 
 type Scoring struct {
@@ -34,7 +41,7 @@ type Scoring struct {
 }
 
 func _(v Scoring) {
-	var _ [80]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [96]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Count)]byte{}), (*int64)(&v.Count)
 	_, _ = [8]byte([unsafe.Offsetof(v.Sums)]byte{}), (*[3]int64)(&v.Sums)
 	_, _ = [32]byte([unsafe.Offsetof(v.Squares)]byte{}), (*int64)(&v.Squares)

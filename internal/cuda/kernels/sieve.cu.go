@@ -140,18 +140,18 @@ type VerifyArgs struct {
 }
 
 func _(v VerifyArgs) {
-	var _ [256]byte = [unsafe.Sizeof(v)]byte{}
+	var _ [272]byte = [unsafe.Sizeof(v)]byte{}
 	_, _ = [0]byte([unsafe.Offsetof(v.Strips)]byte{}), (*Strips)(&v.Strips)
 	_, _ = [32]byte([unsafe.Offsetof(v.Tiles)]byte{}), (*Tiles)(&v.Tiles)
 	_, _ = [56]byte([unsafe.Offsetof(v.Scores)]byte{}), (*Surface)(&v.Scores)
 	_, _ = [80]byte([unsafe.Offsetof(v.Mask)]byte{}), (*Surface)(&v.Mask)
 	_, _ = [104]byte([unsafe.Offsetof(v.Scoring)]byte{}), (*Scoring)(&v.Scoring)
-	_, _ = [184]byte([unsafe.Offsetof(v.Table)]byte{}), (*cudriver.Address)(&v.Table)
-	_, _ = [192]byte([unsafe.Offsetof(v.TableSize)]byte{}), (*int32)(&v.TableSize)
-	_, _ = [196]byte([unsafe.Offsetof(v.PatternBytes)]byte{}), (*int32)(&v.PatternBytes)
-	_, _ = [200]byte([unsafe.Offsetof(v.Groups)]byte{}), (*cudriver.Address)(&v.Groups)
-	_, _ = [208]byte([unsafe.Offsetof(v.GroupCount)]byte{}), (*int32)(&v.GroupCount)
-	_, _ = [216]byte([unsafe.Offsetof(v.Right)]byte{}), (*Taps)(&v.Right)
-	_, _ = [232]byte([unsafe.Offsetof(v.Down)]byte{}), (*Taps)(&v.Down)
-	_, _ = [248]byte([unsafe.Offsetof(v.Listed)]byte{}), (*cudriver.Address)(&v.Listed)
+	_, _ = [200]byte([unsafe.Offsetof(v.Table)]byte{}), (*cudriver.Address)(&v.Table)
+	_, _ = [208]byte([unsafe.Offsetof(v.TableSize)]byte{}), (*int32)(&v.TableSize)
+	_, _ = [212]byte([unsafe.Offsetof(v.PatternBytes)]byte{}), (*int32)(&v.PatternBytes)
+	_, _ = [216]byte([unsafe.Offsetof(v.Groups)]byte{}), (*cudriver.Address)(&v.Groups)
+	_, _ = [224]byte([unsafe.Offsetof(v.GroupCount)]byte{}), (*int32)(&v.GroupCount)
+	_, _ = [232]byte([unsafe.Offsetof(v.Right)]byte{}), (*Taps)(&v.Right)
+	_, _ = [248]byte([unsafe.Offsetof(v.Down)]byte{}), (*Taps)(&v.Down)
+	_, _ = [264]byte([unsafe.Offsetof(v.Listed)]byte{}), (*cudriver.Address)(&v.Listed)
 }
