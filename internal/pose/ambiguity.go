@@ -20,7 +20,7 @@ func Ambiguity(p *backend.Pattern, angles, scales Range) string {
 	if level := g.moments(cells); len(cells) < minCells || !(level.energy() > 0) {
 		return ""
 	}
-	m := mirror{grid: g, cells: g.lottery(cells, 256)}
+	m := mirror{grid: g, cells: g.lottery(cells, 256), all: cells}
 	m.radius, _ = g.radii(cells)
 	// An edge is soft in some pictures, so the distance at which the score should have fallen grows with the pattern.
 	m.far = max(4*g.spacing, m.radius/5)
@@ -30,7 +30,7 @@ func Ambiguity(p *backend.Pattern, angles, scales Range) string {
 // A mirror compares some of a pattern's cells with the pattern itself.
 type mirror struct {
 	*grid
-	cells       []int
+	cells, all  []int
 	radius, far float64
 }
 
@@ -56,15 +56,22 @@ func (m mirror) score(cells []int, p backend.Pose) float64 {
 }
 
 func (m mirror) slides() string {
-	best, way := 0.0, 0.0
-	for degrees := 0.0; degrees < 180; degrees += 2.5 {
+	slid := func(cells []int, degrees float64) float64 {
 		sin, cos := math.Sincos(degrees * math.Pi / 180)
 		at := func(distance float64) float64 {
-			return m.score(m.cells, backend.Pose{X: distance * cos, Y: -distance * sin, Scale: 1})
+			return m.score(cells, backend.Pose{X: distance * cos, Y: -distance * sin, Scale: 1})
 		}
-		if score := min(at(m.far/2), at(m.far)); score > best {
+		return min(at(m.far/2), at(m.far))
+	}
+	best, way := 0.0, 0.0
+	for degrees := 0.0; degrees < 180; degrees += 2.5 {
+		if score := slid(m.cells, degrees); score > best {
 			best, way = score, degrees
 		}
+	}
+	// A sample may miss the few cells that change, such as those beside a corner's edge.
+	if best >= mistakable {
+		best = slid(m.all, way)
 	}
 	if best < mistakable {
 		return ""

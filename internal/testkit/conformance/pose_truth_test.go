@@ -191,6 +191,25 @@ func TestAmbiguity(t *testing.T) {
 	}
 }
 
+// A corner fixes a place. Moved by a fifth of its radius it scores about 0.89, although a sample of its pixels may score far more.
+func TestACornerIsNotAmbiguous(t *testing.T) {
+	d := variants[0].open(t)
+	for side := 60; side <= 160; side += 10 {
+		pattern := painted(image.Pt(side, side), gray32f, func(x, y, _ int) float64 {
+			if min(x, y) >= side/2 {
+				return 0.1
+			}
+			return 0.8
+		})
+		p, err := d.NewPattern(pattern.image(), pixlane.PatternOptions{})
+		must(t, err)
+		if got := p.Ambiguity(); got != "" {
+			t.Errorf("side %d: got %q", side, got)
+		}
+		must(t, p.Close())
+	}
+}
+
 func TestAutomaticMask(t *testing.T) {
 	// Two hooks lie in each other's boxes, which hold a speck and noise too.
 	r := seeded(t.Name())
