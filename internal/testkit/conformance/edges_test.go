@@ -151,21 +151,19 @@ func wantEdgeAccuracy(t *testing.T, scenes int) {
 		cutOut(coil, image.Rectangle{Max: coil.size}, 0.2, false), cutOut(soldered, image.Rect(0, 15, 200, 145), 0.6, false),
 	}
 	photos := []picture{realPicture(t, "boofcv/desktop.png"), realPicture(t, "skimage/coins.png"), realPicture(t, "fastest-ipm/Src4.bmp")}
-	type tally struct{ parts, found, wrong, distances, angles, worst float64 }
-	var mu sync.Mutex
-	tallies := map[*variant]*tally{variants[1]: {}, variants[3]: {}} // the other variants run the same kernels, or take too long
-	t.Run("scenes", func(t *testing.T) {
-		for i := range scenes {
-			p := parts[i%len(parts)]
-			draw := sync.OnceValue(func() belt { return hardScene(seeded(fmt.Sprint("hard", i)), p, photos[i%len(photos)]) })
-			for v, sum := range tallies {
-				t.Run(fmt.Sprint(i, "/", v.device, "-", v.kernels), func(t *testing.T) {
+	eachFastVariant(t, func(t *testing.T, d *pixlane.Device) {
+		var sum struct {
+			sync.Mutex
+			parts, found, wrong, distances, angles, worst float64
+		}
+		t.Run("scenes", func(t *testing.T) {
+			for i := range scenes {
+				t.Run(fmt.Sprint(i), func(t *testing.T) {
 					t.Parallel()
-					d := v.open(t)
-					b := draw()
+					b := hardScene(seeded(fmt.Sprint("hard", i)), parts[i%len(parts)], photos[i%len(photos)])
 					matches, _ := b.find(t, d, placement{}, pixlane.FindOptions{Threshold: new(0.5)})
-					mu.Lock()
-					defer mu.Unlock()
+					sum.Lock()
+					defer sum.Unlock()
 					sum.parts += float64(len(b.parts))
 					for _, at := range b.parts {
 						m, found := matchNear(matches, at, 2)
@@ -183,19 +181,14 @@ func wantEdgeAccuracy(t *testing.T, scenes int) {
 					}
 				})
 			}
-		}
-	})
-	for v, sum := range tallies {
-		if sum.parts == 0 {
-			continue
-		}
+		})
 		distance, angle := math.Sqrt(sum.distances/sum.found), math.Sqrt(sum.angles/sum.found)
-		t.Logf("%s: found %v of %v parts and %v others, with RMS errors of %.3f pixel and %.3f°, and at worst %.2f pixel",
-			v.device, sum.found, sum.parts, sum.wrong, distance, angle, sum.worst)
+		t.Logf("found %v of %v parts and %v others, with RMS errors of %.3f pixel and %.3f°, and at worst %.2f pixel",
+			sum.found, sum.parts, sum.wrong, distance, angle, sum.worst)
 		if sum.found < 0.99*sum.parts || sum.wrong > 0 || !(distance < 0.15 && angle < 0.15) {
 			t.Error("that is not good enough")
 		}
-	}
+	})
 }
 
 func TestRealEdgeAccuracy(t *testing.T) {

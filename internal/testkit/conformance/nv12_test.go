@@ -160,7 +160,7 @@ func TestNV12OfGraysHasNoColor(t *testing.T) {
 }
 
 func BenchmarkNV12(b *testing.B) {
-	for _, v := range variants[:4] { // the GPU's variants share these kernels
+	for _, v := range variants {
 		b.Run(v.device+"-"+v.kernels, func(b *testing.B) {
 			d, err := pixlane.Open(pixlane.Options{Device: v.device, Kernels: v.kernels})
 			if err != nil {

@@ -201,57 +201,46 @@ func surveyOf(i int) survey {
 // wantAccuracy holds the search to finding 99.5% of the parts, with errors under 0.1 pixel, 0.1° and 0.5% of scale.
 // The errors are those on belts where nothing lies on the parts. The portable kernels would take too long.
 func wantAccuracy(t *testing.T, belts int) {
-	type tally struct {
-		parts, found, measured, scaled float64
-		squares                        [3]float64
-	}
-	var mu sync.Mutex
-	tallies := map[*variant]*tally{}
-	t.Run("belts", func(t *testing.T) {
-		for i := range belts {
-			t.Run(fmt.Sprint(i), func(t *testing.T) {
-				t.Parallel()
-				draw := sync.OnceValue(func() survey { return surveyOf(i) })
-				for _, v := range []*variant{variants[1], variants[3]} { // the faster variants run the same kernels
-					t.Run(v.device+"-"+v.kernels, func(t *testing.T) {
-						d := v.open(t)
-						s := draw()
-						matches, _ := s.find(t, d, placement{}, pixlane.FindOptions{})
-						mu.Lock()
-						defer mu.Unlock()
-						if tallies[v] == nil {
-							tallies[v] = new(tally)
-						}
-						sum := tallies[v]
-						for _, part := range s.parts {
-							sum.parts++
-							m, found := matchNear(matches, part, 2)
-							distance, angle, scale := poseOf(m).from(part)
-							// Where a gear's mark is hidden, another tooth may fit better.
-							if !found || angle > 2 && float64(m.Score) < s.scoreAt(part) {
-								t.Logf("missed %+v, which scores %.3f", part, s.scoreAt(part))
-								continue
-							}
-							if sum.found++; s.soiled {
-								continue
-							}
-							sum.measured, sum.squares = sum.measured+1, [3]float64{sum.squares[0] + distance*distance, sum.squares[1] + angle*angle, sum.squares[2] + scale*scale}
-							if s.scales != (pixlane.Range{}) {
-								sum.scaled++
-							}
-						}
-					})
-				}
-			})
+	eachFastVariant(t, func(t *testing.T, d *pixlane.Device) {
+		var sum struct {
+			sync.Mutex
+			parts, found, measured, scaled float64
+			squares                        [3]float64
 		}
-	})
-	for v, sum := range tallies {
+		t.Run("belts", func(t *testing.T) {
+			for i := range belts {
+				t.Run(fmt.Sprint(i), func(t *testing.T) {
+					t.Parallel()
+					s := surveyOf(i)
+					matches, _ := s.find(t, d, placement{}, pixlane.FindOptions{})
+					sum.Lock()
+					defer sum.Unlock()
+					for _, part := range s.parts {
+						sum.parts++
+						m, found := matchNear(matches, part, 2)
+						distance, angle, scale := poseOf(m).from(part)
+						// Where a gear's mark is hidden, another tooth may fit better.
+						if !found || angle > 2 && float64(m.Score) < s.scoreAt(part) {
+							t.Logf("missed %+v, which scores %.3f", part, s.scoreAt(part))
+							continue
+						}
+						if sum.found++; s.soiled {
+							continue
+						}
+						sum.measured, sum.squares = sum.measured+1, [3]float64{sum.squares[0] + distance*distance, sum.squares[1] + angle*angle, sum.squares[2] + scale*scale}
+						if s.scales != (pixlane.Range{}) {
+							sum.scaled++
+						}
+					}
+				})
+			}
+		})
 		distance, angle, scale := math.Sqrt(sum.squares[0]/sum.measured), math.Sqrt(sum.squares[1]/sum.measured), 100*math.Sqrt(sum.squares[2]/sum.scaled)
-		t.Logf("%s: found %v of %v parts, with RMS errors of %.3f pixel, %.3f° and %.3f%%", v.device, sum.found, sum.parts, distance, angle, scale)
+		t.Logf("found %v of %v parts, with RMS errors of %.3f pixel, %.3f° and %.3f%%", sum.found, sum.parts, distance, angle, scale)
 		if sum.found < 0.995*sum.parts || !(distance < 0.1 && angle < 0.1 && scale < 0.5) {
 			t.Error("that is not good enough")
 		}
-	}
+	})
 }
 
 func TestPoseAccuracy(t *testing.T) {

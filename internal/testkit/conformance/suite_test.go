@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -61,9 +63,22 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
-func eachVariant(t *testing.T, test func(t *testing.T, d *pixlane.Device)) {
+func eachVariant(t *testing.T, test func(t *testing.T, d *pixlane.Device)) { onVariants(t, test) }
+
+// eachFastVariant is for surveys of the pyramid search. The other variants run the same kernels, or take too long.
+func eachFastVariant(t *testing.T, test func(t *testing.T, d *pixlane.Device)) {
+	onVariants(t, test, "portable", "avx512", "baseline", "dp4a")
+}
+
+// onVariants must be the first to make subtests, or a choice such as -run /cuda-tensor would pass the test by.
+func onVariants(t *testing.T, test func(t *testing.T, d *pixlane.Device), except ...string) {
+	if strings.Contains(t.Name(), "/") {
+		t.Fatal("the variant must be the first part of a subtest's name")
+	}
 	for _, v := range variants {
-		t.Run(v.device+"-"+v.kernels, func(t *testing.T) { test(t, v.open(t)) })
+		if !slices.Contains(except, v.kernels) {
+			t.Run(v.device+"-"+v.kernels, func(t *testing.T) { test(t, v.open(t)) })
+		}
 	}
 }
 
