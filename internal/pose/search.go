@@ -67,13 +67,14 @@ func (s Search) Run(q *core.Queue, frame backend.Surface) (matches []Match, more
 	// Some more are wanted than will be given, since a better match that comes later can take the place of several.
 	s.queue, s.wanted = q, min(s.MaxMatches, MaxSeeds)*9/8+2
 	const least, plausible = 0.1, 0.5
-	lowest := max(s.Threshold, least)
+	// The frame's border spoils a reduced copy, so a part that sticks far out can promise a fifth less than it scores.
+	lowest := max(least, s.Threshold*max(0.75, min(s.MinVisible+0.1, 1)))
 	// Nearly everything passes a low threshold, so good matches are sought first. They may be enough.
 	for start := max(lowest, plausible); ; {
 		if err := s.seek(start); err != nil {
 			return nil, false, err
 		}
-		if more = len(s.taken.poses) > s.MaxMatches; more || s.bar == lowest {
+		if more = len(s.taken.poses) > s.MaxMatches; more || s.bar <= max(lowest, s.Threshold) {
 			break
 		} else if s.bar == start {
 			start = lowest

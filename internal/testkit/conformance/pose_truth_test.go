@@ -17,14 +17,14 @@ var pyramidMethods = []pixlane.Method{pixlane.ZNCC, pixlane.Edges}
 
 // eachMethod runs a test on a belt of three round parts.
 func eachMethod(t *testing.T, f format, test func(t *testing.T, d *pixlane.Device, b belt)) {
-	for _, method := range pyramidMethods {
-		plan := beltPlan{look: "blots", silhouette: "disc", size: image.Pt(64, 64), places: image.Pt(3, 1), angles: anyAngle, noise: 0.05, format: f}
-		b := plan.draw(seeded(t.Name()))
-		b.method = method
-		t.Run(string(method), func(t *testing.T) {
-			eachVariant(t, func(t *testing.T, d *pixlane.Device) { test(t, d, b) })
-		})
-	}
+	plan := beltPlan{look: "blots", silhouette: "disc", size: image.Pt(64, 64), places: image.Pt(3, 1), angles: anyAngle, noise: 0.05, format: f}
+	name := t.Name()
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		b := plan.draw(seeded(name))
+		for _, b.method = range pyramidMethods {
+			t.Run(string(b.method), func(t *testing.T) { test(t, d, b) })
+		}
+	})
 }
 
 // cropped returns the belt as seen in a part of its frame.
@@ -116,31 +116,57 @@ func TestAPosePastTheRangeIsAtTheLimit(t *testing.T) {
 	})
 }
 
-func TestAPoseDoesNotDependOnTheThreshold(t *testing.T) {
-	for i := range scaled(6, 1) {
-		r := seeded(fmt.Sprint(t.Name(), i))
-		b := beltPlan{
-			look: coarseLooks[i%len(coarseLooks)], silhouette: "disc", size: image.Pt(64, 64), places: image.Pt(scaled(4, 2), 1),
-			angles: pixlane.Range{Min: -20, Max: 20}, scales: pixlane.Range{Min: 0.9, Max: 1.1}, noise: 0.3, soiled: true, format: gray8,
-		}.draw(r)
-		b.method = pyramidMethods[i%2]
-		t.Run(fmt.Sprint(i), func(t *testing.T) {
-			eachVariant(t, func(t *testing.T, d *pixlane.Device) {
-				all, _ := b.find(t, d, placement{}, pixlane.FindOptions{Threshold: new(0.55)})
-				if len(all) < 2 {
-					t.Fatalf("got only %+v", all)
-				}
-				// Each threshold is just at, or just above, a match's score.
-				for n, m := range all[:min(len(all), scaled(4, 1))] {
-					for more, threshold := range []float32{math.Nextafter32(m.Score, 2), m.Score} {
-						if got, _ := b.find(t, d, placement{}, pixlane.FindOptions{Threshold: new(float64(threshold))}); !slices.Equal(got, all[:n+more]) {
-							t.Errorf("a threshold of %v gave %+v, want %+v", threshold, got, all[:n+more])
-						}
-					}
-				}
-			})
-		})
+// wantSameAtEveryThreshold tries thresholds just at, and just above, the scores of the first few matches.
+func (b belt) wantSameAtEveryThreshold(t *testing.T, d *pixlane.Device, o pixlane.FindOptions) {
+	o.Threshold = new(0.55)
+	all, _ := b.find(t, d, placement{}, o)
+	if len(all) < 2 {
+		t.Fatalf("got only %+v", all)
 	}
+	for n, m := range all[:min(len(all), scaled(4, 1))] {
+		for more, threshold := range []float32{math.Nextafter32(m.Score, 2), m.Score} {
+			o.Threshold = new(float64(threshold))
+			if got, _ := b.find(t, d, placement{}, o); !slices.Equal(got, all[:n+more]) {
+				t.Errorf("a threshold of %v gave %+v, want %+v", threshold, got, all[:n+more])
+			}
+		}
+	}
+}
+
+func TestAPoseDoesNotDependOnTheThreshold(t *testing.T) {
+	name := t.Name()
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		for i := range scaled(6, 1) {
+			b := beltPlan{
+				look: coarseLooks[i%len(coarseLooks)], silhouette: "disc", size: image.Pt(64, 64), places: image.Pt(scaled(4, 2), 1),
+				angles: pixlane.Range{Min: -20, Max: 20}, scales: pixlane.Range{Min: 0.9, Max: 1.1}, noise: 0.3, soiled: true, format: gray8,
+			}.draw(seeded(fmt.Sprint(name, i)))
+			b.method = pyramidMethods[i%2]
+			t.Run(fmt.Sprint(i), func(t *testing.T) { b.wantSameAtEveryThreshold(t, d, pixlane.FindOptions{}) })
+		}
+	})
+}
+
+func TestAHighThresholdKeepsPartsThatStickOut(t *testing.T) {
+	size := image.Pt(112, 96)
+	bracket := part{size, painted(size.Mul(rasterZoom), format{"rgba", "32f"}, func(x, y, c int) float64 {
+		u, v := float64(x)/rasterZoom-56, float64(y)/rasterZoom-48
+		if max(math.Abs(u+v/5)/42, math.Abs(v)/34) > 1 || u < -10 && v > 12 || math.Hypot(u-15, v+8) < 8 {
+			return 0
+		}
+		return []float64{0.2, 0, 0, 1}[c]
+	})}
+	eachVariant(t, func(t *testing.T, d *pixlane.Device) {
+		r := seeded("sticking out")
+		for range scaled(8, 1) {
+			b := belt{pattern: even(size, gray32f, 0.7), frame: even(image.Pt(260, 180), gray32f, 0.7), angles: anyAngle, scales: pixlane.Range{Min: 0.8, Max: 1.25}}
+			bracket.lay(b.pattern, pose{55.5, 47.5, 0, 1})
+			for _, x := range []float64{between(r, 15, 50), between(r, 210, 245)} {
+				bracket.lay(b.frame, pose{x, between(r, 80, 100), between(r, -180, 180), between(r, 0.82, 1.22)})
+			}
+			b.wantSameAtEveryThreshold(t, d, pixlane.FindOptions{MinVisible: 0.5})
+		}
+	})
 }
 
 func TestAPyramidSearchEndsWithItsContext(t *testing.T) {
@@ -167,7 +193,7 @@ func TestAPyramidSearchEndsWithItsContext(t *testing.T) {
 func TestAmbiguity(t *testing.T) {
 	r := seeded(t.Name())
 	texture, profile := waves(r, 16, 7, 64), waves(r, 16, 7, 30)
-	d := variants[0].open(t)
+	d := portable.open(t)
 	for name, c := range map[string]struct {
 		draw   drawing
 		phrase string
@@ -193,7 +219,7 @@ func TestAmbiguity(t *testing.T) {
 
 // A corner fixes a place. Moved by a fifth of its radius it scores about 0.89, although a sample of its pixels may score far more.
 func TestACornerIsNotAmbiguous(t *testing.T) {
-	d := variants[0].open(t)
+	d := portable.open(t)
 	for side := 60; side <= 160; side += 10 {
 		pattern := painted(image.Pt(side, side), gray32f, func(x, y, _ int) float64 {
 			if min(x, y) >= side/2 {
