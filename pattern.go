@@ -180,7 +180,7 @@ func (p *Pattern) mapSize(src *Frame) (image.Point, error) {
 	return size, nil
 }
 
-var errNoMap = invalid("the pyramid search, which angles and scales need, makes no score map")
+var errNoMap = invalid("the pyramid search, which angles, scales and edges need, makes no score map")
 
 func (p *Pattern) tooLarge(src *Frame) error {
 	size := fmt.Sprintf("%dx%d", p.template.Width, p.template.Height)

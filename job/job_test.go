@@ -150,7 +150,7 @@ var mistakes = []struct {
 	{"  - {op: find, pattern: a.png, scale: [0, 1]}", ":3: scale is [0, 1], but it must be [lowest, highest] from 0.1 to 10", true},
 	{"  - {op: find, pattern: a.png, angle: [10, -10]}", ":3: angle is [10, -10], but", false},
 	{"  - {op: find, pattern: a.png, threshold: nan}", ":3: threshold is NaN, but", true},
-	{"  - {op: find, pattern: a.png, threshold: 80}", ":3: the threshold is 80, but zncc and ncc scores run from -1 to 1", false},
+	{"  - {op: find, pattern: a.png, threshold: 80}", ":3: the threshold is 80, but zncc, ncc and edges scores run from -1 to 1", false},
 	{"  - {op: find, pattern: a.png, method: ncc, angle: [0, 9]}", "scores by zncc", false},
 	{"  - {op: stats, region: [0, 0, 5]}", ":3: region is [0, 0, 5], but it must be [x, y, width, height]", true},
 	{"  - {op: stats, region: [0, 0, 0, 0]}", ":3: region is [0, 0, 0, 0], but", false},

@@ -124,7 +124,7 @@ func (o *options) checkScores() error {
 	case threshold != nil && sqdiff && *threshold < 0:
 		return usagef("--threshold is %v, but sqdiff scores are never below 0", *threshold)
 	case threshold != nil && !sqdiff && (*threshold < -1 || *threshold > 1):
-		return usagef("--threshold is %v, but zncc and ncc scores run from -1 to 1", *threshold)
+		return usagef("--threshold is %v, but zncc, ncc and edges scores run from -1 to 1", *threshold)
 	}
 	return nil
 }

@@ -53,7 +53,7 @@ func CheckThreshold(threshold float32, sqdiff bool) error {
 	case sqdiff && threshold < 0:
 		return fault.Invalid("the threshold is %v, but sqdiff scores are never below 0", threshold)
 	case !sqdiff && (threshold < -1 || threshold > 1):
-		return fault.Invalid("the threshold is %v, but zncc and ncc scores run from -1 to 1", threshold)
+		return fault.Invalid("the threshold is %v, but zncc, ncc and edges scores run from -1 to 1", threshold)
 	}
 	return nil
 }
