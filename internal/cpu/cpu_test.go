@@ -72,7 +72,7 @@ func TestOpen(t *testing.T) {
 	if got, want := must(Open("", 0)).Info().Kernels, Variants()[len(Variants())-1]; got != want {
 		t.Errorf("the default variant is %s, want %s", got, want)
 	}
-	if _, err := Open("neon", 0); !errors.Is(err, fault.ErrUnavailable) {
+	if _, err := Open("altivec", 0); !errors.Is(err, fault.ErrUnavailable) {
 		t.Errorf("a missing variant gives %v", err)
 	}
 }

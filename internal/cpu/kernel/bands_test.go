@@ -17,7 +17,7 @@ var portable = kernel.Sets()[0]
 
 // eachVectorSet runs a test of each set that has a portable twin.
 func eachVectorSet(t *testing.T, test func(*testing.T, kernel.Set, *rand.Rand)) {
-	cputest.EachSet(t, func(t *testing.T, k kernel.Set) { test(t, k, rand.New(rand.NewPCG(1, 2))) }, "avx2", "avx512")
+	cputest.EachSet(t, func(t *testing.T, k kernel.Set) { test(t, k, rand.New(rand.NewPCG(1, 2))) }, "avx2", "avx512", "neon")
 }
 
 var awkward = []float64{
@@ -206,6 +206,23 @@ func TestHistogram(t *testing.T) {
 				t.Fatalf("%v in %+v:\n got %v\nwant %v", src, bins, got, want)
 			}
 		})
+	})
+}
+
+func TestBlend(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, k kernel.Set, r *rand.Rand) {
+		mem := arena(cputest.Guarded(t, 4096))
+		for n := range 300 {
+			width, sample := 1+n/3, pixel.Uint8+pixel.Type(n%3)
+			m := cputest.Fill(mem.place(r, width, 4, pixel.Gray.With(sample)), func(int, int) float64 { return r.Float64() * min(sample.Max(), 70000) })
+			rows := [4][]byte{m.Row(0), m.Row(1), m.Row(2), m.Row(3)}
+			got, want := make([]float32, width+1), make([]float32, width+1)
+			k.Blend(got[:width], rows, sample)
+			portable.Blend(want[:width], rows, sample)
+			if !slices.Equal(got, want) {
+				t.Fatalf("%v: got %v, want %v", m, got, want)
+			}
+		}
 	})
 }
 

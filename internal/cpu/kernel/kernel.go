@@ -1,6 +1,6 @@
 // Package kernel holds the inner loops of the CPU back end, each of which runs on one thread.
 //
-// Every kernel exists in portable Go. The vector sets run generated assembly on as much of each row as fills whole
+// Every kernel exists in portable Go. The vector sets run package vec on as much of each row as fills whole
 // vectors, and leave the rest to the portable twin, so that nothing outside a row is ever touched.
 package kernel
 
@@ -8,8 +8,6 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/pixel"
 )
-
-//go:generate go run -C ../../gen/simd . ../../cpu/kernel
 
 // A Set is the kernels for one instruction set.
 type Set interface {

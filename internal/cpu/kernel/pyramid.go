@@ -20,4 +20,4 @@ func blend[T sample](dst []float32, rows [4][]byte) {
 }
 
 // Blend returns (1, 3, 3, 1)/8 of four values.
-func Blend(a, b, c, d float32) float32 { return (a+d)*0.125 + (b+c)*0.375 }
+func Blend(a, b, c, d float32) float32 { return float32((a+d)*0.125) + float32((b+c)*0.375) }

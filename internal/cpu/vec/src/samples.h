@@ -11,24 +11,23 @@ INLINE i32v narrowed(f32v v, f32 largest) {
 	return nearest(v < largest ? v : largest);
 }
 
-INLINE void store_u8(u8 *p, f32v v) {
+// store_integers stores lanes as samples of one or two bytes, which can hold them.
+INLINE void store_integers(u8 *p, i32v v, int size) {
 #if WIDTH == 32
-	i16v words = (i16v)pack16(narrowed(v, 255), narrowed(v, 255));
-	store(p, ((u64v)_mm256_packus_epi16(words, words))[0]);
+	__m128i words = _mm_packus_epi32((__m128i)v.lo, (__m128i)v.hi);
+	if (size == 1) store(p, _mm_packus_epi16(words, words)[0]);
+	else store(p, words);
 #else
-	store_as(p, narrowed(v, 255));
+	if (size == 1) store_as(p, v);
+	else store_as((u16 *)p, v);
 #endif
 }
 
-INLINE void store_u16(u16 *p, f32v v) {
-#if WIDTH == 32
-	store(p, pack16(narrowed(v, 65535), narrowed(v, 65535)).lo);
-#else
-	store_as(p, narrowed(v, 65535));
-#endif
-}
+INLINE f32v canonical(f32v v) { return (f32v)(v == v ? (u32v)v : 0x7FC00000u); }
 
-INLINE void store_f32(f32 *p, f32v v) { store(p, v == v ? (u32v)v : 0x7FC00000u); }
+INLINE void store_u8(u8 *p, f32v v) { store_integers(p, narrowed(v, 255), 1); }
+INLINE void store_u16(u16 *p, f32v v) { store_integers((u8 *)p, narrowed(v, 65535), 2); }
+INLINE void store_f32(f32 *p, f32v v) { store(p, canonical(v)); }
 
 // store_four is store_samples for four vectors in a row, which are narrowed faster together.
 #define store_four(p, v) _Generic(*(p), u8: store_four_u8, u16: store_four_u16, f32: store_four_f32)(p, v)

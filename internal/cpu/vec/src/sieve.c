@@ -162,10 +162,9 @@ INLINE void top_row(const struct VerifyArgs *a, struct Masked *m) {
 
 // score is backend.Pattern.Score. These sums are so small that a float64 holds its terms exactly.
 INLINE f32v score(const struct VerifyArgs *a, const u32 *products, const u32 *sums, const u32 *squares) {
-	typedef VECTOR(f64, LANES(f32)) wide;
-	wide sum = load_as(wide, sums);
-	f32v numerator = convert(f32v, a->count * load_as(wide, products) - a->sum * sum) * 0x1p-40f;
-	f32v spread = convert(f32v, a->count * load_as(wide, squares) - sum * sum) * 0x1p-40f;
+	f64w sum = load_as(f64w, sums);
+	f32v numerator = convert(f32v, a->count * load_as(f64w, products) - a->sum * sum) * 0x1p-40f;
+	f32v spread = convert(f32v, a->count * load_as(f64w, squares) - sum * sum) * 0x1p-40f;
 	f32v quotient = numerator / __builtin_elementwise_sqrt(spread * a->spread);
 	return spread == 0 ? (f32v)0 : max((f32v)-1, min(quotient, (f32v)1));
 }

@@ -40,6 +40,8 @@ typedef VECTOR(i32, LANES(i32)) i32v;
 typedef VECTOR(u64, LANES(u64)) u64v;
 typedef VECTOR(f32, LANES(f32)) f32v;
 typedef VECTOR(f64, LANES(f64)) f64v;
+// An f64w has the lanes of an f32v, and takes two registers.
+typedef VECTOR(f64, LANES(f32)) f64w;
 
 // Every function but a kernel is INLINE.
 #define INLINE static inline __attribute__((always_inline))
@@ -108,6 +110,17 @@ INLINE i32v nearest(f32v v) {
 	return (i32v)X86(cvtps_epi32)(v);
 #else
 	return (i32v)vcvtnq_s32_f32(v);
+#endif
+}
+
+// lane_bits returns a bit for each lane of a comparison.
+INLINE u32 lane_bits(i32v v) {
+#if WIDTH == 64
+	return _mm512_movepi32_mask(v);
+#elif WIDTH == 32
+	return _mm256_movemask_ps((f32v)v);
+#else
+	return __builtin_reduce_add(v & (i32v){1, 2, 4, 8});
 #endif
 }
 
