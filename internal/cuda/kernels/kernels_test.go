@@ -10,14 +10,16 @@ import (
 )
 
 // A Jetson Nano's driver takes PTX up to 6.5, and its GPU is sm_53.
-func TestEverythingButTheTensorKernelRunsOnAJetsonNano(t *testing.T) {
+func TestEverythingButTheTensorKernelsRunsOnAJetsonNano(t *testing.T) {
 	sources, _ := filepath.Glob("*.cu")
 	if len(sources) == 0 {
 		t.Fatal("found no kernels")
 	}
 	header := regexp.MustCompile(`(?m)^\.version 6\.[0-5]\n\.target sm_53$`)
+	// Only the variant tensor launches these. Older GPUs score the whole map with dot.cu.
+	tensor := map[string]bool{"tensor.cu": true, "sieve.cu": true}
 	for _, source := range sources {
-		if code, err := PTX(strings.TrimSuffix(source, ".cu"), 53); source != "tensor.cu" && !header.Match(code) {
+		if code, err := PTX(strings.TrimSuffix(source, ".cu"), 53); !tensor[source] && !header.Match(code) {
 			t.Errorf("%s has no baseline build: %v", source, err)
 		}
 	}
