@@ -151,6 +151,30 @@ func TestAStreamCutAnywhereYieldsOnlyWholeFrames(t *testing.T) {
 	}
 }
 
+// Small frames share a pack, in which only the first has a time. A cut between packs shows only in the last frame's data.
+func TestSmallReorderedFramesYieldOnlyWholeFrames(t *testing.T) {
+	studio(t)
+	const pack = 2048
+	ffmpegtest.Run(t, "-f lavfi -i testsrc2=s=96x64:r=25:d=2 -c libx264 -x264-params b-adapt=0 h264.vob -c libx264 -x264-params b-adapt=0 h264.asf "+
+		"-c mpeg2video -bf 2 mpeg2.vob -c mpeg1video mpeg1.mpg")
+	for _, name := range []string{"h264.vob", "h264.asf", "mpeg2.vob", "mpeg1.mpg"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			file, whole := load(t, name), read(t, name)
+			equal(t, []any{len(whole.times), whole.err}, []any{50, io.EOF})
+			step := pack * max(1, len(file)/pack/6)
+			for end := 3 * pack; end < len(file)-2*pack; end += step {
+				for _, end := range []int{end, end + 777} {
+					cut := read(t, save(t, "cut-"+name, file[:end]))
+					if len(cut.pix) == 0 || !bytes.HasPrefix(whole.pix, cut.pix) {
+						t.Errorf("cut at %d: the %d frames are not the first of the whole file's; then %v", end, len(cut.times), cut.err)
+					}
+				}
+			}
+		})
+	}
+}
+
 // A recorder writes whole packets, so that is where a transport stream is most often cut. A whole one may end with a full packet too.
 func TestATransportStreamCutBetweenPackets(t *testing.T) {
 	studio(t)

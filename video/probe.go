@@ -111,7 +111,7 @@ func (f facts) info(frames int) Info {
 
 // askFFprobe asks for all of the stream, since the name of the part that has the rotation depends on the version.
 func askFFprobe(ctx context.Context, path string) (f facts, packets packetCount, err error) {
-	const entries = "packet=pts,size,pos,flags:format=format_name,duration:library_version=major"
+	const entries = "packet=pts,dts,size,pos,flags:format=format_name,duration:library_version=major"
 	args := append(inputArguments(path), "-select_streams", firstVideo, "-show_streams", "-show_entries", entries, "-of", "flat")
 	f = facts{}
 	complaint, err := consult(ctx, "ffprobe", args, nil, func(out *bufio.Reader) bool {
@@ -132,6 +132,10 @@ func askFFprobe(ctx context.Context, path string) (f facts, packets packetCount,
 		}
 		return err == nil
 	})
+	// MPEG-1 and MPEG-2 claim to reorder in any case. But only a B-frame of theirs is shown as soon as it is decoded.
+	if codec := f["stream.codec_name"]; codec != "mpeg1video" && codec != "mpeg2video" || packets.shownAtOnce {
+		packets.overtaken = int(f.number("stream.has_b_frames"))
+	}
 	switch {
 	case err != nil && !errors.Is(err, ffmpeg.ErrFailed), err == nil && f.container() != "":
 	case complaint != "":
@@ -172,6 +176,7 @@ type packetCount struct {
 	listed    int
 	trimmed   int // those before the start of a trimmed file, which are not among the listed
 	orphans   int // those that need a picture from before the first keyframe
+	overtaken int // the most that can come before the last in the file, and be shown after it
 	firstSize int64
 
 	// These are places in the file: of the latest packet, of the second, and of the latest two keyframes.
@@ -180,18 +185,23 @@ type packetCount struct {
 
 	keys           int
 	time, firstKey float64
+	shownAtOnce    bool        // the latest, when it is decoded
 	recent         [32]float64 // the times of the latest, which are more than any codec reorders
 }
 
-// beforeLast returns the number of frames that are shown before that of the last packet.
+// beforeLast returns the number of frames that are sure to be shown before that of the last packet.
 func (c packetCount) beforeLast() int {
-	n := c.listed - c.orphans - 1
-	for _, t := range c.recent[:min(c.listed, len(c.recent))] {
-		if t > c.time {
-			n--
+	var later, untimed int
+	for i := max(0, c.listed-len(c.recent)); i < c.listed-1; i++ {
+		switch t := c.recent[i%len(c.recent)]; {
+		case t > c.time:
+			later++
+		case math.IsNaN(t - c.time):
+			untimed++
 		}
 	}
-	return max(n, 0)
+	later = max(later, min(later+untimed, c.overtaken))
+	return max(c.listed-c.orphans-1-later, 0)
 }
 
 // add takes a packet's fields, of which the flags come last.
@@ -202,6 +212,9 @@ func (c *packetCount) add(name, value string) {
 		if c.time, err = strconv.ParseFloat(value, 64); err != nil {
 			c.time = math.NaN()
 		}
+	case "dts":
+		decoded, err := strconv.ParseFloat(value, 64)
+		c.shownAtOnce = err == nil && decoded == c.time
 	case "size":
 		if c.firstSize == 0 {
 			c.firstSize, _ = strconv.ParseInt(value, 10, 64)
