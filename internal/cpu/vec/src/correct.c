@@ -3,11 +3,9 @@
 #include "samples.h"
 
 // finished is backend.Canonical for floats, and otherwise backend.Narrow short of its rounding.
-INLINE f32v finished(f32v v, f32 white, int size) { return size == 4 ? canonical(v) : smaller(larger(v, 0), white); }
+INLINE f32v finished(f32v v, f32 white, int size) { return size == 4 ? canonical(v) : clamped(v, white); }
 
-INLINE f32v load_floats(const u8 *p, int size) {
-	return size == 1 ? convert(f32v, load_as(i32v, p)) : size == 2 ? convert(f32v, load_as(i32v, (const u16 *)p)) : load(f32v, p);
-}
+INLINE f32v load_floats(const u8 *p, int size) { return as_floats(load_samples(i32v, p, size), size); }
 
 // store_floats takes values that the samples can hold.
 INLINE void store_floats(u8 *p, f32v v, int size) {

@@ -61,7 +61,7 @@ INLINE Levels weights_of(const i32 even[3], const i32 odd[3]) {
 
 INLINE i32v level(const Picker *p, const u8 *pixels, int color, f32 scale) {
 	i32v v = pick(p, pixels, color);
-	return p->size == 1 ? v : narrowed((p->size == 4 ? (f32v)v : convert(f32v, v)) * scale, 255);
+	return p->size == 1 ? v : narrowed(as_floats(v, p->size) * scale, 255);
 }
 
 INLINE Levels levels_of(const Picker *p, const u8 *pixels, f32 scale) {

@@ -14,6 +14,12 @@ struct Pick {
 #define EACH_COLOR_FORMAT(define) EACH_TYPE(define, 3) EACH_TYPE(define, 4)
 #define EACH_FORMAT(define) EACH_TYPE(define, 1) EACH_COLOR_FORMAT(define)
 
+// load_samples widens samples of a size to the 32-bit lanes of V. Floats keep their bits.
+#define load_samples(V, p, size) ((size) == 1 ? load_as(V, p) : (size) == 2 ? load_as(V, (const u16 *)(p)) : load(V, p))
+
+// as_floats returns the values of what load_samples or pick returned.
+INLINE f32v as_floats(i32v v, int size) { return size == 4 ? (f32v)v : convert(f32v, v); }
+
 // A Picker holds the picks of three colours. A size of 4 stands for floats.
 typedef struct {
 	int samples, size;
@@ -30,7 +36,7 @@ INLINE Picker picker_of(const struct Pick *picks, int samples, int size) {
 // pick returns one colour of a vector of pixels, as integers or as the bits of floats.
 // Of pixels with three samples it reads 4 bytes too many.
 INLINE i32v pick(const Picker *p, const u8 *pixels, int color) {
-	if (p->samples == 1) return p->size == 1 ? load_as(i32v, pixels) : p->size == 2 ? load_as(i32v, (const u16 *)pixels) : load(i32v, pixels);
+	if (p->samples == 1) return load_samples(i32v, pixels, p->size);
 	u8v picked = 0;
 	UNROLL for (int group = 0; group < p->size; group++) {
 		picked |= pick_bytes(load_blocks(pixels + 4 * p->samples * group, 4 * p->samples * p->size), p->tables[color][group]);

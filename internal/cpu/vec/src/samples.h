@@ -6,10 +6,8 @@
 // store_samples is the twin of backend.Narrow, up to the type's maximum, and of backend.Canonical.
 #define store_samples(p, v) _Generic(*(p), u8: store_u8, u16: store_u16, f32: store_f32)(p, v)
 
-INLINE i32v narrowed(f32v v, f32 largest) {
-	v = v > 0 ? v : 0;
-	return nearest(v < largest ? v : largest);
-}
+INLINE f32v clamped(f32v v, f32 largest) { return smaller(larger(v, 0), largest); }
+INLINE i32v narrowed(f32v v, f32 largest) { return nearest(clamped(v, largest)); }
 
 // store_integers stores lanes as samples of one or two bytes, which can hold them.
 INLINE void store_integers(u8 *p, i32v v, int size) {

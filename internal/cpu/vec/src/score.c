@@ -1,7 +1,7 @@
 // Scores from the sums over windows.
+#include "normalize.h"
 #include "strips.h"
 
-typedef VECTOR(f64, PART) Part;
 typedef VECTOR(f32, PART) Scores;
 
 // SLICE is a slice of Go. The structs that hold one are twins of their namesakes in package kernel.
@@ -17,14 +17,6 @@ typedef SLICE(struct Term) Terms;
 struct Windows {
 	Terms cross, squares, sums;
 };
-
-// normalized is backend.Pattern.Normalize of the shrunk terms. Only a spread of zero is below 2⁻¹⁰⁰, and its cross is zero too.
-#define normalized(cross, spread, pattern_spread) ({                                   \
-	__auto_type both = spread * 0x1p-40f * pattern_spread;                             \
-	__auto_type v = cross * 0x1p-40f / __builtin_elementwise_sqrt(both > 0x1p-100f ? both : 0x1p-100f); \
-	v = v < 1 ? v : 1;                                                                 \
-	v > -1 ? v : -1;                                                                   \
-})
 
 // An Exact sum holds up to 99 bits. high starts at BIAS, which keeps it to multiples of 2⁴⁸, and low gathers what that
 // rounds off each product. Both stay exact, so adding them at the end is the only rounding.

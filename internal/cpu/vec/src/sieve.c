@@ -1,5 +1,5 @@
 // The steps of package sieve for gray8 frames, and the exact scores of the patches that it lets through.
-#include "vec.h"
+#include "normalize.h"
 
 struct CellArgs {
 	f32 *cells;
@@ -163,10 +163,9 @@ INLINE void top_row(const struct VerifyArgs *a, struct Masked *m) {
 // score is backend.Pattern.Score. These sums are so small that a float64 holds its terms exactly.
 INLINE f32v score(const struct VerifyArgs *a, const u32 *products, const u32 *sums, const u32 *squares) {
 	f64w sum = load_as(f64w, sums);
-	f32v numerator = convert(f32v, a->count * load_as(f64w, products) - a->sum * sum) * 0x1p-40f;
-	f32v spread = convert(f32v, a->count * load_as(f64w, squares) - sum * sum) * 0x1p-40f;
-	f32v quotient = numerator / __builtin_elementwise_sqrt(spread * a->spread);
-	return spread == 0 ? (f32v)0 : max((f32v)-1, min(quotient, (f32v)1));
+	f32v numerator = convert(f32v, a->count * load_as(f64w, products) - a->sum * sum);
+	f32v spread = convert(f32v, a->count * load_as(f64w, squares) - sum * sum);
+	return normalized(numerator, spread, a->spread);
 }
 
 // sieve_verify scores a patch by ZNCC. The sums of the squares of a window must fit in 32 bits.

@@ -10,7 +10,6 @@ struct LoadArgs {
 };
 
 INLINE void load_strip(const struct LoadArgs c, int samples, int size) {
-	typedef VECTOR(f64, PART) Part;
 	typedef VECTOR(i32, PART) Integers;
 	typedef VECTOR(f32, PART) Floats;
 	const struct Pick tables = *(const struct Pick *)c.pick;
@@ -19,7 +18,7 @@ INLINE void load_strip(const struct LoadArgs c, int samples, int size) {
 		__builtin_prefetch(src + 128, 0, 2);  // for the strips to the right
 		Integers v;
 		if (samples == 1) {
-			v = size == 1 ? load_as(Integers, src) : size == 2 ? load_as(Integers, (const u16 *)src) : load(Integers, src);
+			v = load_samples(Integers, src, size);
 		} else {
 			Block halves[2] = {};
 			UNROLL for (int i = 0; i < 2 * size; i++) {

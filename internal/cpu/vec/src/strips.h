@@ -5,6 +5,7 @@
 
 // A cell is a row of a strip: a part of real numbers, and a part of imaginary ones. Both count f64.
 enum { PART = 8, CELL = 2 * PART };
+typedef VECTOR(f64, PART) Part;
 
 // EACH_VECTOR loops over the vectors in the first so many numbers of each cell of a strip.
 #define EACH_VECTOR(i, cells, numbers)                                  \
