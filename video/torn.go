@@ -39,6 +39,9 @@ func lastFrameIsTorn(ctx context.Context, file raster.File, container string, pa
 		if err != nil && !errors.Is(err, ffmpeg.ErrFailed) { // reading the frames will say why
 			return false, err
 		}
+		if !slices.Equal(sums[0], sums[i]) {
+			return true, nil
+		}
 	}
-	return !slices.Equal(sums[0], sums[1]) || !slices.Equal(sums[0], sums[2]), nil
+	return false, nil
 }
