@@ -13,6 +13,7 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/format/mp4"
 	"github.com/pixlane/pixlane/internal/testkit/devicetest"
+	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/video"
 )
@@ -71,6 +72,17 @@ func TestSegmentsPlayAcrossAChangeOfSize(t *testing.T) {
 		}
 		wantPictures(t, save(t, "a.mp4", file), packets)
 	}
+}
+
+func TestKeyframesDifferAcrossAChangeOfSize(t *testing.T) {
+	s := start(t, video.Options{FPS: 0.01})
+	v := s.Watch()
+	var packets []video.Packet
+	for n := range 3 {
+		show(t, s, small.Mul(n+1), n)
+		packets = append(packets, upTo(t, v, n)...)
+	}
+	ffmpegtest.WantKeysApart(t, joined(packets), 3)
 }
 
 func TestWhatAJoinerNeedsIsBounded(t *testing.T) {

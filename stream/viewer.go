@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/internal/format/mp4"
 	"github.com/pixlane/pixlane/video"
 )
 
@@ -45,6 +46,7 @@ type Viewer struct {
 
 	// These belong to the audience's lock.
 	queue   []*packet
+	splicer mp4.Splicer // for gaps and changes of size
 	skipped int
 	err     error
 }
@@ -97,7 +99,9 @@ func (v *Viewer) pop() (p *packet, err error) {
 		return nil, v.err
 	}
 	p, v.queue[0], v.queue = v.queue[0], nil, v.queue[1:]
-	return p, nil
+	own := *p
+	own.Data = v.splicer.Next(p.Data)
+	return &own, nil
 }
 
 // catchUp skips to the newest keyframe, if the viewer has fallen behind.

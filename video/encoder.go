@@ -78,8 +78,9 @@ func newEncoder(d *pixlane.Device, width, height int, opts Options, prompt bool,
 		device: q.device(), size: image.Pt(width, height), queue: q, fed: make(chan struct{}),
 		latest: math.MinInt64, note: opts.Note, noted: map[string]bool{},
 	}
+	var splicer mp4.Splicer // the codec may be started again
 	codec, name, err := openCodec(e.device, s, opts, func(unit []byte) error {
-		return q.fail(emit(Packet{unit, e.popTime(), mp4.IsKey(unit)}))
+		return q.fail(emit(Packet{splicer.Next(unit), e.popTime(), mp4.IsKey(unit)}))
 	})
 	if err != nil {
 		q.free()

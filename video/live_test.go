@@ -133,3 +133,16 @@ func TestTheBitRateChanges(t *testing.T) {
 	}
 	equal(t, len(ffmpegtest.Probe(t, save(t, "a.h264", stream)).Decode(t)), 210)
 }
+
+func TestKeyframesDifferAcrossANewBitRate(t *testing.T) {
+	for _, profile := range []string{"baseline", "high"} {
+		var stream []byte
+		for _, p := range waves(t, Options{KeyInterval: 1, Profile: profile}, 7, func(e *Encoder, n int) {
+			check(t, e.SetBitRate([]int{1e6, 2e6, 3e6, 4e6, 4e6, 4e6, 5e6}[n]))
+		}) {
+			stream = append(stream, p.Data...)
+		}
+		ffmpegtest.WantKeysApart(t, stream, 7)
+		equal(t, len(ffmpegtest.Probe(t, save(t, "a.h264", stream)).Decode(t)), 7)
+	}
+}

@@ -199,3 +199,19 @@ func TestTheBitRateChanges(t *testing.T) {
 		t.Errorf("%d frames decode", n)
 	}
 }
+
+func TestKeyframesDifferAcrossANewBitRate(t *testing.T) {
+	d := cudaenc.OpenGPU(t)
+	ffmpegtest.Require(t)
+	var stream []byte
+	e, err := video.NewEncoder(d, 48, 32, video.Options{Encoder: "cuda"}, func(p video.Packet) error {
+		stream = append(stream, p.Data...)
+		return nil
+	})
+	must(t, err)
+	for n, rate := range []int{50e3, 1e6, 30e6} { // each beyond the level of the last
+		must(t, errors.Join(e.SetBitRate(rate), e.Encode(stripes(t, d, 48, 32, n), time.Duration(n))))
+	}
+	must(t, e.Close())
+	ffmpegtest.WantKeysApart(t, stream, 3)
+}

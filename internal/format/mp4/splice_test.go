@@ -1,0 +1,50 @@
+package mp4
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h264"
+
+	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
+)
+
+// The slices' IDs start at different bits. The options give CAVLC and CABAC, each also with raw macroblocks, which are aligned.
+func TestSplicedKeyframesDifferAndDecodeAsBefore(t *testing.T) {
+	ffmpegtest.Require(t)
+	decode := func(stream []byte) []byte {
+		path := filepath.Join(t.TempDir(), "a.h264")
+		if err := os.WriteFile(path, stream, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		return ffmpegtest.Run(t, "-err_detect +explode -i "+path+" -f rawvideo -")
+	}
+	for _, options := range []string{"-coder cavlc", "-coder cabac", "-coder cavlc -qp 1", "-coder cabac -qp 1"} {
+		stream := ffmpegtest.Run(t, "-f lavfi -i testsrc=64x144,noise=alls=100,format=yuv420p -frames:v 2 -c:v libx264 -psy 0 -g 1 -slices 9 "+options+" -f h264 -")
+		second := bytes.LastIndex(stream, []byte{0, 0, 0, 1, 0x67})
+		for _, unit := range [][]byte{stream[:second], stream[second:]} {
+			var s Splicer
+			kept := slices.Clone(unit)
+			units := [][]byte{s.Next(unit), s.Next(unit), s.Next(unit)}
+			if !bytes.Equal(units[0], kept) || !bytes.Equal(units[2], kept) {
+				t.Errorf("%s: a keyframe has changed with no need", options)
+			}
+			spliced := slices.Concat(units...)
+			ffmpegtest.WantKeysApart(t, spliced, 3)
+			if !bytes.Equal(decode(spliced), bytes.Repeat(decode(kept), 3)) {
+				t.Errorf("%s: the pictures have changed", options)
+			}
+		}
+	}
+}
+
+func TestPreventEmulation(t *testing.T) {
+	for _, nal := range []string{"e\x00\x00\x03\x00\x00\x03\x01x\x00\x00\x04", "e\x00\x00\x03\x03\x80\x00\x00\x03\x00\x00\x03"} {
+		if got := preventEmulation(h264.EmulationPreventionRemove([]byte(nal))); string(got) != nal {
+			t.Errorf("got %q, want %q", got, nal)
+		}
+	}
+}
