@@ -234,7 +234,8 @@ class Comparison:
             f" and it allocates {extra['allocated']:.0f} bytes a frame."
         )
         work = "correct, stats and match (64²), a stream of 1920×1080 gray16"
-        yield Row(work, ours, "the same in PyTorch", torch_peer.stream(c, s), 2, upload)
+        yield Row(work, ours, "the same in PyTorch", torch_peer.stream(c, s, compiled=False), 2, upload)
+        yield Row("", ours, "with `torch.compile`", torch_peer.stream(c, s, compiled=True), None)
         if os.environ.get("PIXLANE_TESTDATA"):
             times = [seconds for seconds, _, _ in real.streams(self.pixlane)]
             yield Row("the same on real frames, median", times[len(times) // 2], "the upload alone", upload, 0.8)

@@ -38,12 +38,19 @@ class Matcher:
         """The best score and its index."""
         self.planes[0].copy_(frame)
         torch.square(self.planes[0], out=self.planes[1])
-        spectra = torch.fft.rfft2(self.planes)
+        return self.peak(self.sums(self.planes))
+
+    def sums(self, planes: Tensor) -> Tensor:
+        """Correlate a frame with the pattern and the mask, and its squares with the mask."""
+        spectra = torch.fft.rfft2(planes)
         torch.mul(spectra[0], self.spectra, out=self.products[:2])
         torch.mul(spectra[1], self.spectra[1], out=self.products[2])
-        cross, total, squares = torch.fft.irfft2(self.products, s=self.size)[:, : self.height, : self.width]
+        return torch.as_tensor(torch.fft.irfft2(self.products, s=self.size))
+
+    def peak(self, sums: Tensor) -> Tensor:
+        cross, total, squares = sums[:, : self.height, : self.width]
         scores = cross * torch.addcmul(squares, total, total, value=-1 / self.count).clamp_min_(1e-6).rsqrt_()
-        score, index = scores.view(-1).max(0)
+        score, index = scores.reshape(-1).max(0)
         return torch.stack([score.double(), index.double()])
 
     def check(self, best: Tensor) -> None:
@@ -66,10 +73,26 @@ def match(s: Search) -> float:
     return seconds
 
 
+def correct_and_measure(frame: Tensor, dark: Tensor, gain: Tensor) -> tuple[Tensor, Tensor]:
+    raw = frame.float()
+    out = (raw - dark).mul_(gain).round_().clamp_(0, 65535).masked_fill_(raw >= 65535, 65535)
+    stats = [out.sum(dtype=torch.float64), *out.aminmax(), out.std(correction=0), (out >= 65535).sum()]
+    return out, torch.stack([v.double() for v in stats])
+
+
+def planes_and_stats(frame: Tensor, dark: Tensor, gain: Tensor) -> tuple[Tensor, Tensor]:
+    out, stats = correct_and_measure(frame, dark, gain)
+    return torch.stack([out, out * out]), stats
+
+
+# The compiler takes what lies on each side of the transforms, since it makes no code for complex numbers.
+before_transforms, after_transforms = torch.compile(planes_and_stats), torch.compile(Matcher.peak)
+
+
 class Lane:
     """One frame in flight, on a stream of its own, from pinned memory to pinned results."""
 
-    def __init__(self, c: Correction, s: Search, dark: Tensor, gain: Tensor) -> None:
+    def __init__(self, c: Correction, s: Search, dark: Tensor, gain: Tensor, compiled: bool) -> None:
         self.host = torch.from_numpy(c.raw).pin_memory()
         self.raw = self.host.cuda()
         self.result = torch.empty(7, dtype=torch.float64).pin_memory()
@@ -78,19 +101,21 @@ class Lane:
 
         def work() -> None:
             self.raw.copy_(self.host, non_blocking=True)
-            raw = self.raw.float()
-            out = (raw - dark).mul_(gain).round_().clamp_(0, 65535).masked_fill_(raw >= 65535, 65535)
-            stats = [out.sum(dtype=torch.float64), *out.aminmax(), out.std(correction=0), (out >= 65535).sum()]
-            results = torch.cat([self.matcher.best(out), torch.stack([v.double() for v in stats])])
-            self.result.copy_(results, non_blocking=True)
+            if compiled:
+                planes, stats = before_transforms(self.raw, dark, gain)
+                best = after_transforms(self.matcher, self.matcher.sums(planes))
+            else:
+                out, stats = correct_and_measure(self.raw, dark, gain)
+                best = self.matcher.best(out)
+            self.result.copy_(torch.cat([best, stats]), non_blocking=True)
 
         self.graph = graph_of(work)
 
 
-def stream(c: Correction, s: Search) -> float:
+def stream(c: Correction, s: Search, compiled: bool) -> float:
     """Seconds a frame, with as many frames in flight as pixlane has."""
     dark, gain = (torch.from_numpy(t).cuda() for t in c.tables())
-    lanes = [Lane(c, s, dark, gain) for _ in range(4)]
+    lanes = [Lane(c, s, dark, gain, compiled) for _ in range(4)]
     for frames in (100, 2000):
         start = time.perf_counter()
         for i in range(frames):
