@@ -74,25 +74,3 @@ func (t tiling) queue(q *queue, scores, frame backend.Surface, spreads kernels.S
 		q.rescore(p, t.planes, scores, frame, spreads)
 	}
 }
-
-// rescore works out directly the float scores that a faster way could not vouch for. It cannot know how many those
-// are, so each launch takes only as many positions as it could finish in time.
-func (q *queue) rescore(p *backend.Pattern, planes cudriver.Address, scores, frame backend.Surface, spreads kernels.Spreads) {
-	positions := scores.Width * scores.Height
-	cycles := float64(len(p.Mask)*len(p.Planes)) * (0.3 + float64(q.gpu.float64Penalty)/20)
-	longest := launchCycles
-	if q.ctx == nil {
-		longest *= 8 // since launches cost more than this work usually does, and nobody waits to cancel it
-	}
-	most := max(1, int(longest*float64(q.gpu.multiprocessors)/cycles))
-	const warps = 16 // that keep a multiprocessor busy
-	share := min(ceilDiv(most, warps*q.gpu.multiprocessors), 32)
-	for first := 0; first < positions; first += most {
-		count := min(most, positions-first)
-		q.pace(cycles * float64(count))
-		launch(q, kernel{source: "gather", stem: "rescore"}, runGrid(32*ceilDiv(count, share), 1, 1), kernels.RescoreArgs{
-			Scores: surfaceOf(scores), Frame: pixelsOf(frame), Planes: planes, Scoring: scoringOf(p, spreads), Width: int32(p.Width),
-			Height: int32(p.Height), First: int32(first), Count: int32(count), Share: int32(share),
-		})
-	}
-}
