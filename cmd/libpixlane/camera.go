@@ -144,7 +144,7 @@ func pxlCameraList() (object, handle) {
 
 func pxlCameraOpen(h handle, name address, opts handle) (object, handle) {
 	d, o := get[*device]("device", h), optionsFor(opts, "features", "queue", "password")
-	c, queue := &liveCamera{}, o.whole("queue", 1000)
+	c, queue := &liveCamera{}, o.whole("queue", 1, 1000)
 	c.newest.Store(queue == 1)
 	c.camera = must(camera.Open(lifeOf(opts), getText("name", name), camera.Options{
 		Settings: parseSettings(o.text("features")), Queue: queue, Password: o.text("password"), Note: c.notes.add,

@@ -49,7 +49,7 @@ func pxlDeviceOpen(name address, opts handle) (object, handle) {
 	}
 	o := optionsFor(opts, "shared_context", "kernels", "threads")
 	return &device{must(pixlane.Open(pixlane.Options{
-		Device: getText("name", name), SharedContext: o.flag("shared_context"), Kernels: o.text("kernels"), Threads: o.whole("threads", 4096),
+		Device: getText("name", name), SharedContext: o.flag("shared_context"), Kernels: o.text("kernels"), Threads: o.whole("threads", 1, 4096),
 	})), newJobs()}, 0
 }
 

@@ -42,8 +42,8 @@ func (e *encoder) options(h handle) video.Options {
 		fail(C.PXL_INVALID, "the quality is %v; it must be from 1, the best, to 51", *q)
 	}
 	return video.Options{
-		Encoder: o.text("encoder"), FPS: o.number("fps"), Quality: o.whole("quality", 51), BitRate: o.whole("bit_rate", math.MaxInt32),
-		KeyInterval: o.whole("key_interval", math.MaxInt32), Live: o.flag("live"), Note: e.notes.add,
+		Encoder: o.text("encoder"), FPS: o.number("fps"), Quality: o.whole("quality", 1, 51), BitRate: o.whole("bit_rate", 1000, 2e9),
+		KeyInterval: o.whole("key_interval", 1, math.MaxInt32), Live: o.flag("live"), Note: e.notes.add,
 		Profile: o.text("profile"), Preset: o.text("preset"), MaxDelay: duration("max_delay", o.number("max_delay")),
 	}
 }

@@ -86,15 +86,16 @@ func (v values) number(name string) float64 {
 	return 0
 }
 
-func (v values) whole(name string, most float64) int {
+// whole also takes 0, which is the same as not setting the option.
+func (v values) whole(name string, least, most int) int {
 	n := v.number(name)
-	if n < 0 || n > most || n != math.Trunc(n) {
-		fail(C.PXL_INVALID, "%q is %v; it must be a whole number from 0 to %v", name, n, most)
+	if n != 0 && (n < float64(least) || n > float64(most) || n != math.Trunc(n)) {
+		fail(C.PXL_INVALID, "%q is %v; it must be a whole number from %d to %d", name, n, least, most)
 	}
 	return int(n)
 }
 
-func (v values) flag(name string) bool { return v.whole(name, 1) == 1 }
+func (v values) flag(name string) bool { return v.whole(name, 0, 1) == 1 }
 
 // span returns the range between two numbers, of which both or neither must be set.
 func (v values) span(from, to string) (r pixlane.Range, set bool) {

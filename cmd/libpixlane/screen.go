@@ -40,10 +40,10 @@ func pxlMonitorInfo(index int, xAt, yAt, widthAt, heightAt, text address, length
 
 func pxlScreenOpen(h, opts handle) (object, handle) {
 	d, o := get[*device]("device", h), optionsFor(opts, "monitor", "window", "x", "y", "width", "height", "fps", "hide_cursor")
-	whole := func(name string) int { return o.whole(name, math.MaxInt32) }
+	whole := func(name string, least int) int { return o.whole(name, least, math.MaxInt32) }
 	c := &capture{}
 	from, err := screen.Open(d.Device, screen.Options{
-		Monitor: whole("monitor"), Region: image.Rect(0, 0, whole("width"), whole("height")).Add(image.Pt(whole("x"), whole("y"))),
+		Monitor: whole("monitor", 0), Region: image.Rect(0, 0, whole("width", 1), whole("height", 1)).Add(image.Pt(whole("x", 0), whole("y", 0))),
 		Window: o.text("window"), FPS: o.number("fps"), HideCursor: o.flag("hide_cursor"), Note: c.notes.add,
 	})
 	check(blame(C.PXL_UNAVAILABLE, err))

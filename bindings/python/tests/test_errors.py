@@ -48,6 +48,13 @@ IMAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
         (lambda d: d.new_pattern(IMAGE, search="pyramid").scores(d.upload(IMAGE)), InvalidError, "no score map"),
         (lambda d: d.new_pattern(IMAGE, angle=(0, 0)).scores(d.upload(IMAGE)), InvalidError, "no score map"),
         (lambda d: d.new_encoder(64, 48, quality=0), InvalidError, "from 1, the best"),
+        (lambda d: d.new_encoder(64, 48, quality=20.5), InvalidError, "whole number from 1 to 51"),
+        (lambda d: d.new_encoder(64, 48, bit_rate=5000.5), InvalidError, "whole number from 1000 to 2000000000"),
+        (lambda d: d.new_encoder(64, 48, key_interval=-1), InvalidError, "whole number from 1 to 2147483647"),
+        (lambda d: d.open_camera("camera:none", queue=1.5), InvalidError, "whole number from 1 to 1000"),
+        (lambda d: d.open_screen(region=(0, 0, 9.5, 9)), InvalidError, '"width" is 9.5.*from 1 to'),
+        (lambda d: d.open_screen(region=(0.5, 0, 9, 9)), InvalidError, '"x" is 0.5.*from 0 to'),
+        (lambda d: pixlane.Device("cpu", threads=1.5), InvalidError, "whole number from 1 to 4096"),
         (lambda d: copy.copy(d.upload(IMAGE)), TypeError, "cannot be pickled or copied"),
     ],
 )
@@ -55,6 +62,10 @@ def test_mistakes(device, mistake, kind, words):
     with pytest.raises(kind, match=words):
         mistake(device)
     assert device.upload(IMAGE).sums() == [66]
+
+
+def test_zero_threads_are_the_default():
+    pixlane.Device("cpu", threads=0).close()
 
 
 def test_an_error_can_cross_processes():
