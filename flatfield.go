@@ -26,11 +26,16 @@ func (d *Device) NewFlatField(c Calibration) (*FlatField, error) {
 	if err != nil {
 		return nil, err
 	}
-	ff := &FlatField{device: d.core, model: model, correctors: new(core.Cache[pixel.Layout, backend.Corrector])}
-	if ff.variation, err = model.Variation(0, 0); err != nil {
+	variation, err := model.Variation(0, 0)
+	if err != nil {
 		return nil, err
 	}
-	ff.life, err = d.core.Adopt("the flat field", func() (_ func() error, err error) {
+	return newFlatField(d.core, model, variation)
+}
+
+func newFlatField(d *core.Device, model *calibrate.Model, variation backend.Variation) (_ *FlatField, err error) {
+	ff := &FlatField{device: d, model: model, variation: variation, correctors: new(core.Cache[pixel.Layout, backend.Corrector])}
+	ff.life, err = d.Adopt("the flat field", func() (_ func() error, err error) {
 		// Colour waits for the first frame, which tells the order of the channels.
 		if model.Shape.Colors == 1 {
 			_, err = ff.corrector(pixel.Gray)

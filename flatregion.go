@@ -1,12 +1,6 @@
 package pixlane
 
-import (
-	"image"
-
-	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/core"
-	"github.com/pixlane/pixlane/pixel"
-)
+import "image"
 
 // Size returns the width and height of the frames that fit. It is zero if all do.
 func (ff *FlatField) Size() image.Point { return image.Pt(ff.model.Shape.Width, ff.model.Shape.Height) }
@@ -29,13 +23,5 @@ func (ff *FlatField) Region(r image.Rectangle) (*FlatField, error) {
 	case r.Empty() || !r.In(image.Rectangle{Max: size}):
 		return nil, mismatch("the region of %dx%d at %v does not lie inside the calibration, which is %v", r.Dx(), r.Dy(), r.Min, ff.model.Shape)
 	}
-	part := &FlatField{
-		device: ff.device, model: ff.model.Region(r, string(Bayer(ff.model.Bayer).At(r.Min))), variation: ff.variation,
-		correctors: new(core.Cache[pixel.Layout, backend.Corrector]),
-	}
-	var err error
-	if part.life, err = ff.device.Adopt("the flat field", func() (func() error, error) { return part.correctors.Close, nil }); err != nil {
-		return nil, err
-	}
-	return part, nil
+	return newFlatField(ff.device, ff.model.Region(r, string(Bayer(ff.model.Bayer).At(r.Min))), ff.variation)
 }
