@@ -1,8 +1,6 @@
 package pixlane
 
 import (
-	"fmt"
-
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/sys/cudriver"
@@ -31,10 +29,5 @@ var (
 // its arguments, Name the error's name, such as CUDA_ERROR_OUT_OF_MEMORY, and Code its number.
 type DriverError = cudriver.Error
 
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
-}
-
-func mismatch(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrMismatch, fmt.Sprintf(format, args...))
-}
+func invalid(format string, args ...any) error  { return fault.Invalid(format, args...) }
+func mismatch(format string, args ...any) error { return fault.Mismatch(format, args...) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/stage"
 )
 
@@ -54,7 +55,7 @@ func (b Balance) plan(in pixlane.Picture, steady *stage.Steadying) (pixlane.Plan
 		t := task(w)
 		bounds := t.SrcFrame.Bounds()
 		if !b.Gray.In(bounds) {
-			return fmt.Errorf("%w: gray is %s, which does not lie inside the %s that the step reads", pixlane.ErrMismatch, spell(b.Gray), spell(bounds))
+			return fault.Mismatch("gray is %s, which does not lie inside the %s that the step reads", spell(b.Gray), spell(bounds))
 		}
 		how := stage.Balancing{Bayer: string(out.Bayer), Gray: b.Gray.Sub(bounds.Min), Steady: steady}
 		return stage.Balance(t.Queue, t.Dst, t.Src, how, func(gains []float64) {

@@ -1,12 +1,12 @@
 package op
 
 import (
-	"fmt"
 	"image"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/geom"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -26,8 +26,7 @@ func (b Bin) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 		return pixlane.Plan{}, err
 	}
 	if b.Factor > min(in.Width, in.Height) {
-		return pixlane.Plan{}, fmt.Errorf("%w: a bin of %dx%[2]d pixels does not fit in the picture, which is %dx%d",
-			pixlane.ErrMismatch, b.Factor, in.Width, in.Height)
+		return pixlane.Plan{}, fault.Mismatch("a bin of %dx%[1]d pixels does not fit in the picture, which is %dx%d", b.Factor, in.Width, in.Height)
 	}
 	out, sum := resized(in, in.Width/b.Factor, in.Height/b.Factor), b.Mode == "sum"
 	if sum {

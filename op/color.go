@@ -2,13 +2,13 @@ package op
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"strconv"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -29,8 +29,7 @@ func (c Color) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 	}
 	mixes := c.Gains != [3]float64{} || c.Matrix != [9]float64{}
 	if mixes && in.Format.Layout() == pixel.Gray {
-		return pixlane.Plan{}, fmt.Errorf("%w: gains and a matrix need a colour picture, but this is %v; if it is a mosaic, put a demosaic step first",
-			pixlane.ErrMismatch, in.Format)
+		return pixlane.Plan{}, fault.Mismatch("gains and a matrix need a colour picture, but this is %v; if it is a mosaic, put a demosaic step first", in.Format)
 	}
 	white := float32(whiteOf(in))
 	if err := checkRange(0, float64(white)); err != nil {

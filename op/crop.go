@@ -2,12 +2,12 @@ package op
 
 import (
 	"context"
-	"fmt"
 	"image"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/geom"
 )
 
@@ -36,8 +36,7 @@ func (c Crop) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 		return pixlane.Plan{}, invalid("the region starts at %d,%d, but only a step with follow can have a region that starts below 0", r.Min.X, r.Min.Y)
 	}
 	if !r.In(image.Rect(0, 0, in.Width, in.Height)) {
-		return pixlane.Plan{}, fmt.Errorf("%w: the region of %dx%d at %d,%d does not lie inside the picture, which is %dx%d",
-			pixlane.ErrMismatch, r.Dx(), r.Dy(), r.Min.X, r.Min.Y, in.Width, in.Height)
+		return pixlane.Plan{}, fault.Mismatch("the region of %dx%d at %d,%d does not lie inside the picture, which is %dx%d", r.Dx(), r.Dy(), r.Min.X, r.Min.Y, in.Width, in.Height)
 	}
 	out.Bayer = in.Bayer.At(r.Min)
 	return moving(out, geom.Shift(geom.Pt(r.Min)), func(dst, src backend.Surface) backend.Kernel { return &backend.Copy{Dst: dst, Src: src.Region(r)} })

@@ -1,13 +1,13 @@
 package op
 
 import (
-	"fmt"
 	"image"
 	"strings"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -28,14 +28,12 @@ func (d Demosaic) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 	red := strings.IndexByte(string(in.Mosaic(d.Bayer)), 'R')
 	switch {
 	case in.Format.Layout() != pixel.Gray:
-		return pixlane.Plan{}, fmt.Errorf("%w: the picture is %v, which has its colours already; demosaic takes a grey mosaic",
-			pixlane.ErrMismatch, in.Format)
+		return pixlane.Plan{}, fault.Mismatch("the picture is %v, which has its colours already; demosaic takes a grey mosaic", in.Format)
 	case red < 0:
-		return pixlane.Plan{}, fmt.Errorf("%w: the picture is not known to be a mosaic; set bayer to the colours of its "+
-			"top-left 2x2 pixels: RGGB, BGGR, GRBG or GBRG; or, if an earlier step such as blur or resize mixed them, put demosaic before that", pixlane.ErrMismatch)
+		return pixlane.Plan{}, fault.Mismatch("the picture is not known to be a mosaic; set bayer to the colours of its " +
+			"top-left 2x2 pixels: RGGB, BGGR, GRBG or GBRG; or, if an earlier step such as blur or resize mixed them, put demosaic before that")
 	case min(in.Width, in.Height) < 2:
-		return pixlane.Plan{}, fmt.Errorf("%w: a mosaic needs 2x2 pixels to have every colour, and the picture is %dx%d",
-			pixlane.ErrMismatch, in.Width, in.Height)
+		return pixlane.Plan{}, fault.Mismatch("a mosaic needs 2x2 pixels to have every colour, and the picture is %dx%d", in.Width, in.Height)
 	}
 	in.Format, in.Bayer = pixel.RGB.With(in.Format.Type()), ""
 	return kernel(in, func(dst, src backend.Surface) backend.Kernel {

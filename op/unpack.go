@@ -3,10 +3,10 @@ package op
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/declare"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/geom"
 	"github.com/pixlane/pixlane/internal/packing"
 	"github.com/pixlane/pixlane/internal/stage"
@@ -34,8 +34,7 @@ func (u Unpack) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 		return pixlane.Plan{}, err
 	}
 	if in.Format != pixel.Gray8 {
-		return pixlane.Plan{}, fmt.Errorf("%w: unpack reads bytes as gray8, but the picture is %v; a raw input is unpacked without this step",
-			pixlane.ErrMismatch, in.Format)
+		return pixlane.Plan{}, fault.Mismatch("unpack reads bytes as gray8, but the picture is %v; a raw input is unpacked without this step", in.Format)
 	}
 	form := packing.Of(u.Format, u.Shift)
 	raw := pixel.Raw{Width: 4, Height: 2, Format: u.Format, Shift: u.Shift}
@@ -46,7 +45,7 @@ func (u Unpack) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 	case err != nil:
 		return pixlane.Plan{}, err
 	case form.Rows(raw.Height) != in.Height:
-		return pixlane.Plan{}, fmt.Errorf("%w: %s has three rows of bytes for two of pixels, but the picture has %d", pixlane.ErrMismatch, u.Format, in.Height)
+		return pixlane.Plan{}, fault.Mismatch("%s has three rows of bytes for two of pixels, but the picture has %d", u.Format, in.Height)
 	}
 	makes := pixlane.Picture{Width: out.Width, Height: out.Height, Format: out.Format, White: out.White, Bayer: pixlane.Bayer(form.Bayer)}
 	return pixlane.Plan{Makes: makes, Run: func(_ context.Context, w *pixlane.Work) error {

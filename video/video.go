@@ -20,6 +20,7 @@ import (
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/codec/h264"
+	"github.com/pixlane/pixlane/internal/fault"
 )
 
 // Options say how to encode. The zero value is good for frames from files.
@@ -100,6 +101,4 @@ func (o Options) settings(width, height int) (h264.Settings, error) {
 	}, err
 }
 
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", pixlane.ErrInvalid, fmt.Sprintf(format, args...))
-}
+func invalid(format string, args ...any) error { return fault.Invalid(format, args...) }

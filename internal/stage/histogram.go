@@ -2,13 +2,13 @@ package stage
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/bits"
 	"sync"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -32,9 +32,9 @@ func (b Bins) automatic() bool { return b.Min == 0 && b.Max == 0 }
 func (b Bins) Check() error {
 	switch span := b.Max - b.Min; {
 	case b.Bins < 0 || b.Bins > maxBins:
-		return fmt.Errorf("%w: a histogram has 1 to %d bins, not %d", pixel.ErrInvalid, maxBins, b.Bins)
+		return fault.Invalid("a histogram has 1 to %d bins, not %d", maxBins, b.Bins)
 	case !b.automatic() && !(span >= 0x1p-1000 && span <= 0x1p1000):
-		return fmt.Errorf("%w: the histogram's range, %v to %v, is empty or not finite", pixel.ErrInvalid, b.Min, b.Max)
+		return fault.Invalid("the histogram's range, %v to %v, is empty or not finite", b.Min, b.Max)
 	}
 	return nil
 }
