@@ -46,7 +46,7 @@ func partByPart(op Operation) Plan {
 				Parts: []core.Part{core.Whole(f.Bounds())},
 			}
 			var rows any
-			one.task().Keep = func(set any) { rows = copied(set) }
+			one.task().Keep = func(set any) { rows = cloneRows(set) } // the operation may use its slice again
 			if err := one.run(ctx, plan, nil, (*Frame)(f), f.Surface()); err != nil {
 				return err
 			}
@@ -63,14 +63,6 @@ func partByPart(op Operation) Plan {
 		})
 		return nil
 	}}
-}
-
-// copied lets an operation use its slice again for the next part.
-func copied(rows any) any {
-	if v := reflect.ValueOf(rows); v.Kind() == reflect.Slice {
-		return reflect.AppendSlice(reflect.Zero(v.Type()), v).Interface()
-	}
-	return rows
 }
 
 // joined numbers the rows of one part, takes their places to the whole picture, and adds them to the others.

@@ -198,11 +198,7 @@ func (p *Pattern) see(q *core.Queue, src *Frame, frame backend.Surface) (backend
 	if colors := frame.Format.Layout().Colors(); p.template.Colors(colors) == colors {
 		return frame, nil
 	}
-	luma, err := q.Scratch(frame.Width, frame.Height, pixel.Gray.With(frame.Format.Type()))
-	if err != nil {
-		return luma, err
-	}
-	return luma, q.Run(&backend.Luma{Dst: luma, Src: frame})
+	return stage.Gray(q, frame)
 }
 
 // scoring makes all ready for the exact search's map of src. Without a dst that goes to scratch memory.

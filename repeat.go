@@ -97,9 +97,14 @@ func (r Result) clone() Result {
 	}
 	r.Tables = maps.Clone(r.Tables)
 	for name, rows := range r.Tables {
-		if v := reflect.ValueOf(rows); v.Kind() == reflect.Slice {
-			r.Tables[name] = reflect.AppendSlice(v.Slice3(0, 0, 0), v).Interface()
-		}
+		r.Tables[name] = cloneRows(rows)
 	}
 	return r
+}
+
+func cloneRows(rows any) any {
+	if v := reflect.ValueOf(rows); v.Kind() == reflect.Slice {
+		return reflect.AppendSlice(v.Slice3(0, 0, 0), v).Interface()
+	}
+	return rows
 }

@@ -79,7 +79,7 @@ func (a Align) Load(ctx context.Context, d *pixlane.Device) (pixlane.Operation, 
 
 // findIn runs an earlier step on the reference, after any that it follows, and returns the pose of its best match.
 func findIn(ctx context.Context, d *pixlane.Device, reference pixel.Image, name string) (pose geom.Affine, err error) {
-	earlier, _ := ctx.Value(core.EarlierSteps{}).([]pixlane.Step)
+	earlier := earlierSteps(ctx)
 	var steps []pixlane.Step
 	for wanted := name; len(steps) == 0 || wanted != ""; wanted = steps[0].Follow {
 		i := slices.IndexFunc(earlier, func(s pixlane.Step) bool { return s.Name == wanted })

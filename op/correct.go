@@ -141,14 +141,3 @@ func (c correction) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 		return plan.Run(ctx, w)
 	}}, nil
 }
-
-// download waits for the step's source, and returns a copy of it.
-func download(w *pixlane.Work) (pixel.Image, error) {
-	t := task(w)
-	img, err := pixel.New(t.Src.Width, t.Src.Height, t.Src.Format)
-	if err != nil {
-		return img, err
-	}
-	img.White = t.Src.White
-	return img, cmp.Or(t.Download(img, t.Src), t.Wait())
-}

@@ -11,7 +11,6 @@ import (
 	"github.com/pixlane/pixlane/internal/loading"
 	"github.com/pixlane/pixlane/internal/table"
 	"github.com/pixlane/pixlane/media"
-	"github.com/pixlane/pixlane/pixel"
 )
 
 // Keep saves each frame that fails its job's checks, as the job got it, with its result. It works only in a job, which puts it last.
@@ -76,7 +75,7 @@ func (k keeping) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 }
 
 func (k keeping) take(w *pixlane.Work, in pixlane.Picture) (_ *keep.Frame, err error) {
-	t, r := task(w), w.Result()
+	r := w.Result()
 	f := &keep.Frame{
 		Bayer: in.Bayer, Number: r.Index, Source: r.Name, Time: r.Time, At: time.Now(),
 		Tables: map[string]table.Table{}, Drawing: drawing.ViewOf(w).Drawing(k.options.job.Rules), Overlay: k.options.Overlay,
@@ -89,12 +88,6 @@ func (k keeping) take(w *pixlane.Work, in pixlane.Picture) (_ *keep.Frame, err e
 		rows.Columns = columns
 		f.Tables[step] = rows
 	}
-	if f.Image, err = pixel.New(in.Width, in.Height, in.Format); err != nil {
-		return nil, err
-	}
-	f.Image.White = in.White
-	if err := t.Download(f.Image, t.Src); err != nil {
-		return nil, err
-	}
-	return f, t.Wait()
+	f.Image, err = download(w)
+	return f, err
 }

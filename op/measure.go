@@ -52,7 +52,7 @@ func (m Measure) Load(ctx context.Context, _ *pixlane.Device) (pixlane.Operation
 	if err := declare.Complete(&m); err != nil {
 		return nil, nil, err
 	}
-	earlier, _ := ctx.Value(core.EarlierSteps{}).([]pixlane.Step)
+	earlier := earlierSteps(ctx)
 	var steps [2]pixlane.Step
 	for side, name := range m.Between {
 		i := slices.IndexFunc(earlier, func(s pixlane.Step) bool { return s.Name == name && name != "" })

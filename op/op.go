@@ -5,6 +5,7 @@
 package op
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/pixlane/pixlane"
@@ -12,11 +13,29 @@ import (
 	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/geom"
+	"github.com/pixlane/pixlane/pixel"
 )
 
 func invalid(format string, args ...any) error { return fault.New(pixlane.ErrInvalid, format, args...) }
 
 func task(w *pixlane.Work) *core.Task { return (*core.Work)(w).Task() }
+
+// download waits for the step's source, and returns a copy of it.
+func download(w *pixlane.Work) (pixel.Image, error) {
+	t := task(w)
+	img, err := pixel.New(t.Src.Width, t.Src.Height, t.Src.Format)
+	if err != nil {
+		return img, err
+	}
+	img.White = t.Src.White
+	return img, cmp.Or(t.Download(img, t.Src), t.Wait())
+}
+
+// earlierSteps returns those before the step that is being loaded.
+func earlierSteps(ctx context.Context) []pixlane.Step {
+	steps, _ := ctx.Value(core.EarlierSteps{}).([]pixlane.Step)
+	return steps
+}
 
 // kernel is the plan of an operation that makes a picture with one kernel.
 func kernel(makes pixlane.Picture, build func(dst, src backend.Surface) backend.Kernel) (pixlane.Plan, error) {

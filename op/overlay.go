@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/pixlane/pixlane"
-	"github.com/pixlane/pixlane/internal/core"
 	"github.com/pixlane/pixlane/internal/declare"
 	"github.com/pixlane/pixlane/internal/drawing"
 	"github.com/pixlane/pixlane/internal/verdict"
@@ -33,8 +32,7 @@ func (o Overlay) Plan(pixlane.Picture) (pixlane.Plan, error) {
 // Load implements [pixlane.Loader].
 func (o Overlay) Load(ctx context.Context, _ *pixlane.Device) (pixlane.Operation, func(), error) {
 	if o.rules == nil {
-		earlier, _ := ctx.Value(core.EarlierSteps{}).([]pixlane.Step)
-		o.rules = new(declare.Rules[verdict.Check](earlier, nil))
+		o.rules = new(declare.Rules[verdict.Check](earlierSteps(ctx), nil))
 	}
 	err := declare.Complete(&o)
 	return painting(o), func() {}, err

@@ -93,7 +93,7 @@ func (b *Blobs) Expected() int { return b.last + b.last/16 }
 func notZero(q *core.Queue, src backend.Surface) (backend.Surface, error) {
 	mask, err := q.Scratch(src.Width, src.Height, pixel.Gray8)
 	if err == nil {
-		src, err = gray(q, src)
+		src, err = Gray(q, src)
 	}
 	if err != nil {
 		return mask, err

@@ -62,7 +62,7 @@ func Compare(t *core.Task, limits [2]backend.Surface, first image.Point) (d Defe
 	}
 	var lumaErr error
 	if k.Low, k.High = limits[0], limits[1]; k.Low.Format != k.Src.Format {
-		k.Src, lumaErr = gray(t.Queue, k.Src)
+		k.Src, lumaErr = Gray(t.Queue, k.Src)
 	}
 	k.Dst, err = room(t.Queue, size, backend.Surface{Image: pixel.Image{Format: pixel.Gray8}})
 	if err := cmp.Or(lumaErr, err); err != nil {

@@ -19,7 +19,7 @@ type Thresholding struct {
 
 // Threshold makes a Gray8 of 0 and 255. Unless parts is nil, it looks in each of them by itself, and the rest is 0.
 func Threshold(q *core.Queue, dst, src backend.Surface, how Thresholding, parts []geom.Patch) (err error) {
-	if src, err = gray(q, src); err != nil {
+	if src, err = Gray(q, src); err != nil {
 		return err
 	}
 	k := &backend.Threshold{Dst: dst, Src: src, Sides: backend.Above, Level: how.Level, Otsu: how.Otsu, Parts: len(parts)}
@@ -42,8 +42,8 @@ func Threshold(q *core.Queue, dst, src backend.Surface, how Thresholding, parts 
 	return q.Run(k)
 }
 
-// gray returns a surface's luma, or the surface itself if it is grey.
-func gray(q *core.Queue, src backend.Surface) (backend.Surface, error) {
+// Gray returns a surface's luma, or the surface itself if it is grey.
+func Gray(q *core.Queue, src backend.Surface) (backend.Surface, error) {
 	if src.Format.Layout() == pixel.Gray {
 		return src, nil
 	}
