@@ -1,19 +1,16 @@
 package job
 
 import (
-	"reflect"
-	"slices"
 	"strconv"
 
 	"github.com/pixlane/pixlane/camera"
 	"github.com/pixlane/pixlane/internal/declare"
-	"github.com/pixlane/pixlane/internal/flats"
 )
 
 const maxQueue = 1000
 
 func (j *Job) readCamera(n *node) error {
-	if n == nil || n.value == blank {
+	if n.absent() {
 		return nil
 	}
 	if err := n.allow("camera", []string{"features", "queue", "password"}); err != nil {
@@ -35,7 +32,7 @@ func (j *Job) readCamera(n *node) error {
 		}
 	}
 	features := n.get("features")
-	if features == nil || features.value == blank {
+	if features.absent() {
 		return nil
 	}
 	if _, list := features.value.([]*node); list { // in which a name can come again
@@ -66,18 +63,6 @@ func (n *node) text() (string, bool) {
 	}
 	text, ok := n.value.(string)
 	return text, ok
-}
-
-// namesCamera reports whether there is a camera among the names of files in a field.
-func namesCamera(field reflect.Value) bool {
-	names, ok := field.Interface().([]string)
-	if !ok {
-		names = []string{field.String()}
-	}
-	return slices.ContainsFunc(names, func(value string) bool {
-		_, name := flats.Cut(value)
-		return camera.IsName(name)
-	})
 }
 
 func cameraSchema() object {

@@ -76,7 +76,7 @@ func parse(text []byte, src *source) (*Job, error) {
 	if err := root.allow("a job", []string{"pixlane", "steps", "checks", "camera", worldKey, keepKey}); err != nil {
 		return nil, err
 	}
-	if steps := root.get("steps"); steps == nil || steps.value == blank {
+	if steps := root.get("steps"); steps.absent() {
 		return nil, root.errorf("a job needs a list of steps")
 	}
 	j := new(Job)

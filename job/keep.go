@@ -15,7 +15,7 @@ func keeps(step pixlane.Step) bool { return declare.Of(step.Op) == declare.Of(op
 
 // addKeep adds the step that the job's key keep asks for.
 func (j *Job) addKeep(n *node) error {
-	if n == nil || n.value == blank {
+	if n.absent() {
 		return nil
 	}
 	var keep op.Keep

@@ -58,6 +58,9 @@ func (n *node) get(key string) *node {
 	return nil
 }
 
+// absent reports whether what get returned gives no value.
+func (n *node) absent() bool { return n == nil || n.value == blank }
+
 // drop takes a key out of a mapping.
 func (n *node) drop(key string) {
 	if members, ok := n.value.([]member); ok {
@@ -85,7 +88,7 @@ func (n *node) allow(what string, keys []string) error {
 // each visits the items of the list under a key.
 func (n *node) each(key string, visit func(*node) error) error {
 	list := n.get(key)
-	if list == nil || list.value == blank {
+	if list.absent() {
 		return nil
 	}
 	items, ok := list.value.([]*node)
@@ -147,6 +150,14 @@ func (n *node) fill(to any, options []declare.Option) error {
 		}
 	}
 	return nil
+}
+
+// texts returns a field that is a string or a list of them.
+func texts(field reflect.Value) []string {
+	if list, ok := field.Interface().([]string); ok {
+		return list
+	}
+	return []string{field.String()}
 }
 
 func names(options []declare.Option) (names []string) {

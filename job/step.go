@@ -71,13 +71,8 @@ func (j *Job) checkNamed(n *node, filled any, options []declare.Option) error {
 		if len(o.StepOps) == 0 || n.get(o.Name) == nil {
 			continue
 		}
-		field := reflect.ValueOf(filled).Elem().FieldByName(o.Field)
-		named, several := field.Interface().([]string)
-		if !several {
-			named = []string{field.String()}
-		}
 		fitting := j.stepsThat(func(op *declare.Op) bool { return slices.Contains(o.StepOps, op.Name) })
-		for _, name := range named {
+		for _, name := range texts(reflect.ValueOf(filled).Elem().FieldByName(o.Field)) {
 			switch {
 			case slices.Contains(fitting, name):
 			case fitting == nil || j.step(name) != nil:
