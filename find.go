@@ -148,23 +148,6 @@ func (p *Pattern) matchesAt(origin image.Point, found []match.Match) []Match {
 	return matches
 }
 
-// A scoreMap is the exact search's map of one frame, on a queue. It is a [match.Device].
-type scoreMap struct {
-	*core.Queue
-	backend.Score
-	variance float64 // the pattern's
-}
-
-func (m *scoreMap) fill() error { return m.Device.WithRoom(func() error { return m.Run(&m.Score) }) }
-
-func (m *scoreMap) FindPeaks(search *backend.Search) error {
-	return m.Now(&backend.FindPeaks{Of: m.Score, Search: search})
-}
-
-func (m *scoreMap) Describe(peaks []backend.Rank, details []backend.Detail) error {
-	return m.Now(&backend.Describe{Of: m.Score, Peaks: peaks, Details: details})
-}
-
 func (o FindOptions) selection(t *match.Template) (match.Selection, error) {
 	s := match.Selection{Template: t, Threshold: 0.8, MaxOverlap: 0.25, MaxMatches: cmp.Or(o.MaxMatches, 100)}
 	s.MinVisible, s.MinContrast = float32(cmp.Or(o.MinVisible, 0.9)), float32(o.MinContrast)
