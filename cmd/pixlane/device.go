@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"time"
@@ -96,13 +97,25 @@ func (o *options) cpuNanoseconds(frames media.Info, cores int) float64 {
 		looked = min(1, float64(o.region.Dx()*o.region.Dy())/float64(frames.Largest.Width*frames.Largest.Height))
 	}
 	passes := cost(o.corrects() || o.correction.Float, 0.5) + cost(o.combines && cmp.Or(o.correction.Combine, "mean") != "mean", 1) + cost(o.balance, 0.5) + looked*(cost(o.stats, 0.2)+cost(o.plot != "", 1.5))
-	searches := looked * cost(o.pattern != "", 1)
+	searches := looked * cost(o.pattern != "", searchCost(o.compare.Method, o.compare.Angle, o.compare.Scale))
 	for _, step := range o.job.Steps {
-		_, finds := step.Op.(op.Find)
-		searches, passes = searches+cost(finds, 1), passes+cost(!finds, 1)
+		find, finds := step.Op.(op.Find)
+		searches, passes = searches+cost(finds, searchCost(find.Method, find.Angle, find.Scale)), passes+cost(!finds, 1)
 	}
 	matching := searches * 15 * float64(min(frames.Largest.Format.Type().Size(), 2))
 	encoding := cost(o.writesVideo() && o.video.Encoder != "x264", 4)
 	// A plain pass over the pixels waits for memory, which a few cores already keep busy.
 	return passes/float64(min(cores, 4)) + (matching+encoding)/float64(cores)
+}
+
+// searchCost is roughly how many plain searches take as long as this one, for a pattern of 32 to 64 pixels a side.
+func searchCost(method pixlane.Method, angle, scale pixlane.Range) float64 {
+	cost := 1 + 5*(angle.Max-angle.Min)/360
+	if scale.Min > 0 {
+		cost *= 1 + 4*math.Log2(scale.Max/scale.Min)
+	}
+	if method == pixlane.Edges {
+		cost += 4 * (cost - 1) // only its further poses cost more
+	}
+	return cost
 }

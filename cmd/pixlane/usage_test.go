@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pixlane/pixlane"
+	"github.com/pixlane/pixlane/job"
 	"github.com/pixlane/pixlane/media"
+	"github.com/pixlane/pixlane/op"
 	"github.com/pixlane/pixlane/pixel"
 	"github.com/pixlane/pixlane/video"
 )
@@ -189,6 +191,7 @@ func TestAutoSaysWhatItTook(t *testing.T) {
 
 func TestChooseDevice(t *testing.T) {
 	hd := media.Shape{Width: 1920, Height: 1080, Format: pixel.Gray16}
+	anyAngle, anySize := pixlane.Range{Min: -180, Max: 180}, pixlane.Range{Min: 0.5, Max: 2}
 	for _, c := range []struct {
 		options       options
 		frames, cores int
@@ -200,6 +203,11 @@ func TestChooseDevice(t *testing.T) {
 		{options{pattern: "p"}, 1, 4, "cpu"},
 		{options{pattern: "p"}, 100, 4, "auto"},
 		{options{pattern: "p"}, 100, 64, "cpu"},
+		{options{pattern: "p", compare: pixlane.PatternOptions{Angle: anyAngle}}, 1, 4, "cpu"},
+		{options{pattern: "p", compare: pixlane.PatternOptions{Angle: anyAngle}}, 10, 4, "auto"},
+		{options{pattern: "p", compare: pixlane.PatternOptions{Angle: anyAngle, Scale: anySize}}, 1, 4, "auto"},
+		{options{job: job.Job{Steps: []pixlane.Step{{Op: op.Find{Method: pixlane.Edges}}}}}, 10, 4, "cpu"},
+		{options{job: job.Job{Steps: []pixlane.Step{{Op: op.Find{Method: pixlane.Edges, Angle: anyAngle}}}}}, 2, 4, "auto"},
 		{options{output: "a.mp4"}, 1, 4, "cpu"},
 		{options{output: "a.mp4"}, -1, 4, "auto"},
 		{options{output: "a.mp4", video: video.Options{Encoder: "x264"}}, -1, 4, "cpu"},
