@@ -181,11 +181,11 @@ func noteDrops(con *console, in *media.Input, out *outputs) {
 	if n := in.Dropped(); n > 0 && out.readsCamera() {
 		con.note(fmt.Sprintf("lost %s of the camera; 'lost' in --json and --csv says where", count(n, "frame")))
 	} else if n > 0 {
-		con.note(fmt.Sprintf("dropped %s of the screen, since they came faster than they could be processed; try a lower --fps or a smaller --region", count(n, "frame")))
+		con.note(fmt.Sprintf("dropped %s of the screen, since frames came faster than they could be processed; try a lower --fps or a smaller --region", count(n, "frame")))
 	}
 	for _, o := range out.all {
 		if n := o.Dropped(); n > 0 {
-			con.note(fmt.Sprintf("dropped %s from %s, since they came faster than the encoder could take them", count(n, "frame"), o.name))
+			con.note(fmt.Sprintf("dropped %s from %s, since frames came faster than the encoder could take them", count(n, "frame"), o.name))
 		}
 	}
 }
