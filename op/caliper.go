@@ -9,6 +9,7 @@ import (
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/caliper"
 	"github.com/pixlane/pixlane/internal/core"
+	"github.com/pixlane/pixlane/internal/fault"
 	"github.com/pixlane/pixlane/internal/geom"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -16,8 +17,13 @@ import (
 // signs says how brightness changes along a caliper, for each polarity. A circle's run outwards.
 var signs = map[string]float64{"rising": 1, "falling": -1, "dark": 1, "bright": -1}
 
-func newReader(in pixlane.Picture, polarity string, minContrast float64) *caliper.Reader {
-	return &caliper.Reader{Rules: caliper.Rules{Sign: signs[polarity], MinContrast: minContrast, Whole: in.Format.Type() != pixel.Float32}}
+// newReader refuses a contrast that no edge in the picture can have.
+func newReader(in pixlane.Picture, polarity string, minContrast float64) (*caliper.Reader, error) {
+	if low, high := sampleRange(in); minContrast > high-low {
+		return nil, fault.Mismatch("min_contrast is %v, but the picture's values run from %v to %v, so no edge could be found; lower it, or leave it out",
+			minContrast, low, high)
+	}
+	return &caliper.Reader{Rules: caliper.Rules{Sign: signs[polarity], MinContrast: minContrast, Whole: in.Format.Type() != pixel.Float32}}, nil
 }
 
 func stripOf(line [4]float64, width float64) caliper.Strip {

@@ -37,9 +37,11 @@ func init() { declare.Table[Circle, FittedCircle]("Fits a circle to an edge.") }
 
 // Plan implements [pixlane.Operation].
 func (c Circle) Plan(in pixlane.Picture) (pixlane.Plan, error) {
-	err := declare.Complete(&c)
+	if err := declare.Complete(&c); err != nil {
+		return pixlane.Plan{}, err
+	}
 	ring := caliper.Ring{Center: geom.Point{X: c.Center[0], Y: c.Center[1]}, Min: c.Radius.Min, Max: c.Radius.Max}
-	reader := newReader(in, c.Polarity, c.MinContrast)
+	reader, err := newReader(in, c.Polarity, c.MinContrast)
 	return gauging(ring.Rays, func(rows []FittedCircle, g *gauged) []FittedCircle {
 		if g.marking {
 			g.show(-1, true, around(ring.Center, ring.Min, g.pose.Of))

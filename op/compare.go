@@ -59,7 +59,8 @@ func (c Compare) Load(ctx context.Context, d *pixlane.Device) (pixlane.Operation
 	if c.Tolerance == nil {
 		c.Tolerance = new(float64(g.Brightest()) / 10)
 	}
-	g.Widen(*c.EdgeTolerance, float32(*c.Tolerance))
+	loaded.tolerance = float32(*c.Tolerance)
+	g.Widen(*c.EdgeTolerance, loaded.tolerance)
 	if err := read("mask", g.Ignore, c.Mask); err != nil {
 		return nil, nil, err
 	}
@@ -68,10 +69,11 @@ func (c Compare) Load(ctx context.Context, d *pixlane.Device) (pixlane.Operation
 
 // A comparison is a loaded Compare.
 type comparison struct {
-	device  *pixlane.Device
-	golden  stage.Golden
-	minArea int
-	limits  core.Cache[pixel.Format, limitFrames]
+	device    *pixlane.Device
+	golden    stage.Golden
+	tolerance float32
+	minArea   int
+	limits    core.Cache[pixel.Format, limitFrames]
 }
 
 // limitFrames are the least and the greatest values that pass.
@@ -97,6 +99,10 @@ func (c *comparison) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 	if format.Type() != c.golden.Sample {
 		return pixlane.Plan{}, fault.Mismatch("the picture is %v, but the golden images are %v; save them from the step before this one",
 			in.Format, format.Layout().With(c.golden.Sample))
+	}
+	if low, high := sampleRange(in); c.golden.Passes(low, high) {
+		return pixlane.Plan{}, fault.Mismatch("tolerance is %v, which lets all the picture's values pass, from %v to %v, so no defect could be found; lower it",
+			c.tolerance, low, high)
 	}
 	frames, err := c.limits.Get(format, func() (limitFrames, error) { return c.upload(format) })
 	finder := &stage.Blobs{MinArea: c.minArea}

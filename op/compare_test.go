@@ -112,3 +112,45 @@ func TestCompareRefusesOtherImages(t *testing.T) {
 		}
 	}
 }
+
+// The golden samples are 100, so the value that differs most from them is either white or black.
+func TestCompareRefusesWhatNoPartCouldFail(t *testing.T) {
+	even := func(format pixel.Format, white, value float64) pixel.Image {
+		m, err := pixel.New(4, 4, format)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range 16 {
+			m.Set(i%4, i/4, 0, value)
+		}
+		m.White = white
+		return m
+	}
+	for _, c := range []struct {
+		worst     pixel.Image
+		tolerance float64
+		refusal   string
+	}{
+		{even(pixel.Gray8, 0, 255), 4000, "tolerance is 4000, which lets all the picture's values pass, from 0 to 255"},
+		{even(pixel.Gray8, 0, 255), 155, "tolerance is 155"},
+		{even(pixel.Gray8, 0, 255), 154.5, ""},
+		{even(pixel.Gray8, 127, 0), 100, "from 0 to 127"},
+		{even(pixel.Gray8, 127, 0), 99.5, ""},
+		{even(pixel.Gray16, 1023, 1023), 4000, "from 0 to 1023"},
+		{even(pixel.Gray16, 0, 65535), 4000, ""},
+		{even(pixel.Gray32F, 255, 5000), 4000, ""},
+	} {
+		compare := op.Compare{Golden: []string{saved(t, even(c.worst.Format, 0, 100))}, Tolerance: &c.tolerance}
+		defects := 0
+		err := inspect(t, []pixlane.Step{{Name: "defects", Op: compare}}, func(r *pixlane.Result) { defects = len(r.Tables["defects"].([]op.Blob)) }, c.worst)
+		if c.refusal == "" && (err != nil || defects != 1) || c.refusal != "" && (!errors.Is(err, pixlane.ErrMismatch) || !strings.Contains(err.Error(), c.refusal)) {
+			t.Errorf("%v on %v gives %d defects and %v, want one defect or %q", c.tolerance, c.worst, defects, err, c.refusal)
+		}
+	}
+
+	black := even(pixel.Gray8, 0, 0)
+	compare := op.Compare{Golden: []string{saved(t, black)}, Mask: saved(t, black)}
+	if err := inspect(t, []pixlane.Step{{Op: compare}}, nil, black); !errors.Is(err, pixlane.ErrInvalid) || !strings.Contains(err.Error(), "the mask is empty") {
+		t.Errorf("a black mask gives %v", err)
+	}
+}

@@ -39,7 +39,9 @@ func init() {
 
 // Plan implements [pixlane.Operation].
 func (e Edges) Plan(in pixlane.Picture) (pixlane.Plan, error) {
-	err := declare.Complete(&e)
+	if err := declare.Complete(&e); err != nil {
+		return pixlane.Plan{}, err
+	}
 	return crossing(e, in, func(rows []Edge, g *gauged, edges []caliper.Edge) []Edge {
 		for _, edge := range edges {
 			if g.marking {
@@ -52,16 +54,17 @@ func (e Edges) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 			})
 		}
 		return rows
-	}), err
+	})
 }
 
 // crossing is the plan of an operation that appends rows from the edges along a line.
-func crossing[Row any](e Edges, in pixlane.Picture, read func([]Row, *gauged, []caliper.Edge) []Row) pixlane.Plan {
-	strip, reader := stripOf(e.Line, e.Width), newReader(in, e.Polarity, e.MinContrast)
+func crossing[Row any](e Edges, in pixlane.Picture, read func([]Row, *gauged, []caliper.Edge) []Row) (pixlane.Plan, error) {
+	strip := stripOf(e.Line, e.Width)
+	reader, err := newReader(in, e.Polarity, e.MinContrast)
 	return gauging(strip.Along, func(rows []Row, g *gauged) []Row {
 		if g.marking {
 			g.show(-1, true, strip.Corners(g.pose))
 		}
 		return read(rows, g, reader.Edges(strip, g.pose, g.calipers))
-	})
+	}), err
 }

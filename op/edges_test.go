@@ -273,6 +273,31 @@ func TestABadCaliperIsNamed(t *testing.T) {
 	}
 }
 
+func TestAContrastThatNoEdgeCanHaveIsRefused(t *testing.T) {
+	line, center, radius := [4]float64{0, 0, 9, 0}, [2]float64{5, 5}, pixlane.Range{Min: 2, Max: 4}
+	for _, c := range []struct {
+		format          pixel.Format
+		white, contrast float64
+		refusal         string
+	}{
+		{pixel.Gray8, 0, 4000, "min_contrast is 4000, but the picture's values run from 0 to 255"},
+		{pixel.RGB16, 1023, 1024, "from 0 to 1023"},
+		{pixel.Gray8, 0, 255, ""},
+		{pixel.Gray16, 0, 4000, ""},
+		{pixel.Gray32F, 1, 1e6, ""},
+	} {
+		for _, tool := range []pixlane.Operation{
+			op.Edges{Line: line, MinContrast: c.contrast}, op.Gap{Line: line, MinContrast: c.contrast},
+			op.Line{Line: line, MinContrast: c.contrast}, op.Circle{Center: center, Radius: radius, MinContrast: c.contrast},
+		} {
+			_, err := tool.Plan(described(9, 9, c.format, c.white, ""))
+			if c.refusal == "" && err != nil || c.refusal != "" && (!errors.Is(err, pixlane.ErrMismatch) || !strings.Contains(err.Error(), c.refusal)) {
+				t.Errorf("%T on %v gives %v, want %q", tool, c.format, err, c.refusal)
+			}
+		}
+	}
+}
+
 func TestARegionFollowsThePart(t *testing.T) {
 	s := newStation(t)
 	m, part, gap := discAndEdge.gray8(s.Rand), placed(pixlane.Match{CX: 50, CY: 50, Angle: 30, Scale: 1}), op.Gap{Line: [4]float64{-25, 0, 25, 0}}

@@ -28,7 +28,9 @@ func init() {
 
 // Plan implements [pixlane.Operation].
 func (gap Gap) Plan(in pixlane.Picture) (pixlane.Plan, error) {
-	err := declare.Complete(&gap)
+	if err := declare.Complete(&gap); err != nil {
+		return pixlane.Plan{}, err
+	}
 	return crossing(Edges(gap), in, func(rows []Breadth, g *gauged, edges []caliper.Edge) []Breadth {
 		if len(edges) < 2 {
 			return rows
@@ -42,5 +44,5 @@ func (gap Gap) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 		return append(rows, Breadth{
 			Distance: last.Position - first.Position, X: middle.X, Y: middle.Y, Part: g.part, DistanceMM: across.Len(), XMM: mm.X, YMM: mm.Y,
 		})
-	}), err
+	})
 }

@@ -37,8 +37,11 @@ func init() {
 
 // Plan implements [pixlane.Operation].
 func (l Line) Plan(in pixlane.Picture) (pixlane.Plan, error) {
-	err := declare.Complete(&l)
-	strip, reader := stripOf(l.Line, l.Width), newReader(in, l.Polarity, l.MinContrast)
+	if err := declare.Complete(&l); err != nil {
+		return pixlane.Plan{}, err
+	}
+	strip := stripOf(l.Line, l.Width)
+	reader, err := newReader(in, l.Polarity, l.MinContrast)
 	return gauging(strip.Across, func(rows []FittedLine, g *gauged) []FittedLine {
 		if g.marking {
 			g.show(-1, true, strip.Corners(g.pose))

@@ -7,6 +7,7 @@ package op
 import (
 	"cmp"
 	"context"
+	"math"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/internal/backend"
@@ -19,6 +20,14 @@ import (
 func invalid(format string, args ...any) error { return fault.New(pixlane.ErrInvalid, format, args...) }
 
 func task(w *pixlane.Work) *core.Task { return (*core.Work)(w).Task() }
+
+// sampleRange returns the lowest and the highest value of a picture's samples. Floats have no bounds, whatever their white level.
+func sampleRange(p pixlane.Picture) (low, high float64) {
+	if t := p.Format.Type(); t == pixel.Uint8 || t == pixel.Uint16 {
+		return 0, whiteOf(p)
+	}
+	return math.Inf(-1), math.Inf(1)
+}
 
 // download waits for the step's source, and returns a copy of it.
 func download(w *pixlane.Work) (pixel.Image, error) {

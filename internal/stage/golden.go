@@ -98,7 +98,7 @@ func (g *Golden) Ignore(mask pixel.Image) error {
 	if mask.Bounds().Size() != g.Size {
 		return fault.Mismatch("it is %v, but the golden images are %dx%d", mask, g.Size.X, g.Size.Y)
 	}
-	planes := slices.Concat(g.lows, g.highs)
+	planes, empty := slices.Concat(g.lows, g.highs), true
 	for i := range planes[0] {
 		counts := false
 		for c := range mask.Format.Layout().Colors() {
@@ -107,8 +107,24 @@ func (g *Golden) Ignore(mask pixel.Image) error {
 		for p := 0; p < len(planes) && !counts; p++ {
 			planes[p][i] = -infinity
 		}
+		empty = empty && !counts
+	}
+	if empty {
+		return fault.Invalid("the mask is empty, so no defect could be found; make it white where the picture is compared")
 	}
 	return nil
+}
+
+// Passes reports whether every value from low to high passes everywhere.
+func (g *Golden) Passes(low, high float64) bool {
+	for c := range g.lows {
+		for i, least := range g.lows[c] {
+			if float64(least) > low || float64(-g.highs[c][i]) < high {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Limits returns the least and the greatest values that pass, in a format that has no more colours than the images.
