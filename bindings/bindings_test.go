@@ -4,6 +4,7 @@
 package bindings_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/pixlane/pixlane/internal/testkit/gigetest"
@@ -76,8 +78,8 @@ func testDotNet(t *testing.T) {
 	t.Setenv("DOTNET_NOLOGO", "1")
 	need(t, "dotnet", "--version")
 	out := t.TempDir()
-	build := func(t *testing.T, verb, project string) string {
-		run(t, "dotnet", verb, "dotnet/"+project, "-c", "Release", "--artifacts-path", out, "--disable-build-servers")
+	build := func(t *testing.T, verb, project string, more ...string) string {
+		run(t, "dotnet", append([]string{verb, "dotnet/" + project, "-c", "Release", "--artifacts-path", out, "--disable-build-servers"}, more...)...)
 		return filepath.Join(out, "bin", project, "release", project+".dll")
 	}
 	t.Run("example", func(t *testing.T) {
@@ -111,10 +113,29 @@ func testDotNet(t *testing.T) {
 		t.Log(run(t, "dotnet", tests))
 	})
 	t.Run("package", func(t *testing.T) {
-		build(t, "pack", "Pixlane")
-		if found, _ := filepath.Glob(filepath.Join(out, "package", "release", "Pixlane.*.nupkg")); len(found) != 1 {
-			t.Errorf("got the packages %v, want one", found)
+		const library = "runtimes/linux-x64/native/libpixlane.so"
+		extra := t.TempDir()
+		if err := os.CopyFS(extra, fstest.MapFS{library: {}}); err != nil {
+			t.Fatal(err)
 		}
+		build(t, "pack", "Pixlane", "-p:ExtraFiles="+extra)
+		found, _ := filepath.Glob(filepath.Join(out, "package", "release", "Pixlane.*.nupkg"))
+		if len(found) != 1 {
+			t.Fatalf("got the packages %v, want one", found)
+		}
+		packed, err := zip.OpenReader(found[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer packed.Close()
+		if _, err := fs.Stat(packed, library); err != nil {
+			t.Error(err)
+		}
+	})
+	t.Run("reference", func(t *testing.T) {
+		app := t.TempDir()
+		run(t, "dotnet", "new", "console", "--no-restore", "--no-update-check", "-n", "App", "-o", app)
+		expect(t, run(t, "dotnet", "add", app, "reference", "dotnet/Pixlane/Pixlane.csproj"), "Pixlane.csproj")
 	})
 }
 
