@@ -106,6 +106,11 @@ func testDotNet(t *testing.T) {
 				t.Errorf("%s is %v, want %d files", pattern, found, want)
 			}
 		}
+		run(t, "pixlane", "run", "raw.tif", "--step", "blur sigma=40", "-o", "empty.tif")
+		if err := os.Rename("empty.tif", "raw.tif"); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, run(t, "dotnet", station), "frame 11 fails gear.count", "; it shows no bore")
 	})
 	t.Run("tests", func(t *testing.T) {
 		tests := build(t, "build", "Tests")

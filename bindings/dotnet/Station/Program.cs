@@ -39,7 +39,9 @@ var camera = Task.Run(() =>
 await foreach (var result in pipeline.ResultsAsync())
 {
     string verdict = result.Passed ? "passes" : $"fails {string.Join(", ", result.Failed)}";
-    Console.WriteLine($"frame {result.Index} {verdict}; its widest bore is {result.Rows(bore).Max(row => row.DiameterMM):F1} mm");
+    var bores = result.Rows(bore);
+    string size = bores.Count == 0 ? "it shows no bore" : $"its widest bore is {bores.Max(row => row.DiameterMM):F1} mm";
+    Console.WriteLine($"frame {result.Index} {verdict}; {size}");
     using var overlay = result.Picture!;
     overlay.Write($"shown-{result.Index}.png");
 }
