@@ -38,7 +38,8 @@ func TestClampedSamplesAreCounted(t *testing.T) {
 		note := s.run("run bias.tif --dark master.tif --stats").stderr
 		s.contains(note, "bias.tif (frame 0): 2 of 4 samples fell below 0", "--float", "--offset 7 ")
 		s.contains(s.run("run bias.tif --dark master.tif --offset 2 --stats").stderr, "1 of 4 samples", "--offset 7 ")
-		s.contains(s.run("run bias.tif --offset -100 --stats").stderr, "2 of 4 samples")
+		s.contains(s.run("run bias.tif --offset -100 --stats").stderr, "2 of 4 samples", "--float keeps them (") // another offset would undo this one
+		s.contains(s.run("run bias.tif --stats --step", "correct offset=-100").stderr, "2 of 4 samples", " keeps them (")
 		s.save("dim.tif", row[uint8](0, 200))
 		s.save("bright.tif", row[float32](255, 0))
 		s.contains(s.run("run dim.tif --dark bright.tif --stats").stderr, "--float keeps them (") // no offset fits in 8 bits

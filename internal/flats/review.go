@@ -129,7 +129,8 @@ func (s *Set) Clamped() func(spotcheck.Clamped) {
 	}
 	return func(f spotcheck.Clamped) {
 		advice := s.setting.Spell("float") + " keeps them"
-		if offset := math.Ceil(s.Offset - f.Min); offset < f.White { // a larger one would saturate the picture
+		// A negative offset is meant to be subtracted, and one as large as the white level would saturate the picture.
+		if offset := math.Ceil(s.Offset - f.Min); s.Offset >= 0 && offset < f.White {
 			advice += ", as does " + s.setting.Spell("offset", fmt.Sprintf("%.0f", offset))
 		}
 		s.setting.Notef("%v fell below 0 and were clamped, which raises the mean; %s (only a few frames are checked)", f.Finding, advice)
