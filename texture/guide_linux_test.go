@@ -68,3 +68,19 @@ func TestTheGuide(t *testing.T) {
 		t.Errorf("the guide's %d functions counted %d spots of 2: %v", len(shown), spots, err)
 	}
 }
+
+func TestTheGuideShowsATestedLaunch(t *testing.T) {
+	page, err := os.ReadFile("../docs/guide-textures.md")
+	must(t, err)
+	source, err := os.ReadFile("../bindings/c/test/gpu.cu")
+	must(t, err)
+	shown := regexp.MustCompile("(?s)```cuda\n(.*?)```").FindSubmatch(page)
+	if shown == nil {
+		t.Fatal("the guide shows no launch")
+	}
+	for line := range bytes.Lines(shown[1]) {
+		if !bytes.Contains(source, line) {
+			t.Errorf("the guide shows a line that the GPU tests do not run: %s", line)
+		}
+	}
+}
