@@ -73,8 +73,8 @@ func ProfileAt(u, v, du, dv float32, sample func(u, v float32) float32) (p Profi
 const Faint = 0.05
 
 // Edge returns the light's rise across and along the edge at the point. If the rise across has a peak within a step
-// and a half, it also returns how many steps away that is, and how much that looks like an edge of some height, from 0 to 1.
-func (p *Profile) Edge(height float32) (across, along, offset, likeness float32) {
+// and a half, it also returns how many steps away that is, and a score from 0 to 1 for how much that looks like an edge of some height.
+func (p *Profile) Edge(height float32) (across, along, offset, score float32) {
 	var rises [5]float32
 	for i := range rises {
 		rises[i] = ((p[0][i+2] - p[0][i]) + (p[1][i+2] - p[1][i])) / 2
@@ -93,9 +93,9 @@ func (p *Profile) Edge(height float32) (across, along, offset, likeness float32)
 	if before, after := rise-rises[peak-1], rise-rises[peak+1]; rise > 0 && min(before, after) >= 0 && before+after > 0 {
 		offset = float32(peak-2) + (before-after)/(2*(before+after))
 		// That is 0 beyond 30°, and less for a peak so low that it may be noise.
-		likeness = max(0, 4*rise*rise/max(rise*rise+side*side, 9*Faint*Faint*height*height)-3)
+		score = max(0, 4*rise*rise/max(rise*rise+side*side, 9*Faint*Faint*height*height)-3)
 	}
-	return rises[2], sideways(2), offset, likeness
+	return rises[2], sideways(2), offset, score
 }
 
 // A Sighting holds the sums over edge points that make a Reading under Edges.
@@ -103,7 +103,7 @@ type Sighting struct {
 	// Hidden is the weight of the points that do not count, and Facing the others' weighted sum of the cosine between the
 	// frame's direction and the pattern's.
 	Hidden, Facing float32
-	// Pulling is the weight in the fit, times the likeness. With that, Heights and Own add up the frame's and the pattern's heights.
+	// Pulling is the weight in the fit, times the edge's score. With that, Heights and Own add up the frame's and the pattern's heights.
 	Pulling, Heights, Own float32
 	Pulls                 [4]float32
 }
@@ -111,10 +111,10 @@ type Sighting struct {
 // Add takes in a point that counts. Its profile has been multiplied by the gain and the pose's sign.
 func (s *Sighting) Add(c *Cluster, lane int, p *Profile, stray float32) {
 	height := c.Values[lane]
-	across, along, offset, likeness := p.Edge(height)
+	across, along, offset, score := p.Edge(height)
 	facing, _ := Direction(across, along, Faint*height)
 	s.Facing += c.Weights[lane] * facing
-	weight := c.Terms[2][lane] * likeness / (1 + offset*offset/(stray*stray))
+	weight := c.Terms[2][lane] * score / (1 + offset*offset/(stray*stray))
 	if !(weight > 0 && across <= maxFloat) {
 		return
 	}
