@@ -9,6 +9,7 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/internal/format/fits"
+	"github.com/pixlane/pixlane/internal/relay"
 	"github.com/pixlane/pixlane/video"
 )
 
@@ -131,21 +132,9 @@ func (in *Input) note(name string, notes []string) {
 }
 
 // await makes a call that may wait for ever if the part is a stream, and abandons it when ctx ends.
-func await[T any](ctx context.Context, p part, call func() (T, error)) (none T, _ error) {
+func await[T any](ctx context.Context, p part, call func() (T, error)) (T, error) {
 	if !p.stream() {
 		return call()
 	}
-	var result T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = call()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return none, context.Cause(ctx)
-	}
+	return relay.Call(ctx, call)
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane/camera"
+	"github.com/pixlane/pixlane/internal/relay"
 )
 
 func (o *options) readsCamera() bool { return slices.ContainsFunc(o.inputs, camera.IsName) }
@@ -99,7 +100,7 @@ func every(interval time.Duration) func(context.Context) error {
 func eachLine(r io.Reader) func(context.Context) error {
 	lines := bufio.NewScanner(r)
 	return func(ctx context.Context) error {
-		_, err := interruptibly(ctx, func() (any, error) {
+		_, err := relay.Call(ctx, func() (any, error) {
 			if lines.Scan() {
 				return nil, nil
 			}

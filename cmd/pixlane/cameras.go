@@ -7,6 +7,7 @@ import (
 
 	"github.com/pixlane/pixlane/camera"
 	"github.com/pixlane/pixlane/cmd/pixlane/internal/report"
+	"github.com/pixlane/pixlane/internal/relay"
 )
 
 func camerasVerb(con *console) *cobra.Command {
@@ -64,7 +65,7 @@ func (o *options) showCamera(ctx context.Context, con *console, name string, fea
 	if !features {
 		return report.Cameras(con.stdout, []camera.Info{c.Info()}, o.json)
 	}
-	listed, err := interruptibly(ctx, c.Features)
+	listed, err := relay.Call(ctx, c.Features)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pixlane/pixlane/cmd/pixlane/internal/doctor"
+	"github.com/pixlane/pixlane/internal/relay"
 )
 
 func doctorVerb(con *console) *cobra.Command {
@@ -26,7 +27,7 @@ and then any window. No picture is kept.`,
 		Example: "  pixlane doctor\n  pixlane doctor --json > report.json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			report, err := interruptibly(cmd.Context(), func() (doctor.Report, error) {
+			report, err := relay.Call(cmd.Context(), func() (doctor.Report, error) {
 				if !full {
 					return doctor.Examine(versionLine()), nil
 				}

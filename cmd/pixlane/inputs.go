@@ -11,6 +11,7 @@ import (
 	"github.com/pixlane/pixlane/imageio"
 	"github.com/pixlane/pixlane/internal/flats"
 	"github.com/pixlane/pixlane/internal/loading"
+	"github.com/pixlane/pixlane/internal/relay"
 	"github.com/pixlane/pixlane/media"
 )
 
@@ -88,7 +89,7 @@ func (in *inputs) open(ctx context.Context, names []string, opts media.InputOpti
 	case stdin && isTerminal(in.con.stdin):
 		return nil, usagef("- reads raw frames from stdin, which is a terminal; pipe them in")
 	case slices.ContainsFunc(names, media.IsScreen): // to list the monitors may wait for the X server
-		opened, err = interruptibly(ctx, open)
+		opened, err = relay.Call(ctx, open)
 	default:
 		opened, err = open()
 	}

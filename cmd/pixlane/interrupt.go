@@ -8,23 +8,6 @@ import (
 	"time"
 )
 
-// interruptibly makes a call that cannot be cancelled, and leaves it to the end of the process if ctx ends first.
-func interruptibly[T any](ctx context.Context, call func() (T, error)) (T, error) {
-	var result, none T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = call()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return none, context.Cause(ctx)
-	}
-}
-
 // patience is how long the reader of stdout may take over a write after an interruption.
 const patience = 3 * time.Second
 

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pixlane/pixlane/cmd/pixlane/internal/report"
+	"github.com/pixlane/pixlane/internal/relay"
 	"github.com/pixlane/pixlane/screen"
 )
 
@@ -30,11 +31,11 @@ no windows: there, you choose one in the desktop's own dialog.`,
 }
 
 func listScreens(ctx context.Context, con *console, asJSON bool) error {
-	monitors, err := interruptibly(ctx, screen.Monitors)
+	monitors, err := relay.Call(ctx, screen.Monitors)
 	if err != nil {
 		return err
 	}
-	windows, err := interruptibly(ctx, screen.Windows)
+	windows, err := relay.Call(ctx, screen.Windows)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@
 package relay
 
 import (
+	"context"
 	"runtime/debug"
 	"sync/atomic"
 )
@@ -46,4 +47,14 @@ func Await(stop <-chan struct{}, work func()) (finished bool) {
 	case <-stop:
 		return false
 	}
+}
+
+// Call is [Await] for a call with a result. If ctx ends first, it returns the cause of that.
+func Call[T any](ctx context.Context, call func() (T, error)) (none T, _ error) {
+	var result T
+	var err error
+	if !Await(ctx.Done(), func() { result, err = call() }) {
+		return none, context.Cause(ctx)
+	}
+	return result, err
 }
