@@ -22,28 +22,15 @@ func (o Orient) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 	if err := declare.Complete(&o); err != nil {
 		return pixlane.Plan{}, err
 	}
+	from := geom.Oriented(image.Pt(in.Width, in.Height), o.Turn, o.Flip)
 	// Each is some of three moves, in this order: reversing the rows, reversing the columns, and transposing.
-	backwards, upwards, transposed := o.Turn == 90 || o.Turn == 180, o.Turn >= 180, o.Turn%180 != 0
-	if o.Flip != "" {
-		if (o.Flip == "horizontal") != transposed {
-			backwards = !backwards
-		} else {
-			upwards = !upwards
-		}
-	}
+	diagonal := from.Across.Add(from.Down)
+	backwards, upwards, transposed := diagonal.X < 0, diagonal.Y < 0, from.Across.X == 0
 
-	var corner image.Point // which becomes the top left
-	from := geom.Identity
-	if backwards {
-		corner.X, from.Across.X = in.Width-1, -1
-	}
-	if upwards {
-		corner.Y, from.Down.Y = in.Height-1, -1
-	}
 	out := in
-	out.Bayer, from.Origin = in.Bayer.At(corner), geom.Pt(corner)
+	out.Bayer = in.Bayer.At(image.Pt(int(from.Origin.X), int(from.Origin.Y)))
 	if transposed {
-		out.Width, out.Height, from.Across, from.Down = in.Height, in.Width, from.Down, from.Across
+		out.Width, out.Height = in.Height, in.Width
 		if b := out.Bayer; len(b) == 4 {
 			out.Bayer = pixlane.Bayer([]byte{b[0], b[2], b[1], b[3]})
 		}

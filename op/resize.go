@@ -34,24 +34,21 @@ func (r Resize) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 		return pixlane.Plan{}, err
 	}
 	if r.Width == 0 {
-		r.Width = inProportion(in.Width, r.Height, in.Height)
+		r.Width = geom.InProportion(in.Width, r.Height, in.Height)
 	} else if r.Height == 0 {
-		r.Height = inProportion(in.Height, r.Width, in.Width)
+		r.Height = geom.InProportion(in.Height, r.Width, in.Width)
 	}
 	if r.Fit {
 		return r.planFit(in), nil
 	}
-	from := geom.Stretch(float64(in.Width)/float64(r.Width), float64(in.Height)/float64(r.Height))
+	from := geom.Resized(image.Pt(in.Width, in.Height), image.Rect(0, 0, r.Width, r.Height))
 	return moving(resized(in, r.Width, r.Height), from, func(dst, src backend.Surface) backend.Kernel { return &backend.Resize{Dst: dst, Src: src} })
 }
 
-func inProportion(side, to, from int) int { return max(1, (2*side*to+from)/(2*from)) }
-
 func (r Resize) planFit(in pixlane.Picture) pixlane.Plan {
-	whole := image.Rect(0, 0, r.Width, r.Height)
-	size := image.Pt(min(r.Width, inProportion(in.Width, r.Height, in.Height)), min(r.Height, inProportion(in.Height, r.Width, in.Width)))
-	shown := image.Rectangle{Max: size}.Add(whole.Size().Sub(size).Div(2))
-	from := geom.Shift(geom.Pt(shown.Min).Mul(-1)).Then(geom.Stretch(float64(in.Width)/float64(size.X), float64(in.Height)/float64(size.Y)))
+	size := image.Pt(in.Width, in.Height)
+	shown := geom.Fit(size, image.Pt(r.Width, r.Height))
+	from := geom.Resized(size, shown)
 	bars := slices.DeleteFunc([]image.Rectangle{
 		image.Rect(0, 0, r.Width, shown.Min.Y), image.Rect(0, shown.Max.Y, r.Width, r.Height),
 		image.Rect(0, 0, shown.Min.X, r.Height), image.Rect(shown.Max.X, 0, r.Width, r.Height),
@@ -64,7 +61,7 @@ func (r Resize) planFit(in pixlane.Picture) pixlane.Plan {
 				return err
 			}
 		}
-		if size == image.Pt(in.Width, in.Height) {
+		if shown.Size() == size {
 			return t.Copy(t.Dst.Region(shown), t.Src)
 		}
 		return t.Run(&backend.Resize{Dst: t.Dst.Region(shown), Src: t.Src})

@@ -149,24 +149,12 @@ func movement(step pixlane.Step, read, made image.Point) geom.Affine {
 	case op.Bin:
 		return geom.Stretch(float64(o.Factor), float64(o.Factor))
 	case op.Resize:
-		shown := made
 		if o.Fit {
-			inProportion := func(side, to, from int) int { return max(1, (2*side*to+from)/(2*from)) }
-			shown = image.Pt(min(made.X, inProportion(read.X, made.Y, read.Y)), min(made.Y, inProportion(read.Y, made.X, read.X)))
+			return geom.Resized(read, geom.Fit(read, made))
 		}
-		bars := geom.Pt(shown.Sub(made).Div(2))
-		return geom.Shift(bars).Then(geom.Stretch(float64(read.X)/float64(shown.X), float64(read.Y)/float64(shown.Y)))
+		return geom.Resized(read, image.Rectangle{Max: made})
 	case op.Orient:
-		middle := func(size image.Point) geom.Point { return geom.Pt(size.Sub(image.Pt(1, 1))).Mul(0.5) }
-		across := [...]geom.Point{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}[o.Turn/90]
-		back := geom.Affine{Origin: middle(read), Across: across, Down: geom.Point{X: -across.Y, Y: across.X}}
-		switch o.Flip {
-		case "horizontal":
-			back.Across = back.Across.Mul(-1)
-		case "vertical":
-			back.Down = back.Down.Mul(-1)
-		}
-		return geom.Shift(middle(made).Mul(-1)).Then(back)
+		return geom.Oriented(read, o.Turn, o.Flip)
 	default:
 		if made == read {
 			return geom.Identity
