@@ -24,7 +24,7 @@ type sighting struct {
 }
 
 // awaitSighting reads results until one is as wanted.
-func (s *stage) awaitSighting(r *running, wanted func(sighting) bool) (seen sighting) {
+func (s *desktop) awaitSighting(r *running, wanted func(sighting) bool) (seen sighting) {
 	s.Helper()
 	for {
 		line, err := r.lines.ReadBytes('\n')
@@ -37,13 +37,13 @@ func (s *stage) awaitSighting(r *running, wanted func(sighting) bool) (seen sigh
 }
 
 // cutButton saves the white patch, with a black rim, and then takes it off the screen.
-func (s *stage) cutButton() {
+func (s *desktop) cutButton() {
 	s.move(100)
 	s.run("run screen --region 96,44,40,40 --hide-cursor --frames :1 -o button.png")
 	s.move(400)
 }
 
-func (s *stage) addMonitor(name string, info randr.MonitorInfo) {
+func (s *desktop) addMonitor(name string, info randr.MonitorInfo) {
 	extension, err := xproto.QueryExtension(s.conn, 5, "RANDR").Reply()
 	s.must(err)
 	s.conn.Extensions["RANDR"] = extension.MajorOpcode
@@ -54,7 +54,7 @@ func (s *stage) addMonitor(name string, info randr.MonitorInfo) {
 }
 
 func TestSearchLeavesTheCursorOut(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	s.cutButton()
 	s.move(100)
 	s.must(xproto.WarpPointerChecked(s.conn, 0, s.root, 0, 0, 0, 0, 116, 64).Check())
@@ -69,7 +69,7 @@ func TestSearchLeavesTheCursorOut(t *testing.T) {
 }
 
 func TestAStalePictureShowsNothing(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	s.cutButton()
 	s.move(250)
 	r := s.start("match screen --region 220,40,100,60 --pattern button.png --until gone --duration 1m --json")
@@ -87,7 +87,7 @@ func TestAStalePictureShowsNothing(t *testing.T) {
 }
 
 func TestScreenColumnsComeLast(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	s.save("a.png", even(8, 8, 0))
 	s.equal(s.run("run a.png screen --region 5,6,8,8 --frames :2 --csv").stdout,
 		"frame,source,width,height,format,origin_x,origin_y,stale\n0,a.png,8,8,gray8,,,\n1,screen:0,8,8,bgrx8,5,6,false\n")
@@ -98,7 +98,7 @@ func TestRecipeGivesThePlaceToClick(t *testing.T) {
 		t.Skip("jq is not installed")
 	}
 	page, err := os.ReadFile("../../docs/automation.md")
-	s := newStage(t)
+	s := newDesktop(t)
 	s.must(err)
 	recipe := regexp.MustCompile("(?s)## Wait for a button.*?```sh\n(.*?)```").FindSubmatch(page)[1]
 	s.cutButton()
@@ -119,7 +119,7 @@ func TestRecipeGivesThePlaceToClick(t *testing.T) {
 }
 
 func TestRecordFitsAScreenThatGrows(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	s.resize(160, 100)
 	r := s.startInGroup("record -o fitted.mp4 --hide-cursor --quality 10 --fit")
 	s.awaitVideo("fitted.mp4", func([]ffmpegtest.Picture) bool { return true })

@@ -50,7 +50,7 @@ func (o *boardOptions) boardFlags() group {
 func (o *boardOptions) verb(cmd *cobra.Command, board group, required [][]string, work func(context.Context, *media.Input, *textFile) error) *cobra.Command {
 	input, output := newGroup("Input"), newGroup("Output")
 	o.rawFlag(input)
-	checked(input, &o.frames, parseRange, "frames", "take only frames `A:B`, which is A to B-1, counted from 0")
+	o.framesFlag(input)
 	output.file(&o.output, "output", "o", "write the calibration to `FILE.yaml`")
 	output.BoolVar(&o.force, "force", false, "replace a file that exists, but never an input")
 	output.BoolVar(&o.json, "json", false, "print the result as a line of JSON")

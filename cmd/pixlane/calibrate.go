@@ -39,9 +39,6 @@ sensor's non-uniformity and defects.`,
 			if !isTIFF(o.output) {
 				return usagef("a calibration is saved as TIFF, so -o must end in .tif")
 			}
-			if o.plot != "" && !isPicture(o.plot) {
-				return usagef("--plot draws one picture, so its name must end in .png, .jpg or .bmp")
-			}
 			return classify(o.saveCalibration(cmd.Context(), con))
 		},
 	}

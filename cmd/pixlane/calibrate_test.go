@@ -108,6 +108,8 @@ func TestCalibrationsThatAreRefused(t *testing.T) {
 	s.fails(statusFailed, "correct small.tif --calibration cal.tif -o out.tif", "2x1", "10x6")
 	s.fails(statusFailed, "correct raw.tif --calibration cal.tif -o cal.tif --force", "also an input")
 	s.fails(statusUsage, use+"--calibration cal.tif --flat flat.tif", "its own flat")
+	s.fails(statusUsage, use+"--calibration cal.tif --bias flat.tif", "leave out --bias")
+	s.fails(statusUsage, "calibrate flat --flat flat.tif -o new.tif --plot p.svg", ".png")
 	s.fails(statusFailed, "calibrate flat --flat flat.tif -o cal.tif", "--force")
 	s.fails(statusFailed, "calibrate flat --flat flat.tif -o flat.tif --force", "also an input")
 	s.fails(statusFailed, "calibrate flat --flat flat.tif --dark small.tif -o new/cal.tif", "2x1")

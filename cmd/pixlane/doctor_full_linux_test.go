@@ -23,7 +23,7 @@ func TestFullDoctor(t *testing.T) {
 	if _, err := exec.LookPath(cmp.Or(os.Getenv("CLANG"), "clang-19")); err != nil {
 		t.Skip("the emulated driver needs clang-19")
 	}
-	s, driver := newStage(t), t.TempDir()
+	s, driver := newDesktop(t), t.TempDir()
 	if out, err := exec.Command(build, driver).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}

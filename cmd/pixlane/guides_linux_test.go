@@ -28,7 +28,7 @@ func TestGuideToADesktop(t *testing.T) {
 	if !gigetest.Isolate(t) { // its ports are fixed
 		return
 	}
-	s := newStage(t)
+	s := newDesktop(t)
 	s.follow("guide-desktop.md")
 	s.run("run desktop.mp4 --frames :1 -o recorded.png")
 	for _, name := range []string{"recorded.png", "seen.png"} {

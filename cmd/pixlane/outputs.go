@@ -44,9 +44,6 @@ type output struct {
 
 // createOutputs refuses every name that cannot work, before anything is read or replaced.
 func (o *options) createOutputs(con *console, in *inputs, floats bool) (_ *outputs, err error) {
-	if o.plot != "" && !isPicture(o.plot) {
-		return nil, usagef("--plot draws one picture, so its name must end in .png, .jpg or .bmp")
-	}
 	out := &outputs{options: o, print: in.printer(con), live: in.frames.Info().Live, history: in.history()}
 	encoding := o.video
 	encoding.Note = con.noteOnce

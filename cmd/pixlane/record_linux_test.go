@@ -18,15 +18,15 @@ import (
 	"github.com/pixlane/pixlane/internal/testkit/xvfb"
 )
 
-// A stage is a black screen of the test's own, with red, green and blue patches along the top and a white one below.
-type stage struct {
+// A desktop is a black screen of the test's own, with red, green and blue patches along the top and a white one below.
+type desktop struct {
 	*shell
 	conn        *xgb.Conn
 	root, mover xproto.Window
 }
 
-func newStage(t *testing.T) *stage {
-	s := &stage{shell: newVideoShell(t)}
+func newDesktop(t *testing.T) *desktop {
+	s := &desktop{shell: newVideoShell(t)}
 	display := xvfb.Start(t, "320x200x24", "-br").Display
 	t.Setenv("DISPLAY", display)
 	var err error
@@ -41,7 +41,7 @@ func newStage(t *testing.T) *stage {
 	return s
 }
 
-func (s *stage) patch(x, y int16, color uint32) xproto.Window {
+func (s *desktop) patch(x, y int16, color uint32) xproto.Window {
 	window, err := xproto.NewWindowId(s.conn)
 	s.must(err)
 	xproto.CreateWindow(s.conn, 0, window, s.root, x, y, 32, 32, 0, xproto.WindowClassInputOutput, 0, xproto.CwBackPixel, []uint32{color})
@@ -49,11 +49,11 @@ func (s *stage) patch(x, y int16, color uint32) xproto.Window {
 	return window
 }
 
-func (s *stage) move(x int) {
+func (s *desktop) move(x int) {
 	s.must(xproto.ConfigureWindowChecked(s.conn, s.mover, xproto.ConfigWindowX, []uint32{uint32(x)}).Check())
 }
 
-func (s *stage) resize(width, height uint16) {
+func (s *desktop) resize(width, height uint16) {
 	extension, err := xproto.QueryExtension(s.conn, 5, "RANDR").Reply()
 	s.must(err)
 	s.conn.Extensions["RANDR"] = extension.MajorOpcode
@@ -102,7 +102,7 @@ func (s *shell) startInGroup(line string) *running {
 }
 
 func TestRecordAMovingPicture(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	r := s.startInGroup("record -o out.mp4 --hide-cursor --quality 10")
 	places := []int{0, 64, 128}
 	for i, x := range places {
@@ -132,7 +132,7 @@ func TestRecordAMovingPicture(t *testing.T) {
 }
 
 func TestRecordARegionForADuration(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	s.run("record screen:0 -o out.mp4 --region 32,0,63,31 --duration 0.5s --fps 20")
 	v := ffmpegtest.Probe(t, "out.mp4")
 	s.equal([]any{v.Width, v.Height, v.Duration, len(v.Times) <= 10}, []any{64, 32, 0.5, true})
@@ -147,7 +147,7 @@ func TestRecordARegionForADuration(t *testing.T) {
 }
 
 func TestScreenIsAnInputLikeAnyOther(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	s.run("run screen --region 16,16,48,48 --frames :1 -o button.png")
 	results := s.results("match screen --pattern button.png --threshold 0.999 --frames :2")
 	s.equal(len(results), 2)
@@ -227,7 +227,7 @@ func TestVideoOnAFullDiskPlays(t *testing.T) {
 }
 
 func TestOnePictureOfTheScreen(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	s.fails(statusFailed, "run screen -o shot.png", "the screen gives many", "--frames :1")
 	s.run("run screen --frames :1 -o shot.png")
 	s.equal(s.load("shot.png")[0].Row(0)[:3], []byte{255, 0, 0})

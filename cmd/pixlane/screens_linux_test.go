@@ -14,12 +14,12 @@ import (
 	"github.com/pixlane/pixlane/internal/testkit/gnome"
 )
 
-func (s *stage) name(window xproto.Window, title string) {
+func (s *desktop) name(window xproto.Window, title string) {
 	s.must(xproto.ChangePropertyChecked(s.conn, xproto.PropModeReplace, window, xproto.AtomWmName, xproto.AtomString, 8, uint32(len(title)), []byte(title)).Check())
 }
 
 func TestScreensAreListed(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	const title = "a \"b\"\t\x1b[2J\nc"
 	s.name(s.mover, title)
 	type row struct {
@@ -37,7 +37,7 @@ func TestScreensAreListed(t *testing.T) {
 }
 
 func TestRecordACoveredWindowUntilItCloses(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	s.name(s.mover, "the mover")
 	s.patch(0, 48, 0xFF0000)
 	s.fails(1, "record window:nothing -o out.mp4", `no window has "nothing"`, "pixlane screens")
@@ -56,7 +56,7 @@ func TestRecordACoveredWindowUntilItCloses(t *testing.T) {
 }
 
 func TestFitTakesAWindowsOwnSize(t *testing.T) {
-	s := newStage(t)
+	s := newDesktop(t)
 	s.name(s.mover, "the mover")
 	s.run("run window:mover --fit --frames :1 -o out.png")
 	s.equal(s.load("out.png")[0].Bounds().Size(), image.Pt(32, 32))

@@ -11,6 +11,7 @@ import (
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/camera"
 	"github.com/pixlane/pixlane/internal/flats"
+	"github.com/pixlane/pixlane/internal/stage"
 	"github.com/pixlane/pixlane/media"
 )
 
@@ -62,10 +63,8 @@ func (o *options) checkFlags(cmd *cobra.Command, required [][]string) error {
 		}
 	}
 	orSaved := func(names ...string) need { return need{oneOf(names...).met || given("calibration"), spell(names)} }
-	if own := oneOf("flat", "dark", "flat-dark", "bad-pixels", "combine"); own.met && given("calibration") {
-		return usagef("--calibration has its own flat, darks and bad pixels; leave out %s", own.what)
-	}
-	for flag := range strings.FieldsSeq("bias flat-after dark-exposure flat-exposure bias-free-dark bias-free-flat sigma normalize hot-pixels keep-dead") {
+	const saved = "flat dark flat-dark bad-pixels combine bias flat-after dark-exposure flat-exposure bias-free-dark bias-free-flat sigma normalize hot-pixels keep-dead"
+	for flag := range strings.FieldsSeq(saved) {
 		if given(flag) && given("calibration") {
 			return usagef("--calibration has its own flat, darks and bad pixels; leave out --%s", flag)
 		}
@@ -157,10 +156,10 @@ func (o *options) checkScores() error {
 	switch {
 	case threshold == nil && sqdiff && (o.find.MaxOverlap != nil || o.find.MaxMatches > 1):
 		return usagef("sqdiff gives only the best match unless it has a --threshold, which --max-matches and --max-overlap need")
-	case threshold != nil && sqdiff && *threshold < 0:
-		return usagef("--threshold is %v, but sqdiff scores are never below 0", *threshold)
-	case threshold != nil && !sqdiff && (*threshold < -1 || *threshold > 1):
-		return usagef("--threshold is %v, but zncc, ncc and edges scores run from -1 to 1", *threshold)
+	case threshold != nil:
+		if err := stage.CheckThreshold(float32(*threshold), sqdiff); err != nil {
+			return usagef("%s", bare(err))
+		}
 	}
 	return nil
 }
@@ -176,6 +175,8 @@ func (o *options) checkStreams() error {
 		return usagef("--pattern and --mask need image files")
 	case o.plot == stdio:
 		return usagef("--plot needs a file, such as plot.png")
+	case o.plot != "" && !isPicture(o.plot):
+		return usagef("--plot draws one picture, so its name must end in .png, .jpg or .bmp")
 	case writers > 1:
 		return usagef("only one output can go to stdout")
 	case writers == 1 && (o.stats || o.csv || o.json || o.pattern != "" && o.overlay == "" && o.scores == ""):
