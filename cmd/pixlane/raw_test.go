@@ -40,6 +40,8 @@ func TestRawFormats(t *testing.T) {
 	s.fails(1, "stats in.raw --raw 40x2:SRGGB10P", "128 bytes", "take 100 each", "whether the stride is 64")
 	s.fails(2, "stats in.raw --raw 4x2:SRGGB10P --stride 4", "less than the 5 bytes in a row")
 	s.fails(2, "stats in.raw --raw 4x2:SRGGB10P --shift 6", "words of 16 bits")
+	s.fails(2, "stats in.raw --raw 4x2:SRGGB10P --stride -1", "0 or more")
+	s.fails(2, "stats in.raw --raw 4x2:RG10 --shift half", "0 or more")
 	s.fails(2, "stats out.tif --stride 64", "--stride does nothing without --raw")
 	s.stdin = bytes.NewReader(padded[:7])
 	s.fails(1, "stats - --raw 4x2:Mono10p", "7 of the 10 bytes")

@@ -102,13 +102,17 @@ func optional[T any](parse parser[T]) parser[*T] {
 	}
 }
 
-func parseCount(text string) (int, error) {
-	n, err := strconv.Atoi(text)
-	if err != nil || n < 1 {
-		return 0, errors.New("it must be a whole number, 1 or more")
+func wholeFrom(low int) parser[int] {
+	return func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < low {
+			return 0, fmt.Errorf("it must be a whole number, %d or more", low)
+		}
+		return n, nil
 	}
-	return n, nil
 }
+
+var parseWhole, parseCount = wholeFrom(0), wholeFrom(1)
 
 var (
 	devicePattern = regexp.MustCompile(`^(auto|cpu|cuda(:\d+)?)$`)
@@ -144,13 +148,6 @@ func parseRaw(text string) (pixel.Raw, error) {
 
 // bare leaves out "invalid argument", which is plain from a usage error.
 func bare(err error) string { return strings.TrimPrefix(err.Error(), pixel.ErrInvalid.Error()+": ") }
-
-func parseWhole(text string) (int, error) {
-	if text == "0" {
-		return 0, nil
-	}
-	return parseCount(text)
-}
 
 // A frameRange is frames first to end−1. An end of 0 means to the last.
 type frameRange struct{ first, end int }
