@@ -59,8 +59,9 @@ IMAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
     ],
 )
 def test_mistakes(device, mistake, kind, words):
-    with pytest.raises(kind, match=words):
+    with pytest.raises(kind, match=words) as caught:
         mistake(device)
+    assert not str(caught.value).startswith("pxl_")
     assert device.upload(IMAGE).sums() == [66]
 
 

@@ -43,14 +43,14 @@ def call(function: str, *arguments: Any) -> None:
     for i in integers:
         passed[i] = number = operator.index(passed[i])
         if not -(2**31) <= number < 2**31:
-            raise TooLargeError(f"{function}: {number} does not fit in 32 bits")
+            raise TooLargeError(f"{number} does not fit in 32 bits")
     for i in texts:
         if isinstance(words := passed[i], str):
             if "\0" in words:
-                raise InvalidError(f"{function}: {words!r} holds a zero character")
+                raise InvalidError(f"{words!r} holds a zero character")
             passed[i] = words.encode("utf-8", "surrogateescape")
     if status := native(*passed):
-        raise _failure(status)
+        raise _failure(function, status)
 
 
 def text(function: str, *arguments: Any) -> str:
@@ -71,8 +71,10 @@ def _signature(function: str) -> tuple[Any, ...]:
     return getattr(library(), function), *places
 
 
-def _failure(status: int) -> Error:
-    error = BY_KIND.get(status % KINDS, Error)(text("pxl_error_text", status))
+def _failure(function: str, status: int) -> Error:
+    # The C function's name means nothing in Python, where the traceback shows the call.
+    message = text("pxl_error_text", status).removeprefix(f"{function}: ")
+    error = BY_KIND.get(status % KINDS, Error)(message)
     code = c_int()
     library().pxl_error_cuda(status, code)
     error.cuda_code = code.value
