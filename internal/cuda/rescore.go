@@ -18,10 +18,11 @@ func (q *queue) rescore(p *backend.Pattern, planes cudriver.Address, scores, fra
 		stem, team = "rescore_by_blocks", threads
 	}
 	positions := scores.Width * scores.Height
-	cycles := float64(len(p.Mask)*len(p.Planes)) * (0.3 + float64(q.gpu.float64Penalty)/20)
+	// If every window is in doubt, an H100 takes three times as long. That is rare, and still ends in time.
+	cycles := float64(len(p.Mask)*len(p.Planes)) * (0.6 + float64(q.gpu.float64Penalty)/10)
 	longest := launchCycles
 	if q.ctx == nil {
-		longest *= 8 // since launches cost more than this work usually does, and nobody waits to cancel it
+		longest *= 4 // since launches cost more than this work usually does, and nobody waits to cancel it
 	}
 	most := max(1, int(longest*float64(q.gpu.multiprocessors)/cycles))
 	share := min(ceilDiv(most, residentBlocks*threads/team*q.gpu.multiprocessors), team)
