@@ -6,17 +6,14 @@ import (
 	"slices"
 
 	"github.com/pixlane/pixlane/internal/backend"
-	"github.com/pixlane/pixlane/internal/cpu/vec"
+	"github.com/pixlane/pixlane/internal/cpu/kernel"
 	"github.com/pixlane/pixlane/pixel"
 )
 
 type corrector struct {
 	*device
-	dark, gain, current, drift pixel.Image
-	offset                     float32
-	minusLog                   bool
-	defects                    []backend.Defect
-	variation                  backend.Variation
+	correction kernel.Correction
+	defects    []backend.Defect
 }
 
 func (d *device) NewCorrector(c *backend.Calibration) (backend.Corrector, error) {
@@ -26,10 +23,15 @@ func (d *device) NewCorrector(c *backend.Calibration) (backend.Corrector, error)
 		}
 		return pixel.Wrap(samples, c.Width, c.Height, c.Layout)
 	}
-	return &corrector{
-		device: d, dark: wrap(c.Dark), gain: wrap(c.Gain), current: wrap(c.Current), drift: wrap(c.Drift),
-		offset: c.Offset, minusLog: c.MinusLog, defects: c.Defects,
-	}, nil
+	return &corrector{device: d, defects: c.Defects, correction: kernel.Correction{
+		Dark: wrap(c.Dark), Gain: wrap(c.Gain), Current: wrap(c.Current), Drift: wrap(c.Drift), Offset: c.Offset, MinusLog: c.MinusLog,
+	}}, nil
+}
+
+func (c *corrector) Varied(v backend.Variation) backend.Corrector {
+	own := *c
+	own.correction.Variation = v
+	return &own
 }
 
 // defectsPerTask is about as much work as a band.
@@ -45,28 +47,8 @@ func (c *corrector) correct(dst, src backend.Surface) {
 }
 
 func (c *corrector) correctBand(b band, dst, src backend.Surface) {
-	rows := b.bottom - b.top
-	if c.current.Pix != nil || c.drift.Pix != nil || c.minusLog {
-		// Several kernels then take turns, on no more than stays in the cache between them.
-		rows = ceilDiv(16<<10, src.Width*src.Format.Layout().Samples())
-	}
-	for top := b.top; top < b.bottom; top += rows {
-		c.correctRows(band{top: top, bottom: min(top+rows, b.bottom)}, dst, src)
-	}
-}
-
-func (c *corrector) correctRows(b band, dst, src backend.Surface) {
 	b.joined = packed(dst.Image, src.Image)
-	dark, gain := b.of(c.dark), b.of(c.gain)
-	if c.current.Pix != nil {
-		defer variedBands.Put(c.vary(&dark, b.of(c.current), vec.ScaleDark, c.variation.Dark))
-	}
-	if c.drift.Pix != nil {
-		defer variedBands.Put(c.vary(&gain, b.of(c.drift), vec.DriftGain, c.variation.Gain))
-	}
-	if c.kernels.Correct(b.of(dst.Image), b.of(src.Image), dark, gain, c.offset); c.minusLog {
-		c.takeMinusLog(b.of(dst.Image))
-	}
+	c.kernels.Correct(b.of(dst.Image), b.of(src.Image), c.correction.Cut(b.of))
 }
 
 func (c *corrector) repair(dst, src backend.Surface) {

@@ -54,7 +54,7 @@ func clone(m pixel.Image) pixel.Image {
 
 // eachSource runs test on frames of every format and of every width up to a few vectors, and on some long ones.
 func eachSource(t *testing.T, r *rand.Rand, test func(src pixel.Image, place func(pixel.Format) pixel.Image)) {
-	arenas := make([]arena, 4)
+	arenas := make([]arena, 6)
 	for i := range arenas {
 		arenas[i] = cputest.Guarded(t, 1<<20)
 	}
@@ -108,9 +108,13 @@ func TestCorrect(t *testing.T) {
 				}
 				return cputest.Fill(place(floats), func(int, int) float64 { return anyFloat(r, scale) })
 			}
-			dst, dark, gain := place([]pixel.Format{src.Format, floats}[r.IntN(2)]), optional(100), optional(2)
-			offset := float32(r.IntN(4)) / 2
-			samePixels(t, k, dst, src, func(k kernel.Set, dst, src pixel.Image) { k.Correct(dst, src, dark, gain, offset) })
+			dst := place([]pixel.Format{src.Format, floats}[r.IntN(2)])
+			c := kernel.Correction{Dark: optional(100), Gain: optional(2), Offset: float32(r.IntN(4)) / 2}
+			if r.IntN(2) == 0 && c.Dark.Pix != nil && c.Gain.Pix != nil {
+				c.Current, c.Drift, c.MinusLog = optional(10), optional(0.5), dst.Format == floats && r.IntN(2) == 0
+				c.Variation = backend.Variation{Scale: 3 * r.Float64(), Along: r.Float32()}
+			}
+			samePixels(t, k, dst, src, func(k kernel.Set, dst, src pixel.Image) { k.Correct(dst, src, c) })
 		})
 	})
 }

@@ -25,8 +25,8 @@ func Sets() []Set { return append([]Set{portable{}}, vectorSets()...) }
 // A band that has Bayer phases starts on an even row. Reductions merge their result into totals.
 // The portable ones do nothing with the zero Image.
 type Bands interface {
-	// Correct repairs no defects. dark and gain hold floats in src's layout, or have a nil Pix.
-	Correct(dst, src, dark, gain pixel.Image, offset float32)
+	// Correct repairs no defects.
+	Correct(dst, src pixel.Image, c Correction)
 	Scale(dst, src pixel.Image, gains [4]float32)
 	Luma(dst, src pixel.Image)
 	// Color is a Convert with a Mix, of one row. It keeps a fourth sample.
@@ -43,6 +43,25 @@ type Bands interface {
 	// Peaks appends to found, which has room for a whole row, each x where sign × row[x] is at least floor and at
 	// least sign × each of its neighbours. sign is 1 or −1.
 	Peaks(found []int32, above, row, below []float32, sign, floor float32) []int32
+}
+
+// A Correction is a backend.Calibration for one frame. Its images hold floats in the frame's layout, or have a nil Pix.
+// Current needs Dark, and Drift needs Gain.
+type Correction struct {
+	Dark, Gain, Current, Drift pixel.Image
+	Variation                  backend.Variation
+	Offset                     float32
+	MinusLog                   bool
+}
+
+// Cut returns the correction with the same part of each image.
+func (c Correction) Cut(part func(pixel.Image) pixel.Image) Correction {
+	for _, m := range [...]*pixel.Image{&c.Dark, &c.Gain, &c.Current, &c.Drift} {
+		if m.Pix != nil {
+			*m = part(*m)
+		}
+	}
+	return c
 }
 
 // Lanes is the width of a strip.

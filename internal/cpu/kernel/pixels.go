@@ -7,25 +7,21 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-func (portable) Correct(dst, src, dark, gain pixel.Image, offset float32) {
+func (portable) Correct(dst, src pixel.Image, c Correction) {
 	run := byType(src, correct[uint8, uint8], correct[uint16, uint16], correct[float32, float32])
 	if dst.Format != src.Format {
 		run = byType(src, correct[float32, uint8], correct[float32, uint16], nil)
 	}
-	run(dst, src, dark, gain, offset)
+	run(dst, src, c)
 }
 
-func correct[D, S sample](dst, src, dark, gain pixel.Image, offset float32) {
+func correct[D, S sample](dst, src pixel.Image, c Correction) {
 	white, four := float32(src.WhiteLevel()), src.Format.Layout().Samples() == 4
-	dsts, srcs, darks, gains := rowsOf(dst), rowsOf(src), rowsOf(dark), rowsOf(gain)
+	dsts, srcs := rowsOf(dst), rowsOf(src)
+	darks, gains, currents, drifts := rowsOf(c.Dark), rowsOf(c.Gain), rowsOf(c.Current), rowsOf(c.Drift)
 	for y := range src.Height {
-		var darkRow, gainRow []float32
-		if dark.Pix != nil {
-			darkRow = pixel.Samples[float32](darks.at(y))
-		}
-		if gain.Pix != nil {
-			gainRow = pixel.Samples[float32](gains.at(y))
-		}
+		dark, gain := pixel.Samples[float32](darks.at(y)), pixel.Samples[float32](gains.at(y))
+		current, drift := pixel.Samples[float32](currents.at(y)), pixel.Samples[float32](drifts.at(y))
 		out := pixel.Samples[D](dsts.at(y))
 		for i, raw := range pixel.Samples[S](srcs.at(y)) {
 			v := float32(raw)
@@ -35,13 +31,20 @@ func correct[D, S sample](dst, src, dark, gain pixel.Image, offset float32) {
 			case !isFloat[D]() && v >= white:
 				out[i] = D(white)
 			default:
-				if i < len(darkRow) {
-					v -= darkRow[i]
+				if i < len(current) {
+					v -= c.Variation.Dark(dark[i], current[i])
+				} else if i < len(dark) {
+					v -= dark[i]
 				}
-				if i < len(gainRow) {
-					v = float32(v * gainRow[i])
+				if i < len(drift) {
+					v = float32(v * c.Variation.Gain(gain[i], drift[i]))
+				} else if i < len(gain) {
+					v = float32(v * gain[i])
 				}
-				out[i] = store[D](v+offset, white)
+				if v += c.Offset; c.MinusLog {
+					v = backend.MinusLog(v)
+				}
+				out[i] = store[D](v, white)
 			}
 		}
 	}

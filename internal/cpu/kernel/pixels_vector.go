@@ -27,19 +27,26 @@ func (v *vector) rowsOr(m pixel.Image, missing []float32) (rows vec.Rows, step i
 	return vec.RowsOf(m), v.lanes
 }
 
-func (v *vector) Correct(dst, src, dark, gain pixel.Image, offset float32) {
+func (v *vector) Correct(dst, src pixel.Image, c Correction) {
 	width, samples := v.wholeVectors(src), src.Format.Layout().Samples()
 	if width > 0 {
 		a := vec.CorrectArgs{
 			Dst: vec.RowsOf(dst), Src: vec.RowsOf(src), Height: src.Height, Samples: width * samples,
-			White: float32(src.WhiteLevel()), Offset: offset, HasAlpha: samples == 4,
+			White: float32(src.WhiteLevel()), Offset: c.Offset, HasAlpha: samples == 4,
+			Scale: c.Variation.Scale, Along: c.Variation.Along, MinusLog: c.MinusLog,
 		}
-		a.Dark, a.DarkStep = v.rowsOr(dark, noDark)
-		a.Gain, a.GainStep = v.rowsOr(gain, noGain)
+		a.Dark, a.DarkStep = v.rowsOr(c.Dark, noDark)
+		a.Gain, a.GainStep = v.rowsOr(c.Gain, noGain)
+		if c.Current.Pix != nil {
+			a.Current = vec.RowsOf(c.Current)
+		}
+		if c.Drift.Pix != nil {
+			a.Drift = vec.RowsOf(c.Drift)
+		}
 		toFloats := byType(src, vec.CorrectF32U8, vec.CorrectF32U16, vec.CorrectF32F32)
 		byType(dst, vec.CorrectU8U8, vec.CorrectU16U16, toFloats).Run(v.isa, &a)
 	}
-	v.portable.Correct(from(dst, width), from(src, width), from(dark, width), from(gain, width), offset)
+	v.portable.Correct(from(dst, width), from(src, width), c.Cut(func(m pixel.Image) pixel.Image { return from(m, width) }))
 }
 
 var balances = family[vec.BalanceArgs]{

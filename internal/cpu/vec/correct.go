@@ -63,13 +63,24 @@ type CorrectArgs struct {
 		Top    *uint8
 		Stride int
 	}
+	Current struct {
+		Top    *uint8
+		Stride int
+	}
+	Drift struct {
+		Top    *uint8
+		Stride int
+	}
 	DarkStep int
 	GainStep int
 	Height   int
 	Samples  int
+	Scale    float64
+	Along    float32
 	White    float32
 	Offset   float32
 	HasAlpha bool
+	MinusLog bool
 }
 
 // CorrectF32F32 is the kernel correct_f32_f32.
