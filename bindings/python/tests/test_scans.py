@@ -109,6 +109,22 @@ def test_every_kind_of_index_of_chunks(noise, tmp_path, libver):
                 assert_array_equal(got, raw[z : z + 2, y : y + 2, x : x + 2], name)
 
 
+@pytest.mark.skipif(not hasattr(os, "preadv"), reason="h5py reads all chunks here")
+def test_whole_chunks_are_read_wherever_they_lie(noise, tmp_path):
+    h5py, raw, rng = pytest.importorskip("h5py"), noise((4, 4, 4, 4), np.uint16), np.random.default_rng(2)
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        for chunks in itertools.product([1, 2, 4], repeat=4):
+            data = file.create_dataset(str(chunks), raw.shape, raw.dtype, chunks=chunks)
+            for i in rng.permutation(4):
+                data[i] = raw[i]
+                file.flush()
+    runs = [np.s_[:], np.s_[:], np.s_[:2], np.s_[2:], np.s_[1:3], 3]
+    with h5py.File(tmp_path / "a.h5") as file:
+        for name, data in file.items():
+            for key in [(np.s_[:],), *(tuple(runs[i] for i in picks) for picks in rng.integers(6, size=(6, 4)))]:
+                assert_array_equal(_hdf5.Chunks.of(data).read(key), raw[key], f"{name} {key}")
+
+
 def test_one_stored_image(noise, tmp_path):
     raw = noise((18, 22), np.uint16)
     stored = hdf5()(tmp_path / "raw", raw, "r+")

@@ -52,21 +52,41 @@ class Chunks:
         box = [range(n)[k] if isinstance(k, slice) else range(k, k + 1) for k, n in zip(key, self._shape, strict=True)]
         out = np.empty([len(run) for run in box], self._dtype)
         starts = (range(run.start - run.start % n, run.stop, n) for run, n in zip(box, self._chunk, strict=True))
-        for origin in itertools.product(*starts):
-            sides = zip(box, origin, self._chunk, strict=True)
-            shared = [range(max(run.start, start), min(run.stop, start + n)) for run, start, n in sides]
-            stored = self._stored.get(origin)
-            if stored is None or stored.filter_mask:
-                return None
-            part, within = out[_counted_from([run.start for run in box], shared)], _counted_from(origin, shared)
-            try:
-                if self._filters:
-                    part[...] = self._inflate(stored)[within]
-                else:
-                    self._copy(part, stored, within)
-            except (OSError, ValueError, zlib.error):
-                return None
+        stored = [self._stored.get(origin) for origin in itertools.product(*starts)]
+        if any(chunk is None or chunk.filter_mask for chunk in stored):
+            return None
+        try:
+            if not self._filters and self._lie_end_to_end(box):
+                self._read_whole(out.reshape(len(stored), -1), stored)
+            else:
+                for chunk in stored:
+                    self._read_part(out, box, chunk)
+        except (OSError, ValueError, zlib.error):
+            return None
         return out[tuple(slice(None) if isinstance(k, slice) else 0 for k in key)]
+
+    def _lie_end_to_end(self, box: list[range]) -> bool:
+        """Tell whether an array of the box is whole chunks, one after another."""
+        sides = list(zip(box, self._chunk, strict=True))
+        cut = max((axis for axis, (run, n) in enumerate(sides) if len(run) > n), default=0)
+        return all(run.start % n == run.stop % n == 0 for run, n in sides) and math.prod(self._chunk[:cut]) == 1
+
+    def _read_whole(self, rows: NDArray[Any], stored: list[Any]) -> None:
+        """Read neighbours in the file together, since after each read a thread waits for its turn in Python."""
+        size = rows.strides[0]
+        for _, neighbours in itertools.groupby(range(len(stored)), lambda i: stored[i].byte_offset - i * size):
+            run = list(neighbours)
+            self._read_into(rows[run[0] : run[-1] + 1], stored[run[0]].byte_offset)
+
+    def _read_part(self, out: NDArray[Any], box: list[range], stored: Any) -> None:
+        sides = zip(box, stored.chunk_offset, self._chunk, strict=True)
+        shared = [range(max(run.start, start), min(run.stop, start + n)) for run, start, n in sides]
+        part = out[_counted_from([run.start for run in box], shared)]
+        within = _counted_from(stored.chunk_offset, shared)
+        if self._filters:
+            part[...] = self._inflate(stored)[within]
+        else:
+            self._copy(part, stored, within)
 
     def _inflate(self, stored: Any) -> NDArray[Any]:
         packed, size = os.pread(self._file, stored.size, stored.byte_offset), self._dtype.itemsize
@@ -77,9 +97,6 @@ class Chunks:
 
     def _copy(self, part: NDArray[Any], stored: Any, within: tuple[slice, ...]) -> None:
         """Read a plain chunk only from the first sample that is wanted to the last."""
-        if part.shape == self._chunk and part.flags.c_contiguous:
-            self._read_into(part, stored.byte_offset)
-            return
         first, last = np.ravel_multi_index([(run.start, run.stop - 1) for run in within], self._chunk).tolist()
         chunk = np.empty(self._chunk, self._dtype)
         self._read_into(chunk.reshape(-1)[first : last + 1], stored.byte_offset + first * chunk.itemsize)
