@@ -49,6 +49,11 @@ INLINE void correct(const struct CorrectArgs c, int dst_size, int size, bool var
 			f32v raw = load_floats(src + x * size, size), dark = load(f32v, darks), gain = load(f32v, gains);
 			if (varied && c.current.top) dark = convert(f32v, convert(f64w, dark) + load_as(f64w, current + x) * c.scale);
 			if (varied && c.drift.top) gain /= 1.0f + load(f32v, drift + x) * c.along;
+			// With more arithmetic between them, loads no longer run ahead by themselves. A plain correction is faster without this.
+			if (varied) {
+				__builtin_prefetch(src + x * size + 2048), __builtin_prefetch(dst + x * dst_size + 2048);
+				__builtin_prefetch(darks + 256), __builtin_prefetch(gains + 256), __builtin_prefetch(drift + x + 256);
+			}
 			f32v v = (raw - dark) * gain + c.offset;
 			v = finished(v, c.white, dst_size);
 			if (dst_size < 4) v = raw >= c.white ? c.white : v;
