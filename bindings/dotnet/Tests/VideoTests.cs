@@ -182,7 +182,7 @@ internal static class VideoTests
 
     private static byte[] Decode(string path, string format)
     {
-        string[] arguments = ["-v", "error", "-f", "h264", "-i", path, "-sws_flags", "accurate_rnd+full_chroma_int",
+        string[] arguments = ["-v", "error", "-f", "h264", "-r", "25", "-i", path, "-sws_flags", "accurate_rnd+full_chroma_int",
             "-f", "rawvideo", "-pix_fmt", format, "-"];
         using var ffmpeg = Process.Start(new ProcessStartInfo("ffmpeg", arguments) { RedirectStandardOutput = true })!;
         var pixels = new MemoryStream();

@@ -22,7 +22,8 @@ def feed(device, encoder):
 
 def decode(path, pixel_format="rgb24"):
     options = ["-sws_flags", "accurate_rnd+full_chroma_int", "-f", "rawvideo", "-pix_fmt", pixel_format, "-"]
-    return np.frombuffer(subprocess.check_output(["ffmpeg", "-v", "error", "-i", path, *options]), np.uint8).astype(int)
+    source = ["-r", "25", "-i", path]  # without a rate, FFmpeg 4 repeats frames
+    return np.frombuffer(subprocess.check_output(["ffmpeg", "-v", "error", *source, *options]), np.uint8).astype(int)
 
 
 @needs_ffmpeg
