@@ -82,15 +82,17 @@ class Clip:
         raw = f"-f rawvideo -pix_fmt nv12 -s {self.width}x{self.height} -r 30 -i source.nv12"
         self.ffmpeg(f"{raw} {X264} -qp {quantizer} -g {len(self.source())} stream.h264")
 
-    def check_with_opencv(self) -> None:
-        video = cv2.VideoCapture(str(self.folder / "stream.h264"))
+    def check_with_opencv(self, quality: int) -> None:
+        """Hold the RMS error of each frame's luma to a third of the quantiser's step."""
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # it warns of each frame left as luma
+        video = cv2.VideoCapture(str(self.folder / "stream.h264"), cv2.CAP_FFMPEG, [cv2.CAP_PROP_CONVERT_RGB, 0])
+        allowed = 0.625 * 2 ** (quality / 6) / 3
         for n, picture in enumerate(self.source()):
             read, frame = video.read()
             if not read:
                 sys.exit(f"the stream ends before frame {n}")
-            gray = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
-            if (alike := np.corrcoef(gray[::7].ravel(), picture[: self.height : 7].ravel())[0, 1]) < 0.98:
-                sys.exit(f"frame {n} has a correlation of only {alike:.3f} with its source")
+            if (error := np.sqrt(np.mean(np.square(frame[::7] - picture[: self.height : 7].astype(int))))) > allowed:
+                sys.exit(f"frame {n} is {error:.1f} levels RMS from its source")
 
     def keep_to_one_core(self) -> None:
         for thread in Path(f"/proc/{self.process.pid}/task").iterdir():
@@ -138,7 +140,7 @@ def speeds(
         with load(footage, width, height, frames) as clip:
             for setting in SETTINGS:
                 model = clip.encode(setting, quality)["Model"]
-                clip.check_with_opencv()
+                clip.check_with_opencv(quality)
                 clip.keep_to_one_core()
                 before, start = clip.cpu_seconds(), time.perf_counter()
                 flowing = clip.encode(setting, quality, seconds)
