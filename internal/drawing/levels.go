@@ -45,15 +45,25 @@ func levels(t *core.Task, stretch bool) (black, white float64, err error) {
 }
 
 func spread(img pixel.Image) (low, high float64) {
-	colors := img.Format.Layout().Colors()
+	if img.Format.Type() == pixel.Uint16 {
+		return spreadOf[uint16](img)
+	}
+	return spreadOf[float32](img)
+}
+
+func spreadOf[T uint16 | float32](img pixel.Image) (low, high float64) {
+	samples, colors := img.Format.Layout().Samples(), img.Format.Layout().Colors()
 	most := img.Width*img.Height*colors/1000 + 1
 	lowest, highest, last := make([]float64, 0, most+1), make([]float64, 0, most+1), -1
 	for y := range img.Height {
-		for x := range img.Width {
-			for c := range colors {
-				if v := img.At(x, y, c); finite(v) {
-					lowest, highest, last = keepLowest(lowest, v, most), keepLowest(highest, -v, most), last+1
-				}
+		for i, sample := range pixel.Samples[T](img.Row(y)) {
+			v := float64(sample)
+			if samples == 4 && i%4 == 3 || !finite(v) {
+				continue
+			}
+			// Few samples get into either list.
+			if last++; last < most || v < lowest[most-1] || -v < highest[most-1] {
+				lowest, highest = keepLowest(lowest, v, most), keepLowest(highest, -v, most)
 			}
 		}
 	}
@@ -70,9 +80,6 @@ func spread(img pixel.Image) (low, high float64) {
 
 // keepLowest adds v to a sorted list of the n lowest values, which is much faster than sorting them all.
 func keepLowest(list []float64, v float64, n int) []float64 {
-	if len(list) == n && v >= list[n-1] {
-		return list
-	}
 	place, _ := slices.BinarySearch(list, v)
 	return slices.Insert(list, place, v)[:min(len(list)+1, n)]
 }
