@@ -14,7 +14,9 @@ struct ProjectArgs {
 	bool normalize;
 };
 
-// With a low rank it takes two vectors at a time to keep the multipliers busy.
+// Two vectors at a time keep the multipliers busy, and halve the loads of the basis, if their sums fit the registers.
+#define VECTORS(rank, normalize) ((rank) <= 4 || (WIDTH == 64 && ((rank) <= 8 || !(normalize))) ? 2 : 1)
+
 INLINE void project_row(const struct ProjectArgs *a, int rank, int vectors, bool normalize) {
 	const struct ProjectArgs b = *a;
 	EACH_STEP(x, b.count, vectors * LANES(f32)) {
@@ -25,10 +27,13 @@ INLINE void project_row(const struct ProjectArgs *a, int rank, int vectors, bool
 			f32v first[2], sum[2] = {}, squares[2] = {};
 			UNROLL for (int i = 0; i < vectors; i++) first[i] = normalize ? load(f32v, b.canvas + x + i * LANES(f32) + *tap) : 0;
 			_Pragma("nounroll") for (const long *end = tap + b.spots; tap < end; tap++, basis += MAX_RANK) {
+				f32v v[2];
 				UNROLL for (int i = 0; i < vectors; i++) {
-					f32v v = load(f32v, b.canvas + x + i * LANES(f32) + *tap) - first[i];
-					sum[i] += v, squares[i] = fma(v, v, squares[i]);
-					UNROLL for (int k = 0; k < rank; k++) products[i][k] = fma(v, (f32v)basis[k], products[i][k]);
+					v[i] = load(f32v, b.canvas + x + i * LANES(f32) + *tap) - first[i];
+					sum[i] += v[i], squares[i] = fma(v[i], v[i], squares[i]);
+				}
+				UNROLL for (int k = 0; k < rank; k++) {
+					UNROLL for (int i = 0; i < vectors; i++) products[i][k] = fma(v[i], (f32v)basis[k], products[i][k]);
 				}
 			}
 			UNROLL for (int i = 0; i < vectors; i++) spread[i] += squares[i] - sum[i] * sum[i] / (f32)b.spots;
@@ -46,7 +51,7 @@ INLINE void project_row(const struct ProjectArgs *a, int rank, int vectors, bool
 #define BY_RANK(rank, call) ((rank) == 1 ? call(1) : (rank) == 4 ? call(4) : (rank) == 8 ? call(8) : call(12))
 
 KERNEL(project, ProjectArgs) {
-#define PROJECT(rank) (a->normalize ? project_row(a, rank, rank > 4 ? 1 : 2, true) : project_row(a, rank, rank > 4 ? 1 : 2, false))
+#define PROJECT(rank) (a->normalize ? project_row(a, rank, VECTORS(rank, true), true) : project_row(a, rank, VECTORS(rank, false), false))
 	BY_RANK(a->rank, PROJECT);
 }
 
