@@ -24,12 +24,17 @@ func Require(t testing.TB) {
 	}
 }
 
-// output fails the test if the program has any complaint. The program is the one in the folder that PIXLANE_PEER_FFMPEG
-// names, if that is set, so that an old FFmpeg on the PATH can be tried with files that it could not make.
+// command takes the program from the folder that PIXLANE_PEER_FFMPEG names, if that is set, so that an old FFmpeg on the
+// PATH can be tried with files that it could not make.
+func command(program, line string) *exec.Cmd {
+	return exec.Command(filepath.Join(os.Getenv("PIXLANE_PEER_FFMPEG"), program), strings.Fields(line)...)
+}
+
+// output fails the test if the program has any complaint.
 func output(t testing.TB, program, line string) []byte {
 	t.Helper()
 	var complaints strings.Builder
-	cmd := exec.Command(filepath.Join(os.Getenv("PIXLANE_PEER_FFMPEG"), program), strings.Fields("-v error "+line)...)
+	cmd := command(program, "-v error "+line)
 	cmd.Stderr = &complaints
 	out, err := cmd.Output()
 	if err != nil || complaints.Len() > 0 {

@@ -2,11 +2,7 @@ package ffmpegtest
 
 import (
 	"bytes"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 )
 
@@ -15,7 +11,7 @@ var sliceStart = regexp.MustCompile(`first_mb_in_slice +[01]+ = (\d+)(?:.*\n){4}
 // WantKeysApart wants a bare H.264 stream to be so many keyframes, each with one idr_pic_id that is not its neighbour's.
 func WantKeysApart(t testing.TB, stream []byte, keys int) {
 	t.Helper()
-	cmd := exec.Command(filepath.Join(os.Getenv("PIXLANE_PEER_FFMPEG"), "ffmpeg"), strings.Fields("-nostats -f h264 -i - -c copy -bsf:v trace_headers -f null -")...)
+	cmd := command("ffmpeg", "-nostats -f h264 -i - -c copy -bsf:v trace_headers -f null -")
 	cmd.Stdin = bytes.NewReader(stream)
 	trace, err := cmd.CombinedOutput()
 	if err != nil {
