@@ -3,8 +3,9 @@ package rtsp
 import (
 	"slices"
 
-	"github.com/bluenviron/mediacommon/v2/pkg/bits"
 	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h264"
+
+	"github.com/pixlane/pixlane/internal/format/mp4"
 )
 
 // A numbering follows the numbers of H.264's frames. A camera or a relay may drop frames before it numbers its packets,
@@ -23,12 +24,8 @@ func (n *numbering) follows(sets, nals [][]byte) bool {
 		return true
 	}
 	slice := nals[first]
-	header, at := h264.EmulationPreventionRemove(slice[1:min(len(slice), 24)]), 0
-	for range 3 { // its first macroblock, its type and its parameter set
-		_, _ = bits.ReadGolombUnsigned(header, &at) // then the next read fails too
-	}
 	width := int(min(sps.Log2MaxFrameNumMinus4, 12) + 4)
-	number, err := bits.ReadBits(header, &at, width)
+	number, _, err := mp4.FrameNumber(h264.EmulationPreventionRemove(slice[:min(len(slice), 24)]), width)
 	follows := !n.known || err != nil || avc.kind(slice) == avcKeySlice || (number-n.reference)&(1<<width-1) <= 1
 	if slice[0]>>5 != 0 {
 		n.known, n.reference = err == nil, number

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 
+	"github.com/bluenviron/mediacommon/v2/pkg/bits"
 	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h264"
 )
 
@@ -51,4 +52,17 @@ func Split(unit []byte) (nals [][]byte) {
 		nals = append(nals, nal)
 	}
 	return nals
+}
+
+// FrameNumber reads a slice's header (7.3.3) as far as its frame_num of so many bits, and also returns the place of the
+// next bit. The slice is a NAL unit whose emulation prevention has been removed.
+func FrameNumber(slice []byte, width int) (number uint64, next int, err error) {
+	next = 8
+	for range 3 { // first_mb_in_slice, slice_type, pic_parameter_set_id
+		if _, err := bits.ReadGolombUnsigned(slice, &next); err != nil {
+			return 0, 0, err
+		}
+	}
+	number, err = bits.ReadBits(slice, &next, width)
+	return number, next, err
 }

@@ -49,16 +49,11 @@ func keyIDOf(unit []byte) keyID {
 
 // findKeyID reads a slice's header (7.3.3), and returns also the place of the first set bit in the ID's code.
 func findKeyID(slice []byte, sps *h264.SPS) (id keyID, place int) {
-	at := 8
-	for range 3 { // first_mb_in_slice, slice_type, pic_parameter_set_id
-		if _, err := bits.ReadGolombUnsigned(slice, &at); err != nil {
-			return 0, 0
-		}
-	}
-	if _, err := bits.ReadBits(slice, &at, int(sps.Log2MaxFrameNumMinus4)+4); err != nil {
+	_, start, err := FrameNumber(slice, int(sps.Log2MaxFrameNumMinus4)+4)
+	if err != nil {
 		return 0, 0
 	}
-	start := at
+	at := start
 	value, err := bits.ReadGolombUnsigned(slice, &at)
 	if err != nil {
 		return 0, 0
