@@ -37,11 +37,15 @@ func (h Histogram) bins() stage.Bins {
 func (h Histogram) Plan(in pixlane.Picture) (pixlane.Plan, error) {
 	err := declare.Complete(&h)
 	rows := func(found stage.Counts, part int) []HistogramBin {
-		edge := func(i int) float64 { return found.Min + (found.Max-found.Min)*float64(i)/float64(h.Bins) }
-		rows := make([]HistogramBin, 0, len(found.Counts)*h.Bins)
+		rows := make([]HistogramBin, len(found.Counts)*h.Bins)
 		for c, counts := range found.Counts {
+			name, edge := stage.ChannelName(in.Format.Layout(), c), found.Min
 			for i, n := range counts {
-				rows = append(rows, HistogramBin{stage.ChannelName(in.Format.Layout(), c), edge(i), edge(i + 1), n, part})
+				// To copy a whole row is much slower while the garbage collector runs.
+				row := &rows[c*h.Bins+i]
+				row.Channel, row.Min, row.Samples, row.Part = name, edge, n, part
+				edge = found.Min + (found.Max-found.Min)*float64(i+1)/float64(h.Bins)
+				row.Max = edge
 			}
 		}
 		return rows
