@@ -7,6 +7,7 @@ import (
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/codec/h264"
+	"github.com/pixlane/pixlane/internal/format/mp4"
 )
 
 // The first bytes of NAL units. Every picture is a reference.
@@ -51,14 +52,7 @@ func startUnit(stream []byte, nal byte) []byte { return append(stream, 0, 0, 0, 
 // appendUnit ends what has been written, and adds it to a stream with emulation prevention (7.4.1).
 func (w *bitWriter) appendUnit(stream []byte, nal byte) []byte {
 	w.put(1, 1)
-	stream = startUnit(stream, nal)
-	for _, b := range w.bytes[:(w.length+7)/8] {
-		if n := len(stream); b <= 3 && stream[n-1] == 0 && stream[n-2] == 0 {
-			stream = append(stream, 3)
-		}
-		stream = append(stream, b)
-	}
-	return stream
+	return append(startUnit(stream, nal), mp4.PreventEmulation(w.bytes[:(w.length+7)/8])...)
 }
 
 // parameterSets returns the SPS (7.3.2.1) and the PPS (7.3.2.2), in Annex B form.

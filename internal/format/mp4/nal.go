@@ -66,3 +66,18 @@ func FrameNumber(slice []byte, width int) (number uint64, next int, err error) {
 	number, err = bits.ReadBits(slice, &next, width)
 	return number, next, err
 }
+
+// PreventEmulation keeps start codes out of a NAL unit (7.4.1).
+func PreventEmulation(raw []byte) (nal []byte) {
+	zeros := []byte{0, 0}
+	for _, b := range raw {
+		if b <= 3 && bytes.HasSuffix(nal, zeros) {
+			nal = append(nal, 3)
+		}
+		nal = append(nal, b)
+	}
+	if bytes.HasSuffix(nal, zeros) { // of a cabac_zero_word
+		nal = append(nal, 3)
+	}
+	return nal
+}

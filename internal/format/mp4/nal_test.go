@@ -3,6 +3,8 @@ package mp4
 import (
 	"bytes"
 	"testing"
+
+	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h264"
 )
 
 // Splitting a unit loses nothing but start codes and zeros, and leaves no start code inside a part.
@@ -44,6 +46,14 @@ func TestIsKey(t *testing.T) {
 	} {
 		if IsKey([]byte(unit)) != want {
 			t.Errorf("IsKey(%q) is not %t", unit, want)
+		}
+	}
+}
+
+func TestPreventEmulation(t *testing.T) {
+	for _, nal := range []string{"e\x00\x00\x03\x00\x00\x03\x01x\x00\x00\x04", "e\x00\x00\x03\x03\x80\x00\x00\x03\x00\x00\x03"} {
+		if got := PreventEmulation(h264.EmulationPreventionRemove([]byte(nal))); string(got) != nal {
+			t.Errorf("got %q, want %q", got, nal)
 		}
 	}
 }

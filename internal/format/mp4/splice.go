@@ -1,7 +1,6 @@
 package mp4
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/bluenviron/mediacommon/v2/pkg/bits"
@@ -74,24 +73,9 @@ func renumber(unit []byte) (made []byte) {
 			_, place := findKeyID(slice, &sps)
 			i, shift := place/8, place%8
 			after := slice[i] & (0xFF >> shift)
-			nal = preventEmulation(slices.Replace(slice, i, i+1, slice[i]&^after|0x0F>>shift, 0x0F<<(8-shift)|after))
+			nal = PreventEmulation(slices.Replace(slice, i, i+1, slice[i]&^after|0x0F>>shift, 0x0F<<(8-shift)|after))
 		}
 		made = append(append(made, 0, 0, 0, 1), nal...)
 	}
 	return made
-}
-
-// preventEmulation keeps start codes out of a NAL unit (7.4.1).
-func preventEmulation(raw []byte) (nal []byte) {
-	zeros := []byte{0, 0}
-	for _, b := range raw {
-		if b <= 3 && bytes.HasSuffix(nal, zeros) {
-			nal = append(nal, 3)
-		}
-		nal = append(nal, b)
-	}
-	if bytes.HasSuffix(nal, zeros) { // of a cabac_zero_word
-		nal = append(nal, 3)
-	}
-	return nal
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h264"
-
 	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
 )
 
@@ -37,14 +35,6 @@ func TestSplicedKeyframesDifferAndDecodeAsBefore(t *testing.T) {
 			if !bytes.Equal(decode(spliced), bytes.Repeat(decode(kept), 3)) {
 				t.Errorf("%s: the pictures have changed", options)
 			}
-		}
-	}
-}
-
-func TestPreventEmulation(t *testing.T) {
-	for _, nal := range []string{"e\x00\x00\x03\x00\x00\x03\x01x\x00\x00\x04", "e\x00\x00\x03\x03\x80\x00\x00\x03\x00\x00\x03"} {
-		if got := preventEmulation(h264.EmulationPreventionRemove([]byte(nal))); string(got) != nal {
-			t.Errorf("got %q, want %q", got, nal)
 		}
 	}
 }
