@@ -85,10 +85,6 @@ def planes_and_stats(frame: Tensor, dark: Tensor, gain: Tensor) -> tuple[Tensor,
     return torch.stack([out, out * out]), stats
 
 
-# The compiler takes what lies on each side of the transforms, since it makes no code for complex numbers.
-before_transforms, after_transforms = torch.compile(planes_and_stats), torch.compile(Matcher.peak)
-
-
 class Lane:
     """One frame in flight, on a stream of its own, from pinned memory to pinned results."""
 
@@ -98,6 +94,8 @@ class Lane:
         self.result = torch.empty(7, dtype=torch.float64).pin_memory()
         self.matcher = Matcher(s)
         self.stream = torch.cuda.Stream()
+        # The compiler takes what lies on each side of the transforms, since it makes no code for complex numbers.
+        before_transforms, after_transforms = torch.compile(planes_and_stats), torch.compile(Matcher.peak)
 
         def work() -> None:
             self.raw.copy_(self.host, non_blocking=True)
