@@ -2,9 +2,7 @@ package cuda
 
 import (
 	"image"
-	"math"
 
-	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/pixel"
 )
 
@@ -24,12 +22,7 @@ func (c *corrector) CorrectHost(dst, src pixel.Image) (bool, error) {
 	}
 	out, outMapped := d.mapped(dst)
 	if in, inMapped := d.mapped(src); inMapped && outMapped {
-		// Calls that overlap already keep both directions busy, and the copy engines use the bus better than a kernel.
-		// For one call alone, bands through the copy engines are slower than the kernel, even as a graph.
-		defer d.pinnedCorrections.Add(-1)
-		if d.pinnedCorrections.Add(1) > 1 && in.Stride > 0 && out.Stride > 0 {
-			return true, d.compute(func(q *queue) { c.queueByCopying(q, dst, src) })
-		}
+		// On most hosts the copy engines are slower than this, for bands of one call and for whole calls that overlap.
 		return true, d.compute(func(q *queue) { c.queueRows(q, out, in, 0, busBlocks) })
 	}
 
@@ -52,16 +45,4 @@ func (c *corrector) CorrectHost(dst, src pixel.Image) (bool, error) {
 			copyRows(dst.Region(band(piece)), staged)
 		},
 	})
-}
-
-// queueByCopying corrects pinned, top-down images in the queue's scratch memory.
-func (c *corrector) queueByCopying(q *queue, dst, src pixel.Image) {
-	in, out := backend.Surface{Image: src}, backend.Surface{Image: dst}
-	in.Pix, in.Stride = nil, roundUp(len(src.Row(0)), rowAlignment)
-	out.Pix, out.Stride = nil, roundUp(len(dst.Row(0)), rowAlignment)
-	scratch := q.carve(in.Stride*in.Height, out.Stride*out.Height)
-	in.Addr, out.Addr = uint64(scratch[0]), uint64(scratch[1])
-	q.move(in, src, true)
-	c.queueRows(q, out, in, 0, math.MaxInt)
-	q.move(out, dst, false)
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/pixlane/pixlane/internal/backend"
 	"github.com/pixlane/pixlane/internal/cuda/kernels"
@@ -35,9 +34,6 @@ type device struct {
 	modules modules
 	// Transfers have queues of their own, so that they don't each come to hold a matcher's scratch memory.
 	computing, moving queues
-
-	// pinnedCorrections counts those in flight between pinned images.
-	pinnedCorrections atomic.Int64
 
 	pinMu sync.RWMutex
 	pins  []*pin
