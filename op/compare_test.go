@@ -100,9 +100,12 @@ func TestCompareTakesAMaskAndOtherColours(t *testing.T) {
 
 func TestCompareRefusesOtherImages(t *testing.T) {
 	small, right := saved(t, shoot(30, 20, 0)), saved(t, shoot(40, 20, 0))
+	black := saved(t, pixel.Wrap(make([]uint8, 800), 40, 20, pixel.Gray))
 	for want, step := range map[string]pixlane.Step{
 		"are 30x20, but the picture is 40x20":     {Op: op.Compare{Golden: []string{small}}},
 		"the region is 9x9, and the picture is 4": {Op: op.Compare{Golden: []string{small}}, Region: image.Rect(0, 0, 9, 9)},
+		"it is all black":                         {Op: op.Compare{Golden: []string{right, black}}},
+		"before it are all black":                 {Op: op.Compare{Golden: []string{black, black, right}}},
 		"one size and format":                     {Op: op.Compare{Golden: []string{right, small}}},
 		"but the golden images are 40x20":         {Op: op.Compare{Golden: []string{right}, Mask: small}},
 		"but the golden images are gray16":        {Op: op.Compare{Golden: []string{saved(t, pixel.Wrap(make([]uint16, 800), 40, 20, pixel.Gray))}}},

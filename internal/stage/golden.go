@@ -17,6 +17,8 @@ type Golden struct {
 	Sample pixel.Type
 	// Both have a plane for each colour. The highs are negated, so that one minimum serves both.
 	lows, highs [][]float32
+	// firstBlack is set if the first image is all black.
+	firstBlack bool
 }
 
 var infinity = float32(math.Inf(1))
@@ -30,14 +32,23 @@ func (g *Golden) Add(m pixel.Image) error {
 	if sample == pixel.Int16 {
 		sample = pixel.Float32
 	}
+	black := isBlack(m)
 	if g.lows == nil {
-		g.Size, g.Sample = size, sample
+		g.Size, g.Sample, g.firstBlack = size, sample, black
 		for range colors {
 			g.lows, g.highs = append(g.lows, slices.Repeat([]float32{infinity}, size.X*size.Y)), append(g.highs, slices.Repeat([]float32{infinity}, size.X*size.Y))
 		}
 	}
 	if size != g.Size || sample != g.Sample || colors != g.Colors() {
 		return fault.Mismatch("it is %v, unlike the images before it; they must all have one size and format", m)
+	}
+	// Beside a good image, a black one would let every dark defect pass.
+	if black != g.firstBlack {
+		which := "it is all black, unlike the golden images before it"
+		if g.firstBlack {
+			which = "the golden images before it are all black, but this one is not"
+		}
+		return fault.Mismatch("%s; crop and align make a black picture if there is no match, so leave such frames out", which)
 	}
 	for c := range colors {
 		low, high := g.lows[c], g.highs[c]
@@ -50,6 +61,17 @@ func (g *Golden) Add(m pixel.Image) error {
 		}
 	}
 	return nil
+}
+
+func isBlack(m pixel.Image) bool {
+	for i := range m.Width * m.Height {
+		for c := range m.Format.Layout().Colors() {
+			if m.At(i%m.Width, i/m.Width, c) != 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Brightest returns the largest finite sample, by its size.
