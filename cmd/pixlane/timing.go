@@ -26,13 +26,27 @@ type lapTimes struct {
 
 const keptLaps = 10000
 
-// around returns an emit that also takes the laps, with its own time as the last.
+// around returns an emit that also takes the laps. The last is its own time, less what it has added to the others.
 func (s *stopwatch) around(emit func(*pixlane.Result) error) func(*pixlane.Result) error {
 	return func(r *pixlane.Result) error {
-		start := time.Now()
+		start, before := time.Now(), sumOf(r.Laps)
 		err := emit(r)
-		s.add(append(r.Laps, pixlane.Lap{Name: "write", Time: time.Since(start)}))
+		s.add(append(r.Laps, pixlane.Lap{Name: "write", Time: time.Since(start) + before - sumOf(r.Laps)}))
 		return err
+	}
+}
+
+func sumOf(laps []pixlane.Lap) (sum time.Duration) {
+	for _, lap := range laps {
+		sum += lap.Time
+	}
+	return sum
+}
+
+// extendLap is for work on a result that belongs to one of its steps. It adds the time since start to that step's lap, if there is one.
+func extendLap(r *pixlane.Result, step string, start time.Time) {
+	if i := slices.IndexFunc(r.Laps, func(lap pixlane.Lap) bool { return lap.Name == step }); i >= 0 {
+		r.Laps[i].Time += time.Since(start)
 	}
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/pixlane/pixlane"
@@ -32,4 +33,19 @@ func TestTheTableOfTimes(t *testing.T) {
 	watch.print(&console{stderr: &printed}, "cpu")
 	_, table, _ := strings.Cut(printed.String(), "first")
 	newShell(t).equal(strings.Join(strings.Fields(table), " "), "read 1.000 12% 1.000 1.000 stats 3.000 38% 7.000 90.000 stats 4.000 50% 4.000 4.000 sum 8.000")
+}
+
+func TestPaintingCountsForTheOverlayAndNotForWriting(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var watch stopwatch
+		err := watch.around(func(r *pixlane.Result) error {
+			time.Sleep(2 * time.Second)
+			defer extendLap(r, overlayStep, time.Now())
+			time.Sleep(5 * time.Second)
+			return nil
+		})(&pixlane.Result{Laps: []pixlane.Lap{{Name: overlayStep, Time: time.Second}}})
+		if overlay, write := watch.laps[0].first, watch.laps[1].first; err != nil || overlay != 6*time.Second || write != 2*time.Second {
+			t.Errorf("got %v for the overlay, %v for writing, and %v; want 6s and 2s", overlay, write, err)
+		}
+	})
 }
