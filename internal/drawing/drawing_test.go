@@ -151,3 +151,12 @@ func TestAFaultOfOneColourNamesIt(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAMatchAtTheLimitSaysWhyItFails(t *testing.T) {
+	j := must(job.Parse([]byte("steps: [{op: find, pattern: a.png}]\nchecks: [{value: find.angle, max: 10}]"), ""))
+	r := &pixlane.Result{Tables: map[string]any{"find": []pixlane.Match{{Angle: 5, AtLimit: true}}}}
+	got := drawing.Of(declare.Rules(j.Steps, j.Checks), r).Reasons()
+	if !slices.Equal(got, []string{"find 0: angle unknown: at the limit of the search"}) {
+		t.Errorf("got %q", got)
+	}
+}

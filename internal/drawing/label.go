@@ -53,9 +53,11 @@ func (step *stepSketch) explain(c verdict.Check, f verdict.Fault) string {
 	if step.firstPart < 0 || f.Row < 0 { // or else the part's name goes before it
 		name = step.nameIn(f.Row) + " " + name
 	}
-	switch {
+	switch atLimit, _ := step.cell(f.Row, "at_limit"); {
 	case f.Missing:
 		return step.name + " not found"
+	case math.IsNaN(f.Value) && atLimit != 0:
+		return name + " unknown: at the limit of the search"
 	case math.IsNaN(f.Value):
 		return name + " not measured"
 	}
