@@ -35,7 +35,7 @@ type Calibration struct {
 	// The exposures are in any one unit. The frames have the dark's unless Exposure or [FlatField.For] gives another.
 	// A dark that is scaled needs a FlatExposure, unless the flat has its own dark or is bias-free.
 	Exposure, DarkExposure, FlatExposure float64
-	// BiasFreeDark says that the bias has been taken off the dark already. BiasFreeFlat says that the flat has neither
+	// BiasFreeDark says that the bias has been subtracted from the dark already. BiasFreeFlat says that the flat has neither
 	// bias nor dark left in it, as a master flat has not.
 	BiasFreeDark, BiasFreeFlat bool
 	// FlatAfter is a second flat, from after a scan. [FlatField.For] gives each frame a flat between the two. m stays the first's.

@@ -57,7 +57,7 @@ func (r *Reference) Add(frame pixel.Image) error {
 // A Combiner makes a master frame of any number of frames, on a device. NaNs are left out.
 type Combiner calibrate.Combiner
 
-// NewCombiner starts a master frame. The Bias and the Dark of less, if it has any, are first taken off each frame.
+// NewCombiner starts a master frame. The Bias and the Dark of less, if it has any, are first subtracted from each frame.
 // Of its other fields, it may have only Exposure, DarkExposure and BiasFreeDark.
 func (d *Device) NewCombiner(opts CombineOptions, less Calibration) (*Combiner, error) {
 	in := less.inputs()

@@ -226,9 +226,9 @@ func (p Pipeline) checkSteps() error {
 		case step.Op == nil:
 			return invalid("step %d has no operation", i)
 		case step.From != "" && !names[step.From]:
-			return invalid("step %d reads from %q, which is no step before it", i, step.From)
+			return invalid("step %d reads from %q, which is not a step before it", i, step.From)
 		case step.Follow != "" && (!names[step.Follow] || step.Follow == inputName):
-			return invalid("step %d follows %q, which is no step before it", i, step.Follow)
+			return invalid("step %d follows %q, which is not a step before it", i, step.Follow)
 		case names[step.Name]:
 			return invalid("the name %q of step %d is taken", step.Name, i)
 		}

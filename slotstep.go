@@ -99,7 +99,7 @@ func (step *slotStep) replan(in Picture) (err error) {
 	}
 	if in.following && !step.plan.Follows {
 		if step.plan.Makes != (Picture{}) {
-			return invalid("the operation makes one picture, so it cannot follow matches; to move a part to where it was taught, use align before it")
+			return invalid("the operation makes one picture, so it cannot follow matches; to move a part to its position in a reference image, use align before it")
 		}
 		step.plan = partByPart(step.Op)
 	}

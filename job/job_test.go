@@ -194,7 +194,7 @@ var mistakes = []struct {
 	{"  - {op: stats}\nchecks:\n  - value: stats.mean\n    max:\n    min: 1", ":6: max is empty, but it must be a number", true},
 	{"  - {op: find, pattern: a.png, gray}", ":3: gray is empty, but it must be true or false", false},
 	{"  - {op: stats, roi: [0, 0, 1, 1]}", `:3: stats has no key "roi"; use bayer, op, name, from, region or follow`, true},
-	{"  - {op: find, pattern: a.png}\n  - {op: blur, follow: find}", ":4: blur makes one picture, so it cannot follow matches; to move a part to where it was taught, use align before it", true},
+	{"  - {op: find, pattern: a.png}\n  - {op: blur, follow: find}", ":4: blur makes one picture, so it cannot follow matches; to move a part to its position in a reference image, use align before it", true},
 	{"  - {op: crop, region: [-1, 0, 5, 5]}", ":3: region is [-1, 0, 5, 5], but it must be [x, y, width, height] in whole pixels", true},
 	{"  - {op: resize, width: 0}", "from 1 to 1048576", true},
 	{"  - {op: convert, range: [0, 0]}", ":3: range is [0, 0], but its ends must differ", false},

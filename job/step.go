@@ -24,7 +24,7 @@ func (j *Job) addStep(n *node) error {
 	var keys declare.StepKeys
 	shared, operation := op.Shared(), reflect.New(op.Type)
 	if follow := n.get("follow"); follow != nil && !op.Follows && op.Picture {
-		return follow.errorf("%s makes one picture, so it cannot follow matches; to move a part to where it was taught, use align before it", op.Name)
+		return follow.errorf("%s makes one picture, so it cannot follow matches; to move a part to its position in a reference image, use align before it", op.Name)
 	}
 	if err := n.allow(op.Name, slices.Concat(names(op.Options), names(shared))); err != nil {
 		return err

@@ -84,7 +84,7 @@ func findIn(ctx context.Context, d *pixlane.Device, reference pixel.Image, name 
 	for wanted := name; len(steps) == 0 || wanted != ""; wanted = steps[0].Follow {
 		i := slices.IndexFunc(earlier, func(s pixlane.Step) bool { return s.Name == wanted })
 		if i < 0 {
-			return pose, invalid("to names %q, which is no step before this one", wanted)
+			return pose, invalid("to names %q, which is not a step before this one", wanted)
 		}
 		step := earlier[i]
 		if step.From = ""; step.Follow == "" && !step.Region.In(reference.Bounds()) {

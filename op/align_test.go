@@ -73,10 +73,10 @@ func TestAlignRefusesWhatCannotWork(t *testing.T) {
 	reference := shoot(110, 80, 0, bracket)
 	file, find := saved(t, reference), op.Find{Pattern: piece(t, reference, 4, 4, 44, 44)}
 	for want, align := range map[string]op.Align{
-		"finds nothing in it":     {To: []string{"a"}, Reference: saved(t, shoot(110, 80, 3))},
-		"find the same place":     {To: []string{"a", "b"}, Reference: file},
-		"two different ones":      {To: []string{"a", "a"}, Reference: file},
-		"no step before this one": {To: []string{"c"}, Reference: file},
+		"finds nothing in it":        {To: []string{"a"}, Reference: saved(t, shoot(110, 80, 3))},
+		"find the same place":        {To: []string{"a", "b"}, Reference: file},
+		"two different ones":         {To: []string{"a", "a"}, Reference: file},
+		"not a step before this one": {To: []string{"c"}, Reference: file},
 	} {
 		err := inspect(t, []pixlane.Step{{Name: "a", Op: find}, {Name: "b", Op: find}, {Op: align}}, nil)
 		if !errors.Is(err, pixlane.ErrInvalid) || !strings.Contains(err.Error(), want) {

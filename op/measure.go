@@ -57,7 +57,7 @@ func (m Measure) Load(ctx context.Context, _ *pixlane.Device) (pixlane.Operation
 	for side, name := range m.Between {
 		i := slices.IndexFunc(earlier, func(s pixlane.Step) bool { return s.Name == name && name != "" })
 		if i < 0 {
-			return nil, nil, invalid("between names %q, which is no step before this one", name)
+			return nil, nil, invalid("between names %q, which is not a step before this one", name)
 		}
 		steps[side] = earlier[i]
 	}

@@ -108,7 +108,7 @@ func TestMeasuresBetweenPictures(t *testing.T) {
 func TestABadMeasureIsNamed(t *testing.T) {
 	s := newStation(t)
 	for want, between := range map[string][]string{
-		"measure needs between": nil, "two steps": {"light"}, `"later", which is no step before`: {"light", "later"}, "light gives no points": {"light", "light"},
+		"measure needs between": nil, "two steps": {"light"}, `"later", which is not a step before`: {"light", "later"}, "light gives no points": {"light", "light"},
 	} {
 		steps := []pixlane.Step{{Name: "light", Op: op.Stats{}}, {Op: op.Measure{Between: between}}, {Name: "later", Op: op.Stats{}}}
 		err := pixlane.Pipeline{Device: s.device, Steps: steps}.Run(t.Context(), pixlane.Images(sketch{side: 4}.gray8(s.Rand)), func(*pixlane.Result) error { return nil })

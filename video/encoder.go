@@ -118,7 +118,7 @@ func (e *Encoder) SetBitRate(bitsPerSecond int) error {
 // soon as Encode returns. A failure to encode it is reported by a later call, or by Close.
 //
 // The frame may have any format. Alpha is ignored, and samples of more than 8 bits are scaled from 0 to the white level,
-// or to 1 if there is none. A frame of another size keeps its top-left corner, and is cropped or filled out with black.
+// or to 1 if there is none. A frame of another size keeps its top-left corner, and is cropped or padded with black.
 func (e *Encoder) Encode(f *pixlane.Frame, t time.Duration) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -156,14 +156,15 @@ func (e *Encoder) noteChanges(f *pixlane.Frame) {
 		}
 	}
 	if size := f.Bounds().Size(); size != e.size {
-		once("size", "the frames have changed from %dx%d to %dx%d; the video keeps its size, so they are cropped or filled out with black",
+		once("size", "the frames have changed from %dx%d to %dx%d; the video keeps its size, so they are cropped or padded with black",
 			e.size.X, e.size.Y, size.X, size.Y)
 	}
 	if white := f.WhiteLevel(); f.Format().Type() != pixel.Uint8 {
 		if math.IsInf(white, 1) {
 			white = 1
 		}
-		once("depth", "video has 8 bits, so %v frames are scaled: 0 is black and %v is white", f.Format(), white)
+		once("depth", "video has 8 bits, so %v frames are scaled: 0 is black and %v is white; if it is too dark, give the frames a lower white level",
+			f.Format(), white)
 	}
 }
 

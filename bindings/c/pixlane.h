@@ -246,7 +246,7 @@ int pxl_frame_borrow(pxl_handle frame, void **pixels, long long *stride, void **
  *   "dark_exposure"   number: with this and a bias, a frame's dark is bias + (dark - bias) * exposure / dark_exposure
  *   "exposure"        number: that of the frames, in the same unit; the dark's by default. See also pxl_flatfield_for.
  *   "flat_exposure"   number: that of the flats. A scaled dark needs it, unless they have their own dark or are bias-free.
- *   "bias_free_dark"  switch: the bias has been taken off the dark already
+ *   "bias_free_dark"  switch: the bias has been subtracted from the dark already
  *   "bias_free_flat"  switch: the flat has neither bias nor dark left in it
  *   "keep_dead"       switch: take the flat as it is, so that a sample that does not respond is not bad, and gets a wild gain
  *   "hot_pixels"      number: samples are bad whose dark stands out by more than so many standard deviations
@@ -566,7 +566,7 @@ int pxl_result_column_text(pxl_handle result, const char *step, const char *colu
  *   "fps"           number: the usual rate, over which the bit rate is spread; 30 by default
  *   "quality"       number: from 1, the best, to 51; 20 by default
  *   "bit_rate"      number: bits a second, in the place of "quality"
- *   "key_interval"  number: the most frames from one keyframe to the next; two seconds' worth by default
+ *   "key_interval"  number: the most frames from one keyframe to the next; by default, those of two seconds
  *   "live"          switch: drop and count the frames that there is no time for, so that pxl_encode never waits
  *   "max_delay"     number: the seconds that a live frame may wait before a newer one takes its place; 0.4 by default.
  *                   If it is given, frames also wait, and are dropped, while two packets are unfetched
@@ -579,7 +579,7 @@ int pxl_encoder_create_mp4(pxl_handle device, const char *path, int width, int h
                            pxl_handle *encoder);
 
 /* Adds a frame of any format, shown from `time`, which is not before 0 or the previous frame's. One of another size is
- * cropped or filled out with black. The frame may be reused at once. It is encoded in the background, so a failure
+ * cropped or padded with black. The frame may be reused at once. It is encoded in the background, so a failure
  * comes from a later call or from pxl_encoder_finish.
  * It never waits for a fetch: while 32 MiB of packets are unfetched, it refuses the frame with PXL_TOO_LARGE. */
 int pxl_encode(pxl_handle encoder, pxl_handle frame, double time);

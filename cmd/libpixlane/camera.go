@@ -92,7 +92,7 @@ func getFile(at address) string {
 	path := getText("path", at)
 	if camera.IsName(path) {
 		if _, err := os.Stat(path); err != nil {
-			fail(C.PXL_FILE, "%s is no file; open it as a camera", camera.Shown(path))
+			fail(C.PXL_FILE, "%s is not a file; open it as a camera", camera.Shown(path))
 		}
 	}
 	return path

@@ -76,7 +76,7 @@ func find(name string, h handle, want kind) *entry {
 	e, k := table.entries[h], h.kind()
 	switch {
 	case h == 0:
-		fail(C.PXL_BAD_HANDLE, "%s is 0, which is no handle; check the status of the call that should have made it, and keep what it stored", name)
+		fail(C.PXL_BAD_HANDLE, "%s is 0, which is not a handle; check the status of the call that should have made it, and keep what it stored", name)
 	case k >= kinds || h.generation() == 0 || h.generation() > table.made[k]:
 		fail(C.PXL_BAD_HANDLE, "%s is %#x, which never was a handle in this process; pass it by value, and keep all 64 bits", name, uint64(h))
 	case want != anyKind && k != want:

@@ -131,7 +131,7 @@ func (t stepTable) column(name address, text bool) cells.Column {
 	if isText := c.Kind == cells.Text; isText && !text {
 		fail(C.PXL_INVALID, "%s.%s is text; use pxl_result_text or pxl_result_column_text", t.step, c.Name)
 	} else if text && !isText {
-		fail(C.PXL_INVALID, "%s.%s is no text; use pxl_result_number or pxl_result_column", t.step, c.Name)
+		fail(C.PXL_INVALID, "%s.%s is not text; use pxl_result_number or pxl_result_column", t.step, c.Name)
 	}
 	return c
 }

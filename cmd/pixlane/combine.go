@@ -51,7 +51,7 @@ subtracted from each first. A FITS or TIFF master records that, so that
 			return classify(o.combine(cmd.Context(), con))
 		},
 	}
-	addFlags(cmd, []group{how, o.darkFlags(newGroup("Taking off")), input, output, o.generalFlags(con)})
+	addFlags(cmd, []group{how, o.darkFlags(newGroup("Subtracting")), input, output, o.generalFlags(con)})
 	return cmd
 }
 

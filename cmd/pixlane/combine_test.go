@@ -91,7 +91,7 @@ func TestMastersSayWhatWasTakenOff(t *testing.T) {
 		s.gives("run flat."+ending, 500, 1500)
 		s.equal(s.gives(fmt.Sprintf(reduced, ending)+" -q", 1000, 2000, 1000, 2000).stderr, "")
 		s.contains(s.gives(fmt.Sprintf("combine flat.%s --bias bias --dark darks", ending), 500, 1500).stderr, "not done again")
-		s.fails(statusFailed, fmt.Sprintf("correct lights --dark dark.%s -o out/", ending), "dark."+ending+" has had its bias taken off", "--bias")
+		s.fails(statusFailed, fmt.Sprintf("correct lights --dark dark.%s -o out/", ending), "dark."+ending+" has had its bias subtracted", "--bias")
 		s.fails(statusFailed, fmt.Sprintf("correct red.fits --flat flat.%s -o out/", ending), "red.fits has the filter R", "flat."+ending, "for V")
 	}
 	s.equal([]string{s.card("bias.fits", "CALSTAT"), s.card("dark.fits", "CALSTAT"), s.card("flat.fits", "CALSTAT")}, []string{"", "B", "BD"})
@@ -100,7 +100,7 @@ func TestMastersSayWhatWasTakenOff(t *testing.T) {
 	s.run(fmt.Sprintf(reduced, "fits") + " -o out/")
 	s.equal(s.card("out/2.fits", "CALSTAT"), "BDF")
 	s.contains(string(s.bytes("out/2.fits")), "scaled from 100 s to 250 s")
-	s.fails(statusFailed, "correct out --bias bias.fits -o again/", "1.fits has had its bias and dark taken off already")
+	s.fails(statusFailed, "correct out --bias bias.fits -o again/", "1.fits has had its bias and dark subtracted already")
 	s.contains(s.run("correct out --flat flat.fits -o again/").stderr, "a second one")
 
 	// One thing at a time, with a flat that is free of its bias alone.
@@ -178,7 +178,7 @@ func TestFramesThatDoNotBelongTogether(t *testing.T) {
 		"combine flats":                                 {"V0.fits", "filter V", "R0.fits has the filter R"},
 		"combine darks short.fits":                      {"short.fits", "60 s", "100 s"},
 		"combine darks bias":                            {"is a bias frame", "is a dark frame"},
-		"combine darks dark.fits":                       {"dark.fits", "has had bias taken off", "nothing"},
+		"combine darks dark.fits":                       {"dark.fits", "has had bias subtracted", "nothing"},
 		"combine binned.fits --bias bias":               {"binned.fits", "binned 2x2"},
 		"combine wide.fits --bias bias":                 {"wide.fits", "3x1", "2x1"},
 		"combine bias --bias darks --normalize":         {"0.fits", "cannot be normalized"},

@@ -18,7 +18,7 @@ func doctorVerb(con *console) *cobra.Command {
 		Short: "Report what works on this machine",
 		Long: `List the driver, GPUs, kernels, encoders and ways to capture the screen, check each
 operation against the portable CPU kernels, and measure transfer rates. Paste the
-output into a bug report. It fails only if a check fails; a missing GPU is no error.
+output into a bug report. It fails only if a check fails; a missing GPU is not an error.
 
 --full also captures the screen and a window, reads a texture, decodes what each encoder
 makes, and takes frames from every camera, and checks each result. To find the cameras,

@@ -138,7 +138,7 @@ func (o *options) matchingFlags() group {
 func (o *options) outputFlags(frames bool) group {
 	g := newGroup("Output")
 	if frames {
-		g.file(&o.output, "output", "o", "write the frames to `OUT`: .tif, .png, .npy, .raw, .mp4, .h264, a numbered name such as out/%04d.png, a folder/ or -")
+		g.file(&o.output, "output", "o", "write the frames to `OUT`: .tif, .fits, .png, .jpg, .bmp, .npy, .raw, .mp4, .h264, a numbered name such as out/%04d.png, a folder/ or -")
 		o.sizeFlags(g)
 	}
 	g.BoolVar(&o.force, "force", false, "replace files that exist, but never an input")
@@ -156,7 +156,7 @@ func (o *options) videoFlags() group {
 	choice(g, &v.Preset, "preset", "encode with the preset `NAME`: small, or fast for more bits in less time", "small", "fast")
 	checked(g, &v.Quality, parseQuality, "quality", "constant quality `Q`, from 1, the best, to 51 (default 20)")
 	checked(g, &v.BitRate, parseBitRate, "bit-rate", "aim for `N` bits a second instead, such as 800k or 8M")
-	checked(g, &v.KeyInterval, parseCount, "key-interval", "a keyframe at least every `N` frames (default: two seconds' worth)")
+	checked(g, &v.KeyInterval, parseCount, "key-interval", "a keyframe at least every `N` frames (default: every two seconds)")
 	return g
 }
 

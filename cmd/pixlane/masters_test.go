@@ -33,14 +33,14 @@ func TestMastersOfOtherPrograms(t *testing.T) {
 	s.shot("unit.fits", "", 0.5, 1.5)
 	s.fails(statusFailed, "correct lights --bias bias --flat unit.fits -o out/", "--bias-free-flat")
 	s.shot("counts.fits", "", 500.5, 1501.5)
-	s.contains(s.run("correct lights --bias bias --flat counts.fits -o -").stderr, "counts.fits is no raw frame", "--bias-free-flat")
+	s.contains(s.run("correct lights --bias bias --flat counts.fits -o -").stderr, "counts.fits is not a raw frame", "--bias-free-flat")
 	s.shot("siril.fits", "", 100.0/65535, 110.0/65535)
 	s.contains(s.run("correct lights --bias siril.fits -o -").stderr, "from 0 to 1")
 
 	s.run("combine flats/V* -o own.fits")
 	for _, flat := range []string{"own.fits", "counts.fits --bias-free-flat"} {
 		notes := s.gives("correct lights/1.fits --bias bias --dark darks --flat "+flat, 1000, 2000).stderr
-		s.equal(strings.Contains(notes, "no raw frame"), false)
+		s.equal(strings.Contains(notes, "not a raw frame"), false)
 	}
 	s.equal(s.card("own.fits", "EXPTIME"), "3.0")
 }

@@ -53,7 +53,7 @@ func listSteps(page *strings.Builder) {
 		fmt.Fprintf(columns, "%s\t%s\n", name, declare.Named(name).Summary)
 	}
 	columns.Flush()
-	page.WriteString("\n'pixlane steps OP' explains one. Any step can also have the keys name, from and region.\n")
+	page.WriteString("\n'pixlane steps OP' explains one. Any step can also have the keys name, from and region, and many can have follow.\n")
 }
 
 func explainStep(page *strings.Builder, op *declare.Op) {

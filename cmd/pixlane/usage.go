@@ -98,7 +98,7 @@ func (o *options) checkFlags(cmd *cobra.Command, required [][]string) error {
 		{"repair", orSaved("flat", "dark", "bias", "bad-pixels")},
 		{"bad-pixels", oneOf("flat", "repair")},
 		{"hot-pixels", need{oneOf("flat", "repair").met || cmd.Name() == "flat", "--flat or --repair"}},
-		{"bayer", need{orSaved("flat", "repair", "balance", "job", "step").met, spell([]string{"flat", "repair", "balance"})}},
+		{"bayer", need{orSaved("flat", "repair", "balance", "job", "step").met, spell([]string{"flat", "repair", "balance", "step"})}},
 		{"method", need{given("pattern") || o.combines, "--pattern"}},
 		{"mask polarity min-visible min-contrast gray angle scale search threshold max-overlap max-matches scores", oneOf("pattern")},
 		{"overlay", oneOf("pattern", "job", "step")},

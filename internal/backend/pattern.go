@@ -52,7 +52,7 @@ type Pattern struct {
 	Count int64
 	// Planes holds the samples of each channel (grey, or red, green and blue), and 0 where the mask is.
 	// For integer frames they are whole numbers, perhaps negative, whose squares sum to less than 2^67.
-	// For float frames under ZNCC, each plane's mean has been taken off.
+	// For float frames under ZNCC, each plane's mean has been subtracted.
 	Planes [][]float64
 	// Variance is that of the counted samples as the user gave them, added up over the channels.
 	Variance float64

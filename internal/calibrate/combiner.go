@@ -26,7 +26,7 @@ type Combiner struct {
 	ended    bool
 }
 
-// NewCombiner starts a master frame, from which the bias and the dark of less are taken off.
+// NewCombiner starts a master frame, from which the bias and the dark of less are subtracted.
 func NewCombiner(d *core.Device, how How, less Inputs) (_ *Combiner, err error) {
 	if err := how.check(); err != nil {
 		return nil, err

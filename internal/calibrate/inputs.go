@@ -62,13 +62,13 @@ func (s Sources) Scales() bool {
 	return s.Dark.Exposure > 0 && (s.Bias.Frames > 0 || s.Dark.Less != Nothing)
 }
 
-// Repeats reports whether the bias and the dark hold something that has been taken off a frame already.
+// Repeats reports whether the bias and the dark hold something that has been subtracted from a frame already.
 func (s Sources) Repeats(off Removed) bool {
 	hasDark := s.Dark.Frames > 0
 	return off != Nothing && (s.Bias.Frames > 0 || hasDark && s.Dark.Less == Nothing) || off == BiasAndDark && hasDark
 }
 
-// Leaves returns what is off a frame once the bias and the dark have been taken off, as far as they are still in it.
+// Leaves returns what has left a frame once the bias and the dark have been subtracted, as far as they are still in it.
 func (s Sources) Leaves(before Removed) Removed {
 	switch {
 	case s.Dark.Frames > 0 && (before != Bias || s.Bias.Frames > 0 || s.Dark.Less != Nothing):

@@ -18,16 +18,16 @@ type Shot struct {
 	// Kind is that of an imageio.Shot. Unlit is set for what is, or serves as, a bias or a dark.
 	Kind  string `json:"-"`
 	Unlit bool   `json:"-"`
-	// Master is set if it was made of several frames. Unsure is if it may have had more taken off than Less says.
+	// Master is set if it was made of several frames. Unsure is if it may have had more subtracted than Less says.
 	Master, Unsure bool `json:"-"`
 	// Camera has the values of the cards that a dark should share with its frames.
 	Camera [2]string `json:"-"`
 }
 
-// Removed says what has been taken off a frame already.
+// Removed says what has been subtracted from a frame already.
 type Removed string
 
-// What can be taken off. A dark never is without the bias.
+// What can be subtracted. A dark never is without the bias.
 const (
 	Nothing     Removed = ""
 	Bias        Removed = "bias"
@@ -57,12 +57,12 @@ func (s Shot) joins(other Shot) error {
 	case s.Kind != other.Kind && s.Kind != "" && other.Kind != "":
 		return fault.New(fault.ErrMismatch, "it is a %s frame, but %s is a %s frame; use frames of one kind", s.Kind, other.Name, other.Kind)
 	case s.Less != other.Less:
-		return fault.New(fault.ErrMismatch, "it has had %s taken off, but %s has had %s taken off; leave out any master frames",
+		return fault.New(fault.ErrMismatch, "it has had %s subtracted, but %s has had %s subtracted; leave out any master frames",
 			cmp.Or(s.Less, "nothing"), other.Name, cmp.Or(other.Less, "nothing"))
 	case s.Master && !other.Master:
 		return fault.New(fault.ErrMismatch, "it is a master frame, but %s is not; leave out one kind or the other", other.Name)
 	case other.Master && !s.Master:
-		return fault.New(fault.ErrMismatch, "it is no master frame, but %s is one; leave out one kind or the other", other.Name)
+		return fault.New(fault.ErrMismatch, "it is not a master frame, but %s is one; leave out one kind or the other", other.Name)
 	case s.Unlit && other.Unlit && ExposuresDiffer(s.Exposure, other.Exposure):
 		return fault.New(fault.ErrMismatch, "it was exposed for %g s, but %s for %g s; use darks of one exposure", s.Exposure, other.Name, other.Exposure)
 	}

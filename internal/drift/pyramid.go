@@ -30,7 +30,7 @@ func halvingsFor(size image.Point) (n int) {
 }
 
 // details records the making of a picture's detail at full size and at each halving, in the queue's scratch memory.
-// That is its brightness without specks, blurred by sigma, and with the background taken off.
+// That is its brightness without specks, blurred by sigma, and with the background subtracted.
 func details(q *core.Queue, src backend.Surface, mosaic bool, halvings int, sigma float64) (levels []backend.Surface, err error) {
 	// scratch keeps the first error, after which nothing is run.
 	scratch := func(size image.Point, format pixel.Format) (s backend.Surface) {

@@ -97,9 +97,9 @@ type Combined struct {
 	Channels []pixel.Image
 	// Origins are those of each channel's first frame, with a header that tells what was done.
 	Origins []media.Origin
-	// Source.Less is what has been taken off by now.
+	// Source.Less is what has been subtracted by now.
 	Source calibrate.Source
-	// Subtracted is set if some of that was taken off only now.
+	// Subtracted is set if some of that was subtracted only now.
 	Subtracted bool
 }
 

@@ -34,7 +34,7 @@ func (s *Set) review(sources calibrate.Sources) error {
 	}
 	for _, f := range []calibrate.Source{sources.Flat, sources.FlatAfter} {
 		if f.Unsure && f.Frames == 1 && f.Less == calibrate.Nothing && d.Frames+sources.Bias.Frames > 0 {
-			s.setting.Notef("%s is no raw frame, and does not say whether its bias and dark are off; they are taken off now, unless you add %s", f.Name, spell("bias_free_flat"))
+			s.setting.Notef("%s is not a raw frame, and does not say whether its bias and dark were subtracted; they are subtracted now, unless you add %s", f.Name, spell("bias_free_flat"))
 		}
 		switch {
 		case f.Frames == 0 || f.Less == calibrate.BiasAndDark:
@@ -51,13 +51,13 @@ func (s *Set) review(sources calibrate.Sources) error {
 	return nil
 }
 
-// lacksBias reports whether the header of a dark says that its bias is off, and nothing stands in for that.
+// lacksBias reports whether the header of a dark says that its bias was subtracted, and nothing stands in for that.
 func (s *Set) lacksBias(sources calibrate.Sources, dark calibrate.Source) bool {
 	return dark.Less != calibrate.Nothing && sources.Bias.Frames == 0 && !s.BiasFreeDark && s.Calibration == ""
 }
 
 func (s *Set) biasNeeded(frame calibrate.Shot, dark calibrate.Source) error {
-	return fault.New(pixlane.ErrMismatch, "%s has had its bias taken off, but %s has not; add %s, or %s to go on without one",
+	return fault.New(pixlane.ErrMismatch, "%s has had its bias subtracted, but %s has not; add %s, or %s to go on without one",
 		dark.Name, frame.Name, s.setting.Spell("bias"), s.setting.Spell("bias_free_dark"))
 }
 
@@ -86,7 +86,7 @@ func (s *Set) suits(shot calibrate.Shot, sources calibrate.Sources) error {
 func (s *Set) admit(shot calibrate.Shot, from media.Origin, sources calibrate.Sources) error {
 	switch {
 	case sources.Repeats(shot.Less):
-		return fault.New(pixlane.ErrMismatch, "%s has had its %s taken off already, as its header says; give the raw frame, or only what must still be subtracted", shot.Name, shot.Less)
+		return fault.New(pixlane.ErrMismatch, "%s has had its %s subtracted already, as its header says; give the raw frame, or only what must still be subtracted", shot.Name, shot.Less)
 	case sources.Flat.Frames > 0 && !s.IgnoreHeaders && isFlattened(from.Meta):
 		s.setting.Notef("frames have been divided by a flat already, as their headers say, and now get a second one")
 	}
@@ -102,7 +102,7 @@ func (s *Set) blame(channel string, err error) error {
 		given = append(given, r.String())
 	}
 	if errors.Is(err, calibrate.ErrSwapped) && !s.BiasFreeFlat {
-		err = fmt.Errorf("%w If it is a master flat whose dark is off already, add %s", err, s.setting.Spell("bias_free_flat"))
+		err = fmt.Errorf("%w If it is a master flat whose dark is already subtracted, add %s", err, s.setting.Spell("bias_free_flat"))
 	}
 	return fmt.Errorf("%s%s: %w", loading.List(append(given, s.badPixels.Given)...), channel, err)
 }

@@ -96,7 +96,7 @@ func TestCalibrateSaysWhenViewsCannotFixTheLens(t *testing.T) {
 			"refused: the board is square":            views(seed, usual, 10, func(_ int, v *boardtest.View) { v.TiltX, v.TiltY = 0, 0 }),
 			"refused: the board faces the same way":   views(seed, usual, 10, func(_ int, v *boardtest.View) { v.TiltX, v.TiltY = 25, 10 }),
 			"A telecentric lens":                      views(seed, usual, 10, func(_ int, v *boardtest.View) { v.F, v.Z, v.K1 = 1e4*v.F, 1e4*v.Z, 0 }),
-			"4 views are few":                         views(seed, usual, 4, func(i int, v *boardtest.View) { v.TiltX = float64(20*i - 30) }),
+			"only 4 views":                            views(seed, usual, 4, func(i int, v *boardtest.View) { v.TiltX = float64(20*i - 30) }),
 			"the views cover only":                    views(seed, usual, 12, func(_ int, v *boardtest.View) { v.X, v.Y, v.Z = 0, 0, 24 }),
 			"the board's tilt differs by only 14 deg": views(seed, usual, 12, func(i int, v *boardtest.View) { v.TiltX, v.TiltY = float64(i%2*14+10), 0 }),
 		} {

@@ -36,7 +36,7 @@ func (b bundle) judge() (warnings []string, err error) {
 		warn("the board's tilt differs by only %.0f degrees between the views; add some %s", spread, tiltAdvice)
 	}
 	if len(b.shots) < 6 {
-		warn("%d views are few, so the lens may be worse than its error says; take 10 or more", len(b.shots))
+		warn("there are only %d views, so the lens may be worse than its error says; take 10 or more", len(b.shots))
 	}
 	if b.lens.Loose(b.rms()) {
 		warn("an error of %.2f pixels is large; the board may be bent or blurred, or the lens a fisheye, which the model does not fit", b.rms())

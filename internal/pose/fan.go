@@ -191,7 +191,7 @@ func (f fanner) spots(layouts, guards []layout, enough float32) (spots []image.P
 }
 
 // probe returns what a layout puts on the spots of each plane in turn, with a length of 1, and whether that is enough
-// of the pattern. Under ZNCC the means are taken off. It returns nil if nothing is left.
+// of the pattern. Under ZNCC the means are subtracted. It returns nil if nothing is left.
 func (f fanner) probe(l layout, spots []image.Point) (probe []float64, enough bool) {
 	var seen moments
 	probe = make([]float64, len(f.planes)*len(spots))

@@ -88,7 +88,7 @@ static void tables(void) {
 	FAILS(PXL_INVALID, "did you mean mean?", pxl_result_number(result, "stats", 0, "meen", sums));
 	FAILS(PXL_INVALID, "did you mean stats?", pxl_result_rows(result, "stat", &rows));
 	FAILS(PXL_INVALID, "is text", pxl_result_column(result, "stats", "name", sums, 3, &rows));
-	FAILS(PXL_INVALID, "is no text", pxl_result_column_text(result, "stats", "sum", text, sizeof text));
+	FAILS(PXL_INVALID, "is not text", pxl_result_column_text(result, "stats", "sum", text, sizeof text));
 
 	// A grey picture has no gains, but its table still has columns.
 	OK(pxl_apply("balance", 0, upload(device, PIXELS), &result));

@@ -39,7 +39,7 @@ public sealed record CalibrationOptions
     /// <summary>That of the flats. A scaled dark needs it, unless they have their own dark or are bias-free.</summary>
     public TimeSpan? FlatExposure { get; init; }
 
-    /// <summary>Says that the bias has been taken off the dark already.</summary>
+    /// <summary>Says that the bias has been subtracted from the dark already.</summary>
     public bool BiasFreeDark { get; init; }
 
     /// <summary>Says that the flat has neither bias nor dark left in it.</summary>

@@ -62,7 +62,7 @@ public sealed unsafe class VideoEncoder : Resource
     public IReadOnlyList<string> Notes => Lines("notes");
 
     /// <summary>
-    /// Adds a frame of any format, shown from <paramref name="time"/>. One of another size is cropped or filled out. It
+    /// Adds a frame of any format, shown from <paramref name="time"/>. One of another size is cropped or padded. It
     /// never waits for a fetch: while 32 MiB of packets are unfetched, it fails with <see cref="ErrorKind.TooLarge"/>.
     /// </summary>
     public void Encode(Frame frame, TimeSpan time)

@@ -73,7 +73,7 @@ def test_a_job_gives_its_queue_and_then_frames_go_one_at_a_time(device):
 def test_mistakes(device):
     address = "rtsp://me:hunter2@127.0.0.1:1/live"
     for read in (device.open_video, device.read, device.read_all):
-        with pytest.raises(pixlane.FileError, match=r"^rtsp://127\.0\.0\.1:1/live is no file; open it as a camera"):
+        with pytest.raises(pixlane.FileError, match=r"^rtsp://127\.0\.0\.1:1/live is not a file; open it as a camera"):
             list(read(address))
     for wrong, advice in [
         ({"name": 0}, "is named camera:"),

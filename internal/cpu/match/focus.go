@@ -9,7 +9,7 @@ import (
 	"github.com/pixlane/pixlane/pixel"
 )
 
-// levels holds a value for each colour, which is taken off its samples.
+// levels holds a value for each colour, which is subtracted from its samples.
 type levels [3]float64
 
 // A focus is the part of a float tile that a round of sweeps sees. The transforms' error follows the size of all that

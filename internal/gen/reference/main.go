@@ -17,7 +17,7 @@ import (
 const heading = `<!-- Generated from package op by "go generate ./...". Do not edit. -->
 # Steps
 
-These are the steps that a [job](jobs.md) can have. Each also takes ` + "`name`, `from` and `region`" + `.
+These are the steps that a [job](jobs.md) can have. Each also takes ` + "`name`, `from` and `region`, and [many](following.md) take `follow`" + `.
 [The maths](maths.md) has their formulas, and ` + "`pixlane steps OP`" + ` prints the same as this page.
 `
 

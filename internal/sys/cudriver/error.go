@@ -53,7 +53,7 @@ func likelyCause(code int) string {
 	case 2:
 		return "the GPU's memory, or the host's pinned memory, is used up; close frames, or other programs that use the GPU"
 	case 34:
-		return "the library found is the CUDA toolkit's stub, not the driver; take its stubs folder off the library path"
+		return "the library found is the CUDA toolkit's stub, not the driver; remove its stubs folder from the library path"
 	case 46:
 		return "the GPU is taken by another process in exclusive mode"
 	case 100:

@@ -60,7 +60,7 @@ def _level(role: str, given: Any) -> float:
 def _only_level(levels: dict[str, float], settings: dict[str, Any]) -> float:
     """Return the level of a calibration that has no picture, and so fits frames of any size."""
     if levels.keys() not in ({"dark"}, {"bias"}) or settings["exposure"] or settings["dark_exposure"]:
-        raise InvalidError("with no pictures, give only one number, as dark=, for the level that is to be taken off")
+        raise InvalidError("with no pictures, give only one number, as dark=, for the level that is to be subtracted")
     return sum(levels.values())
 
 

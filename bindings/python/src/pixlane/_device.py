@@ -101,7 +101,7 @@ class Device(Resource):
         """Allocate a frame of zeros, in a format such as "gray16", "bgra8" or "rgb32f"."""
         known = _images.FORMATS.get(format)
         if known is None:
-            raise InvalidError(f"{format!r} is no format: join one of {', '.join(_images.LAYOUTS)} to 8, 16 or 32f")
+            raise InvalidError(f"{format!r} is not a format: join one of {', '.join(_images.LAYOUTS)} to 8, 16 or 32f")
         return make(self._handle, "pxl_frame_create", width, height, known.code)
 
     def upload(self, array: ArrayLike, *, layout: Layout | None = None, white_level: float = 0) -> Frame:
@@ -374,7 +374,7 @@ class Device(Resource):
         """Start an H.264 stream, whose packets are fetched or go to the file `mp4`. x264 needs ffmpeg on the PATH.
 
         `fps` is the usual rate. `quality` is from 1, the best, to 51, and 20 by default; `bit_rate`, in bits a second,
-        takes its place. `key_interval` is the most frames between keyframes: two seconds' worth by default. `live`
+        takes its place. `key_interval` is the most frames between keyframes: by default, two seconds apart. `live`
         drops and counts the frames that there is no time for, so that `Encoder.encode` never waits. `max_delay` is
         the seconds that such a frame may wait, 0.4 by default; if it is given, a slow `Encoder.fetch` drops frames too.
         The `profile` "baseline" plays everywhere, and is the default for a stream that names "cuda"; "high" takes fewer

@@ -40,7 +40,7 @@ class Encoder(Resource):
         return self._handle.text("notes").splitlines()
 
     def encode(self, frame: Frame, time: float) -> None:
-        """Add a frame of any format, shown from `time` seconds. One of another size is cropped or filled out.
+        """Add a frame of any format, shown from `time` seconds. One of another size is cropped or padded.
 
         It never waits for a fetch: while 32 MiB of packets are unfetched, it refuses the frame with `TooLargeError`.
         """

@@ -155,7 +155,7 @@ func (s *Server) image(w http.ResponseWriter, r *http.Request) error {
 
 func (s *Server) features(w http.ResponseWriter, _ *http.Request) error {
 	if s.Draft.Camera == nil {
-		return failf(http.StatusNotFound, "the input is no camera")
+		return failf(http.StatusNotFound, "the input is not a camera")
 	}
 	features, err := s.Draft.Camera.Features()
 	if err != nil {
