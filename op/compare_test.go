@@ -104,8 +104,8 @@ func TestCompareRefusesOtherImages(t *testing.T) {
 	for want, step := range map[string]pixlane.Step{
 		"are 30x20, but the picture is 40x20":     {Op: op.Compare{Golden: []string{small}}},
 		"the region is 9x9, and the picture is 4": {Op: op.Compare{Golden: []string{small}}, Region: image.Rect(0, 0, 9, 9)},
-		"it is all black":                         {Op: op.Compare{Golden: []string{right, black}}},
-		"before it are all black":                 {Op: op.Compare{Golden: []string{black, black, right}}},
+		"number 2 is all black":                   {Op: op.Compare{Golden: []string{right, black}}},
+		"number 1 is all black":                   {Op: op.Compare{Golden: []string{black, black, right}}},
 		"one size and format":                     {Op: op.Compare{Golden: []string{right, small}}},
 		"but the golden images are 40x20":         {Op: op.Compare{Golden: []string{right}, Mask: small}},
 		"but the golden images are gray16":        {Op: op.Compare{Golden: []string{saved(t, pixel.Wrap(make([]uint16, 800), 40, 20, pixel.Gray))}}},

@@ -17,8 +17,9 @@ type Golden struct {
 	Sample pixel.Type
 	// Both have a plane for each colour. The highs are negated, so that one minimum serves both.
 	lows, highs [][]float32
-	// firstBlack is set if the first image is all black.
-	firstBlack bool
+	// black is set if the images, of which there are count, are all black.
+	count int
+	black bool
 }
 
 var infinity = float32(math.Inf(1))
@@ -34,7 +35,7 @@ func (g *Golden) Add(m pixel.Image) error {
 	}
 	black := isBlack(m)
 	if g.lows == nil {
-		g.Size, g.Sample, g.firstBlack = size, sample, black
+		g.Size, g.Sample, g.black = size, sample, black
 		for range colors {
 			g.lows, g.highs = append(g.lows, slices.Repeat([]float32{infinity}, size.X*size.Y)), append(g.highs, slices.Repeat([]float32{infinity}, size.X*size.Y))
 		}
@@ -43,12 +44,12 @@ func (g *Golden) Add(m pixel.Image) error {
 		return fault.Mismatch("it is %v, unlike the images before it; they must all have one size and format", m)
 	}
 	// Beside a good image, a black one would let every dark defect pass.
-	if black != g.firstBlack {
-		which := "it is all black, unlike the golden images before it"
-		if g.firstBlack {
-			which = "the golden images before it are all black, but this one is not"
+	if g.count++; black != g.black {
+		number := g.count
+		if g.black {
+			number = 1
 		}
-		return fault.Mismatch("%s; crop and align make a black picture if there is no match, so leave such frames out", which)
+		return fault.Mismatch("golden image number %d is all black, unlike others; crop and align make such a picture of a frame with no match, so leave that frame out", number)
 	}
 	for c := range colors {
 		low, high := g.lows[c], g.highs[c]
