@@ -100,8 +100,11 @@ func parseSize(k keys) (width, height int, err error) {
 }
 
 // YAML returns the lens as ROS's camera_info. Its projection is that of the undistorted picture.
-func (l Lens) YAML() string {
-	return fmt.Sprintf("image_width: %d\nimage_height: %d\ncamera_name: camera\n", l.Width, l.Height) + l.model() +
+func (l Lens) YAML() (text string) {
+	if l.Width > 0 {
+		text = fmt.Sprintf("image_width: %d\nimage_height: %d\n", l.Width, l.Height)
+	}
+	return text + "camera_name: camera\n" + l.model() +
 		matrix("rectification_matrix", 3, 1, 0, 0, 0, 1, 0, 0, 0, 1) +
 		matrix("projection_matrix", 3, l.FX, 0, l.CX, 0, 0, l.FY, l.CY, 0, 0, 0, 1, 0)
 }

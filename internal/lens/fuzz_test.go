@@ -14,6 +14,7 @@ func FuzzFiles(f *testing.F) {
 		}
 		f.Add(text)
 	}
+	f.Add([]byte("camera_matrix: [700, 0, 300, 0, 700, 240, 0, 0, 1]\ndistortion: [0.1, 0, 0, 0, 0]")) // with no size
 	f.Fuzz(func(t *testing.T, text []byte) {
 		survivesSaving(t, text, parseLens)
 		survivesSaving(t, text, parseWorld)
