@@ -16,6 +16,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/pixlane/pixlane"
 	"github.com/pixlane/pixlane/camera"
@@ -120,7 +121,8 @@ func (j *Job) AddStep(line string) error { return addLine(line, "op", j.addStep)
 func (j *Job) AddCheck(line string) error { return addLine(line, "value", j.addCheck) }
 
 func addLine(line, firstKey string, add func(*node) error) error {
-	n, err := (&source{name: strconv.Quote(line), folder: "."}).parseLine(line, firstKey)
+	name := strings.ReplaceAll(strconv.Quote(line), `\"`, `"`) // the bindings give JSON
+	n, err := (&source{name: name, folder: "."}).parseLine(line, firstKey)
 	if err != nil {
 		return err
 	}

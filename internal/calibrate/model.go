@@ -200,9 +200,9 @@ func White(format pixel.Format, src pixel.Image, transmission bool) float64 {
 func (m *Model) Amend(s Settings) error {
 	switch {
 	case s.Bayer != "" && s.Bayer != m.Bayer:
-		return fault.Mismatch("the calibration was not made for a mosaic of %s; make it again for that", s.Bayer)
+		return fault.Mismatch("the calibration was not made for a mosaic of %s; make it again with the option bayer", s.Bayer)
 	case s.Transmission && !m.Transmission:
-		return fault.Mismatch("the calibration was not made for transmission; make it again for that")
+		return fault.Mismatch("the calibration was not made for transmission; make it again with the option transmission")
 	case s.Exposure != 0 && !m.Sources.Scales():
 		return errCannotScale
 	}

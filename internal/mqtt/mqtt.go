@@ -129,7 +129,7 @@ func (p *Publisher) run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		p.report(away, fmt.Sprintf("takes no results (%v); they wait while it is tried again", err))
+		p.report(away, fmt.Sprintf("does not accept results (%v); they are kept, and pixlane tries again", err))
 		select {
 		case <-time.After(retryEvery):
 		case <-ctx.Done():

@@ -74,7 +74,7 @@ func TestEveryLineOutlivesARestartInOrder(t *testing.T) {
 
 	broker.Stop()
 	want = append(want, send(p, 500, 1000)...)
-	told.await(t, "takes no results")
+	told.await(t, "does not accept results")
 	broker.Resume()
 	settled(t, p, 1000, 0)
 	told.await(t, "takes results again")

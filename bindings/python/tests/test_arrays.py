@@ -90,7 +90,7 @@ def test_a_frame_describes_itself(device):
         (np.zeros((3, 8, 8), np.uint8), None, r"not \(3, 8, 8\)"),
         (np.zeros((0, 8), np.uint8), None, r"not \(0, 8\)"),
         (np.zeros((3, 3, 3), np.uint8), "bgra", "rgb or bgr, not 'bgra'"),
-        (None, None, "an array is wanted, not NoneType"),
+        (None, None, "an array is expected, not NoneType"),
     ],
 )
 def test_what_is_no_image_is_refused(device, array, layout, words):

@@ -311,7 +311,7 @@ except KeyboardInterrupt:
 @pytest.mark.parametrize(
     ("options", "kind", "words"),
     [
-        ({"flat": None}, InvalidError, "nothing to correct by"),
+        ({"flat": None}, InvalidError, "there is no calibration"),
         ({"images": "raw.tif"}, InvalidError, "Device.read"),
         ({"images": {"data": RAW}}, TypeError, "one of its datasets"),
         ({"flat": None, "dark": DARKS, "normalize": True}, InvalidError, "needs a flat"),
@@ -324,7 +324,7 @@ except KeyboardInterrupt:
         ({"calibration": "a.tif"}, InvalidError, "leave out flat"),
         ({"dark": np.nan}, InvalidError, "finite"),
         ({"dark": True}, InvalidError, "finite number"),
-        ({"flat": 5}, InvalidError, "array is wanted"),
+        ({"flat": 5}, InvalidError, "array is expected"),
         ({"flat": None, "dark": 1, "bias": 1}, InvalidError, "only one number"),
         ({"dtype": bool}, InvalidError, "integers or floats"),
         ({"dtype": np.uint16, "minus_log": True}, MismatchError, "need floats"),

@@ -62,7 +62,7 @@ def test_mistakes(device, noise, live):
         frame.apply(op.Histogram(bins=0))
     with pytest.raises(pixlane.MismatchError, match="destination"):
         frame.apply(op.Bin(factor=2), out=frame)
-    with pytest.raises(TypeError, match="a step is wanted"):
+    with pytest.raises(TypeError, match="a step is expected"):
         frame.apply(op.Stats)
     with pytest.raises(TypeError, match="as a file's path"):
         frame.apply(op.Find(pattern=noise((4, 4))))

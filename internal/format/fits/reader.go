@@ -79,7 +79,7 @@ func Open(f raster.File, head, choice string) (*Reader, error) {
 		r.notes = append(r.notes, fmt.Sprintf("skipped the extensions %s; to read one, put it after the file's name", list(rest)))
 	}
 	if promised := all[0].header.numberOr("NEXTEND", 0); len(all) > 1 && promised >= float64(len(all)) {
-		r.notes = append(r.notes, fmt.Sprintf("NEXTEND promises %g extensions, and the file has %d; it may be cut off", promised, len(all)-1))
+		r.notes = append(r.notes, fmt.Sprintf("NEXTEND declares %g extensions, and the file has %d; it may be cut off", promised, len(all)-1))
 	}
 	if last := all[len(all)-1]; !c.endsAt(last.start+last.size) && fill(c, make([]byte, 1), last.start+last.size+padding(last.size)+blockSize) == nil {
 		r.notes = append(r.notes, "there is more after the last image, such as a damaged extension or the last frames of a recording that was killed, which is not read")

@@ -65,7 +65,7 @@ func tiledPlanes(c content, u *unit) (_ planeReader, err error) {
 	case product(t.grid) != float64(t.rows):
 		return nil, raster.Corruptf("the image has %g tiles, and its table has %d", product(t.grid), t.rows)
 	case product(t.axes) > float64(u.size)*raster.DeflateRatio:
-		return nil, raster.Corruptf("the header promises %g pixels, which %d bytes cannot hold", product(t.axes), u.size)
+		return nil, raster.Corruptf("the header declares %g pixels, which %d bytes cannot hold", product(t.axes), u.size)
 	case product(t.tile) > mostTileSamples:
 		return nil, raster.Unsupportedf("tiles of more than %d pixels; unpack the file with funpack", mostTileSamples)
 	case t.method == "RICE_1" && (!known || t.riceSpan < 1):

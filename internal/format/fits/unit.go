@@ -103,7 +103,7 @@ func (u *unit) measure() (err error) {
 		size = h.numberOr("GCOUNT", 1) * (h.numberOr("PCOUNT", 0) + size)
 	}
 	if size *= math.Abs(float64(u.bitpix / 8)); !(size >= 0 && size < mostBytes) {
-		return raster.Corruptf("the header promises %g bytes", size)
+		return raster.Corruptf("the header declares %g bytes", size)
 	}
 	u.size = int64(size)
 	switch kind := h.text("XTENSION"); {
@@ -157,7 +157,7 @@ func (u *unit) checkHeld(c content) error {
 	}
 	err := fill(c, make([]byte, 1), u.start+u.size-1)
 	if isEnd(err) {
-		return raster.Corruptf("the header promises %d bytes of data, and the file ends before they do", u.size)
+		return raster.Corruptf("the header declares %d bytes of data, and the file ends before they do", u.size)
 	}
 	return err
 }

@@ -64,7 +64,7 @@ func Open(f raster.File) (raster.Stack, error) {
 	a := array{file: f, start: start, frames: shape[0], encoding: encoding}
 	size := int64(encoding.RowSize(frame.Width) * frame.Height)
 	if held := (f.Size() - start) / size; held < int64(a.frames) {
-		return raster.Stack{}, raster.Corruptf("the header promises %d frames of %dx%d, and the file holds %d",
+		return raster.Stack{}, raster.Corruptf("the header declares %d frames of %dx%d, and the file holds %d",
 			a.frames, frame.Width, frame.Height, held)
 	}
 	if f.Size() > start+int64(a.frames)*size {

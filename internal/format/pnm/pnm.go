@@ -89,7 +89,7 @@ func (s *scanner) image() (raster.Frame, error) {
 	}
 	f, at := s.file, s.offset
 	if !f.Holds(at, size) {
-		return frame, raster.Corruptf("the header promises %dx%d pixels in %d bytes, and %d follow", width, height, size, f.Size()-at)
+		return frame, raster.Corruptf("the header declares %dx%d pixels in %d bytes, and %d follow", width, height, size, f.Size()-at)
 	}
 	frame.Decode = func(dst pixel.Image) error {
 		if err := e.Read(dst, f.From(at)); err != nil || frame.White == 0 {

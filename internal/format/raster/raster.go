@@ -101,7 +101,7 @@ func (f File) Fill(b []byte, offset int64) error {
 
 // TooShort returns the error for a header that promises more than the file can hold.
 func (f File) TooShort(width, height int) error {
-	return Corruptf("the header promises %dx%d pixels, which a file of %d bytes cannot hold", width, height, f.Size())
+	return Corruptf("the header declares %dx%d pixels, which a file of %d bytes cannot hold", width, height, f.Size())
 }
 
 // From returns a reader of the rest of the file.

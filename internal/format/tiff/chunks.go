@@ -68,7 +68,7 @@ func (p *page) checkChunks() error {
 		case !p.file.Holds(offset, p.sizes[i]):
 			return raster.Corruptf("the file ends at byte %d, before the end of strip or tile %d", p.file.Size(), i)
 		case p.sizes[i] < least || total > p.file.Size():
-			return raster.Corruptf("the header promises %dx%d pixels, more than its strips or tiles can hold", p.frame.Width, p.frame.Height)
+			return raster.Corruptf("the header declares %dx%d pixels, more than its strips or tiles can hold", p.frame.Width, p.frame.Height)
 		}
 	}
 	return nil

@@ -38,7 +38,7 @@ func (f imageJFields) lines(keys ...string) (text string) {
 	return text
 }
 
-// imageJFrames returns the number of frames that a description promises, given the samples in a pixel.
+// imageJFrames returns the number of frames that a description declares, given the samples in a pixel.
 func imageJFrames(description string, samples int) int {
 	fields := splitImageJ(description)
 	if samples > 1 && fields.count("images") == samples && fields.count("channels") == samples {

@@ -129,7 +129,7 @@ func (r *Reader) readDescription() error {
 	}
 	if n := promisedFrames(d, text, first); r.frames == 1 && n > 1 && first.repeatable(d.offset) {
 		if held := (d.Size() - first.offsets[0]) / first.storedSize(); held < int64(n) {
-			return raster.Corruptf("the description promises %d frames, and the file holds %d", n, held)
+			return raster.Corruptf("the description declares %d frames, and the file holds %d", n, held)
 		}
 		r.frames, r.repeated = n, first
 	}

@@ -104,9 +104,12 @@ def correct(
         raise TypeError("flat is an image or a stack: give a FlatField as calibration=")
     addable = () if isinstance(calibration, FlatField) else ("repair", "offset", "minus_log")
     if calibration is not None and (fixed := [name for name in given if name not in addable]):
-        raise InvalidError(f"a calibration has its own flat, dark and options: leave out {', '.join(fixed)}")
+        raise InvalidError(
+            f"a calibration has its own flat, dark and options: leave out {', '.join(fixed)} here, "
+            "and give that when you make the calibration"
+        )
     if calibration is None and image_key is None and not given:
-        raise InvalidError("there is nothing to correct by: give flat=, dark=, image_key= or calibration=")
+        raise InvalidError("there is no calibration: give flat=, dark=, image_key= or calibration=")
 
     stack = Stack.of(images, layout, "the images", white_level)
     _warn_of_channels(flat, stack)

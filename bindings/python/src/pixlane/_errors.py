@@ -27,7 +27,7 @@ class ClosedError(Error, ValueError):
 
 
 class BadPointerError(Error, ValueError):
-    """Memory that cannot be used: read-only, say, or on a GPU where the host's is wanted."""
+    """Memory that cannot be used: read-only, say, or on a GPU where the host's is expected."""
 
 
 class UnavailableError(Error):

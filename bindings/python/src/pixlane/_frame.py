@@ -101,7 +101,7 @@ class _Pixels(Handle):
 def ready(frame: Frame) -> _Pixels:
     """Return the handle of a frame that is about to be read or written."""
     if not isinstance(frame, Frame):
-        raise TypeError(f"a Frame is wanted, not {type(frame).__name__}: make one with Device.upload or Device.wrap")
+        raise TypeError(f"a Frame is expected, not {type(frame).__name__}: make one with Device.upload or Device.wrap")
     handle = frame._handle
     assert isinstance(handle, _Pixels)
     handle.settle()
@@ -327,7 +327,7 @@ class Frame(Resource):
         `Device.new_pipeline`.
         """
         if not isinstance(step, Step):
-            raise TypeError(f"a step is wanted, such as pixlane.op.Stats(), not {step!r}")
+            raise TypeError(f"a step is expected, such as pixlane.op.Stats(), not {step!r}")
         into, settings = 0 if out is None else ready(out), new_options()
         result = interruptible(settings, Handle, "pxl_apply_with", _steps.to_json(step), into, ready(self), settings)
         with contextlib.closing(result):

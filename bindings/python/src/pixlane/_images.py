@@ -120,7 +120,7 @@ def on_gpu(array: object) -> bool:
 def _refuse_gpu(array: object) -> None:
     if on_gpu(array):
         raise BadPointerError(
-            f"this {type(array).__name__} is in a GPU's memory, where the host's is wanted: "
+            f"this {type(array).__name__} is in a GPU's memory, where the host's is expected: "
             "make it a frame with Device.wrap, and use the calls that take frames"
         )
 
@@ -151,7 +151,7 @@ def plain(source: ArrayLike) -> NDArray[Any]:
     _refuse_masked((source, array))
     if array.ndim == 0 and not isinstance(source, np.ndarray):
         raise InvalidError(
-            f"an array is wanted, not {type(source).__name__}: "
+            f"an array is expected, not {type(source).__name__}: "
             "for a file, use Device.read, or Device.read_all for every page of a stack; for a Raw, Device.upload_raw"
         )
     return np.asarray(array)

@@ -163,7 +163,7 @@ def _sliceable(source: Any, what: str, download: Callable[[Frame], NDArray[Any]]
     if isinstance(source, Frame):
         return download(source)
     if isinstance(source, Mapping):
-        raise TypeError(f"an array is wanted for {what}, not a {type(source).__name__}: choose one of its datasets")
+        raise TypeError(f"an array is expected for {what}, not a {type(source).__name__}: choose one of its datasets")
     if isinstance(source, Iterator):
         # Its length must be known, and it may fill one array again and again.
         source = [download(part) if isinstance(part, Frame) else _images.plain(part).copy() for part in source]
