@@ -242,7 +242,7 @@ func TestDamagedFITSIsRefused(t *testing.T) {
 		kind    error
 	}{
 		"checksum":      {spoilt, corrupt},
-		"promises":      {huge, corrupt},
+		"declares":      {huge, corrupt},
 		"ends before":   {gzipped(huge, gzip.BestSpeed), corrupt},
 		"BITPIX":        {fitsUnit(nil, primary, "BITPIX=12", "NAXIS=0"), corrupt},
 		"NAXIS2":        {fitsUnit(nil, primary, "BITPIX=8", "NAXIS=2", "NAXIS1=1", "NAXIS2=-1"), corrupt},

@@ -66,6 +66,7 @@ func parseCard(line string) card {
 }
 
 func keyOf(name string) string {
+	name = strings.ReplaceAll(name, "\x00", " ") // as it would be written
 	return strings.TrimPrefix(strings.ToUpper(strings.Join(strings.Fields(name), " ")), "HIERARCH ")
 }
 

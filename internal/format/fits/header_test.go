@@ -33,9 +33,10 @@ func TestHowAFrameWasTaken(t *testing.T) {
 			[]string{"IMAGETYP= 'DARKFLAT'", "EXPOSURE= 1.5", "XBINNING= 1", "BAYERPAT= 'GBRG'", "ROWORDER= 'TOP-DOWN'"},
 			shot{1.5, image.Pt(1, 1), "", "flat dark", "GBRG"},
 		},
-		"Siril":    {[]string{"EXPTIME = 3.2E-05", "IMAGETYP= 'Master Bias'", "BAYERPAT= 'RGGB'", "ROWORDER= 'BOTTOM-UP'"}, shot{32e-6, image.Point{}, "", "bias", "GBRG"}},
-		"IRAF":     {[]string{"EXPTIME = 1.2D2", "CCDSUM  = '2 4'", "IMAGETYP= 'zero'"}, shot{120, image.Pt(2, 4), "", "bias", ""}},
-		"careless": {[]string{"exptime=0,25", "FILTER  = O III / no quotes", "FRAME   = 'Twilight flat", "BAYERPAT= 'NONE'"}, shot{0.25, image.Point{}, "O III", "flat", ""}},
+		"Siril":           {[]string{"EXPTIME = 3.2E-05", "IMAGETYP= 'Master Bias'", "BAYERPAT= 'RGGB'", "ROWORDER= 'BOTTOM-UP'"}, shot{32e-6, image.Point{}, "", "bias", "GBRG"}},
+		"IRAF":            {[]string{"EXPTIME = 1.2D2", "CCDSUM  = '2 4'", "IMAGETYP= 'zero'"}, shot{120, image.Pt(2, 4), "", "bias", ""}},
+		"NULs for spaces": {[]string{"EXPTIME\x00= 2", "FILTER\x00\x00= 'V'"}, shot{2, image.Point{}, "V", "", ""}},
+		"careless":        {[]string{"exptime=0,25", "FILTER  = O III / no quotes", "FRAME   = 'Twilight flat", "BAYERPAT= 'NONE'"}, shot{0.25, image.Point{}, "O III", "flat", ""}},
 	} {
 		h := headerOf(c.lines...)
 		seconds, _ := h.Exposure()
