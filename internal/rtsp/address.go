@@ -66,6 +66,7 @@ func parseAddress(text string) (address, error) {
 type reading struct{ login, host, target string }
 
 func readingsOf(rest string) (readings []reading) {
+	inParameter := false
 	for start := range len(rest) {
 		if start > 0 && rest[start-1] != '@' {
 			continue
@@ -77,10 +78,11 @@ func readingsOf(rest string) (readings []reading) {
 		if user, _, _ := strings.Cut(r.login, ":"); !hostAndPort.MatchString(r.host) || strings.ContainsAny(user, "/?") {
 			continue
 		}
-		// Every later @ is then in a parameter, as in ?password=p@ss.
-		if readings = append(readings, r); strings.Contains(strings.Split(r.target, "@")[0], "=") {
-			break
+		// An @ in a parameter, as in ?password=p@ss, starts no host unless a port or a path follows.
+		if !inParameter || r.target != "" || strings.Contains(r.host, ":") {
+			readings = append(readings, r)
 		}
+		inParameter = inParameter || strings.Contains(strings.Split(r.target, "@")[0], "=")
 	}
 	return readings
 }

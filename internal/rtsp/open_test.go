@@ -35,7 +35,8 @@ func TestAddresses(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		"rtsp://u:12/s3cret@cam/live", "rtsp://u:p@s3cret/x@cam/live", "rtsp://u:s3cret", "rtsp://u:s3cret@", "rtsp://", "u:s3cret@cam", "rtsp://cam/?a=s3cret\r\nb",
+		"rtsp://u:12/s3cret@cam/live", "rtsp://u:p@s3cret/x@cam/live", "rtsp://u:p@s3cret?=@cam/live",
+		"rtsp://u:s3cret", "rtsp://u:s3cret@", "rtsp://", "u:s3cret@cam", "rtsp://cam/?a=s3cret\r\nb",
 	} {
 		_, err := parseAddress(text)
 		if wantError(t, err, pixel.ErrInvalid); Shown(text) != "rtsp://***" {
