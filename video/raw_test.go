@@ -1,7 +1,9 @@
 package video
 
 import (
+	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -10,6 +12,8 @@ import (
 	"time"
 
 	"github.com/pixlane/pixlane/imageio"
+	"github.com/pixlane/pixlane/internal/format/raster"
+	"github.com/pixlane/pixlane/internal/format/rawvideo"
 	"github.com/pixlane/pixlane/internal/testkit/ffmpegtest"
 	"github.com/pixlane/pixlane/pixel"
 )
@@ -225,4 +229,28 @@ func TestNoHeaderUpsetsTheRawReader(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Each frame that a header counts as whole must be in the file. In a Cine file, the entry of one may still be damaged.
+func FuzzCineAndSER(f *testing.F) {
+	f.Add(cine{bits: 12, channels: 1, packed: true}.bytes())
+	f.Add(cine{bits: 8, channels: 3}.bytes())
+	f.Add(append(ser(0, 0, 12, rawFrames), pack(counting(12, 1), 12, le)...))
+	f.Add(append(ser(101, 1, 8, 0), pack(counting(8, 3), 8, le)...))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		file := raster.NewFile(bytes.NewReader(content), int64(len(content)))
+		v, err := rawvideo.Parse(file)
+		if err != nil || v == nil || v.Whole == 0 {
+			return
+		}
+		if v.Whole > min(v.Declared, len(content)) || v.Width*v.Height > len(content) || v.Times != nil && len(v.Times) != v.Whole {
+			t.Fatalf("%d bytes give %+v", len(content), v)
+		}
+		frame, err := pixel.New(v.Width, v.Height, v.Format)
+		check(t, err)
+		check(t, v.Read(frame, file, v.Whole-1))
+		if err := v.Read(frame, file, 0); !errors.Is(err, imageio.ErrCorrupt) {
+			check(t, err)
+		}
+	})
 }

@@ -53,3 +53,17 @@ func FuzzPackets(f *testing.F) {
 		a.finish()
 	})
 }
+
+// Whatever a camera calls its parameters and its slices, a keyframe needs no frame before it.
+func FuzzNumbering(f *testing.F) {
+	f.Add([]byte("\x67\x64\x00\x0a\xac\xd9\x5e\xc0\x44\x00\x00\x03\x00\x04\x00\x00\x03\x00\xc8\x3c\x48\x96\x58"), []byte("\x41\x9a\x20"), []byte("\x88\x84"))
+	f.Fuzz(func(t *testing.T, sps, before, key []byte) {
+		var n numbering
+		if len(before) > 0 && !n.follows([][]byte{sps}, [][]byte{before}) {
+			t.Error("a frame is said to be missing before the first")
+		}
+		if !n.follows([][]byte{sps}, [][]byte{append([]byte{0x65}, key...)}) {
+			t.Error("a frame is said to be missing before a keyframe")
+		}
+	})
+}

@@ -38,3 +38,15 @@ func TestSplicedKeyframesDifferAndDecodeAsBefore(t *testing.T) {
 		}
 	}
 }
+
+func FuzzSplicer(f *testing.F) {
+	f.Add([]byte("\x00\x00\x00\x01\x67\x64\x00\x0a\xac\xd9\x5e\xc0\x44\x00\x00\x03\x00\x04\x00\x00\x03\x00\xc8\x3c\x48\x96\x58\x00\x00\x00\x01\x68\xeb\xe3\xcb\x22\xc0\x00\x00\x01\x65\x88\x84\x00\x2b\xff\xfe\xf6\x73\x7c\x0a\x6b\x6d\xb1\x81"))
+	f.Fuzz(func(t *testing.T, unit []byte) {
+		var s Splicer
+		kept := slices.Clone(unit)
+		first, second := keyIDOf(s.Next(unit)), keyIDOf(s.Next(unit))
+		if first != 0 && first == second || !bytes.Equal(unit, kept) {
+			t.Errorf("%q has the IDs %d and %d, and is now %q", kept, first, second, unit)
+		}
+	})
+}
