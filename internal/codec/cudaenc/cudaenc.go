@@ -2,11 +2,6 @@
 //
 // The back end's kernels code each picture as one slice. Here are the parts that need no pixels: the headers, the
 // level and the choice of quantisers. Clause numbers are those of ITU-T H.264.
-//
-// On camera clips, High grows by 14% without deblocking, 11% without choosing vectors by their neighbours' bits, 8% without
-// CABAC, 6% each without the 8×8 transform or small intra blocks, and 3% each without weighted prediction, partitions or
-// intra macroblocks in P frames. Levels chosen by rate and distortion save under 1%, and a second reference saves x264
-// about 2%, so there is neither.
 package cudaenc
 
 import (
